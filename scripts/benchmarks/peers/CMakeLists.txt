@@ -1,0 +1,13 @@
+# One program for each file. The first word of its name says which engine it needs.
+pkg_check_modules(ode REQUIRED IMPORTED_TARGET ode)
+pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
+add_custom_target(peers)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  string(REGEX MATCH "^[a-z0-9]+" engine ${name})
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_compile_options(${name} PRIVATE -march=native -ffp-contract=fast -ftree-vectorize)
+  target_link_libraries(${name} PRIVATE PkgConfig::${engine})
+  add_dependencies(peers ${name})
+endforeach()

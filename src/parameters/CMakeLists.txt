@@ -1,0 +1,1 @@
+carom_layer(parameters PUBLIC carom_geometry carom_support PRIVATE carom_formats)

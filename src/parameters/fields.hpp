@@ -1,0 +1,146 @@
+#pragma once
+// Each parameter is declared once, by a call on Fields. Reading, --set, sweeps, noise, `check --resolved`,
+// the JSON Schema and the reference page are all walks over those calls.
+//
+// A parameter's default is the value that its variable holds when it is declared, so a declaration may
+// set the defaults of later ones. Every call returns whether the walk just read that key from the input.
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "math/vec.hpp"
+
+namespace carom {
+
+class Fields;
+class InputFile;
+
+struct Quantity {
+  std::string_view unit;  // "m", "m/s", "deg", "Hz", ...; empty for a pure number
+  double min = 0;         // both ends are allowed
+  double max = 0;
+};
+
+// A number that aiming may settle. Noise on it is not added to the value but left here for the kind,
+// which applies it after aiming.
+struct AimedNumber {
+  std::optional<double> value;
+  double noise = 0;
+  bool relative = false;
+  double withNoise(double settled) const { return settled + (relative ? settled * noise : noise); }
+};
+
+// A file, by the name that the scenario gives it. `content` is null while there is no name.
+struct FileName {
+  std::string name;
+  std::shared_ptr<const InputFile> content;
+};
+
+using Declare = std::function<void(Fields&)>;
+
+struct Field {
+  struct Word {  // one of a fixed list
+    int* index;
+    std::span<const std::string_view> words;
+    bool selectsKeys;  // which keys follow in this group depends on the word
+  };
+  struct Numbers {  // a list of numbers whose length may vary; empty is unset
+    std::vector<double>* values;
+    std::size_t minCount;
+    std::size_t maxCount;
+  };
+  struct Points {  // a list of [x, y, z]
+    std::vector<Vec3>* values;
+    std::size_t minCount;
+    std::size_t maxCount;
+  };
+  struct Group {  // an object
+    Declare declare;
+    bool* present;  // null if it always is. Otherwise `false` switches it off, and an object or `true` on
+  };
+  struct List {  // a list of objects
+    std::function<std::size_t()> size;
+    std::function<void(std::size_t)> reset;  // to that many default items
+    std::function<void(Fields&, std::size_t)> declareItem;
+    std::size_t maxCount;
+    bool fromTableFile;  // the name of a table file, one item a row, may stand for the list
+  };
+  using Target = std::variant<double*, std::optional<double>*, AimedNumber*, int*, std::optional<int>*, bool*,
+                              std::optional<bool>*, std::string*, FileName*, Vec2*, Vec3*,
+                              std::optional<Vec2>*, std::optional<Vec3>*, Word, Numbers, Points, Group, List>;
+
+  std::string_view key;
+  Target target;
+  Quantity quantity;  // of each number in it
+  std::string_view meaning;
+};
+
+class Fields {
+ public:
+  virtual ~Fields() = default;
+
+  // Whether to declare keys that only apply sometimes: always when reading or describing the format,
+  // otherwise only if they do apply.
+  virtual bool offers(bool applies) const = 0;
+
+  // The path of the group being declared, with a final dot, or empty at the top: for a BadValue.
+  virtual std::string prefix() const = 0;
+
+  // T is double, int, Vec2, Vec3, an optional of one of them, or AimedNumber.
+  template <class T>
+  bool number(std::string_view key, T& value, Quantity quantity, std::string_view meaning) {
+    return visit({key, &value, quantity, meaning});
+  }
+
+  // T is bool, an optional bool, std::string or FileName.
+  template <class T>
+  bool value(std::string_view key, T& value, std::string_view meaning) {
+    return visit({key, &value, {}, meaning});
+  }
+
+  bool word(std::string_view key, int& index, std::span<const std::string_view> words,
+            std::string_view meaning, bool selectsKeys = false) {
+    return visit({key, Field::Word{&index, words, selectsKeys}, {}, meaning});
+  }
+
+  bool numbers(std::string_view key, Field::Numbers numbers, Quantity quantity, std::string_view meaning) {
+    return visit({key, numbers, quantity, meaning});
+  }
+
+  bool points(std::string_view key, Field::Points points, Quantity quantity, std::string_view meaning) {
+    return visit({key, points, quantity, meaning});
+  }
+
+  // `declare` is walked even where the input lacks the key.
+  bool group(std::string_view key, std::string_view meaning, Declare declare) {
+    return visit({key, Field::Group{std::move(declare), nullptr}, {}, meaning});
+  }
+
+  // `declare` is walked only while `present`, and to describe the format.
+  bool optionalGroup(std::string_view key, bool& present, std::string_view meaning, Declare declare) {
+    return visit({key, Field::Group{std::move(declare), &present}, {}, meaning});
+  }
+
+  // `declareItem(Fields&, Item&)` declares one item's keys.
+  template <class Item, class DeclareItem>
+  bool list(std::string_view key, std::vector<Item>& items, std::size_t maxCount, std::string_view meaning,
+            DeclareItem declareItem, bool fromTableFile = false) {
+    Field::List list{[&items] { return items.size(); },
+                     [&items](std::size_t count) { items.assign(count, Item{}); },
+                     [&items, declareItem](Fields& fields, std::size_t i) { declareItem(fields, items[i]); },
+                     maxCount, fromTableFile};
+    return visit({key, std::move(list), {}, meaning});
+  }
+
+ protected:
+  virtual bool visit(const Field& field) = 0;
+};
+
+}  // namespace carom

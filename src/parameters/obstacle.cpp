@@ -1,0 +1,105 @@
+#include "parameters/obstacle.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "formats/obj.hpp"
+#include "parameters/common.hpp"
+#include "support/error.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kMostObstacles = 200'000;
+constexpr std::array<std::string_view, 6> kShapes{"box", "mesh", "plane", "sphere", "capsule", "torus"};
+constexpr std::array<std::string_view, 2> kUpAxes{"y", "z"};
+
+void declareShape(Fields& f, Obstacle& o) {
+  switch (o.shape) {
+    case Obstacle::kBox:
+      f.number("center", o.center, kCoordinate, "Its middle.");
+      f.number("size", o.size, kLength, "Its sides along its own x, y and z.");
+      f.number("yaw_deg", o.yawDeg, kAngle, "Turn about z, applied first.");
+      f.number("pitch_deg", o.pitchDeg, kAngle,
+               "Turn about its own y, right-handed: positive lowers its +x end.");
+      f.number("roll_deg", o.rollDeg, kAngle, "Turn about its own x, applied last.");
+      break;
+    case Obstacle::kMesh:
+      f.value("file", o.file, "A Wavefront OBJ file. Its faces are two-sided and have no thickness.");
+      f.word("up", o.up, kUpAxes, "The file's upward axis. With y, its x, y, z become x, -z, y.");
+      f.number("scale", o.scale, {"", 1e-6, 1e6}, "Metres for each unit of the file.");
+      f.number("position", o.center, kCoordinate, "Where the file's origin goes.");
+      f.number("yaw_deg", o.yawDeg, kAngle, "Turn about z.");
+      break;
+    case Obstacle::kPlane:
+      f.number("point", o.center, kCoordinate, "A point on it.");
+      f.number("normal", o.axis, kDirection, "Points to the open side; behind it is solid.");
+      break;
+    case Obstacle::kSphere:
+      f.number("center", o.center, kCoordinate, "Its middle.");
+      f.number("radius", o.radius, kLength, "Its radius.");
+      break;
+    case Obstacle::kCapsule:
+      f.number("from", o.center, kCoordinate, "One end of its axis.");
+      f.number("to", o.to, kCoordinate, "The other end.");
+      f.number("radius", o.radius, kLength, "Its radius.");
+      break;
+    default:
+      f.number("center", o.center, kCoordinate, "Its middle.");
+      f.number("axis", o.axis, kDirection, "The direction through its hole.");
+      f.number("radius", o.radius, kLength, "From its middle to the middle of the tube.");
+      f.number("tube_radius", o.tubeRadius, kLength, "The tube's radius.");
+  }
+}
+
+}  // namespace
+
+void declareObstacles(Fields& fields, std::vector<Obstacle>& obstacles, ObstacleUse use) {
+  fields.list(
+      "obstacles", obstacles, kMostObstacles, "Fixed shapes in the way.", [use](Fields& f, Obstacle& o) {
+        f.value("name", o.name, "Its name in the events; by default obstacle.INDEX.");
+        f.word("shape", o.shape, std::span(kShapes).first(use == ObstacleUse::Kart ? 2 : kShapes.size()),
+               "Its form, which decides the other keys.", true);
+        declareShape(f, o);
+        if (use == ObstacleUse::Kart) return;
+        f.number("restitution", o.restitution, kFraction, "Share of the closing speed that a bounce keeps.");
+        f.number("friction", o.friction, kFriction, "Coulomb friction coefficient.");
+        f.number("rolling", o.rolling, kRolling,
+                 "Rolling resistance, as a share of the normal acceleration.");
+      });
+}
+
+std::string obstacleName(const Obstacle& obstacle, std::size_t index) {
+  return obstacle.name.empty() ? fmt::format("obstacle.{}", index) : obstacle.name;
+}
+
+Shape obstacleShape(const Obstacle& o, std::size_t index) {
+  const auto path = [index](std::string_view key) { return fmt::format("obstacles.{}.{}", index, key); };
+  switch (o.shape) {
+    case Obstacle::kBox:
+      return turnedBox(o.center, o.size, yawPitchRollDeg(o.yawDeg, o.pitchDeg, o.rollDeg));
+    case Obstacle::kMesh: {
+      if (!o.file.content) throw BadValue(path("file"), "is missing; a mesh needs the name of an OBJ file");
+      TriangleMesh mesh =
+          placedMesh(*o.file.content->parsed(readObj), o.up == 0, o.scale, o.yawDeg, o.center);
+      for (const Vec3& v : mesh.vertices) {
+        if (length(v) <= 10 * kCoordinate.max) continue;
+        throw BadValue(path("scale"),
+                       fmt::format("puts a vertex of {} {:g} m from the origin; at most {:g} is allowed",
+                                   o.file.name, length(v), 10 * kCoordinate.max));
+      }
+      return std::make_shared<const TriangleMesh>(std::move(mesh));
+    }
+    case Obstacle::kPlane:
+      return Plane{o.center, requireDirection(o.axis, path("normal"))};
+    case Obstacle::kSphere:
+      return Sphere{o.center, o.radius};
+    case Obstacle::kCapsule:
+      return Capsule{o.center, o.to, o.radius};
+    default:
+      return Torus{o.center, requireDirection(o.axis, path("axis")), o.radius, o.tubeRadius};
+  }
+}
+
+}  // namespace carom

@@ -1,0 +1,1 @@
+carom_layer(records PUBLIC carom_geometry)

@@ -1,0 +1,1 @@
+carom_layer(support PUBLIC fmt::fmt)

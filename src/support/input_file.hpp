@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <typeindex>
+#include <utility>
+#include <vector>
+
+namespace carom {
+
+// The bytes of a file that a scenario names, read once and shared by every thread.
+class InputFile {
+ public:
+  InputFile(std::string label, std::string bytes) : label_(std::move(label)), bytes_(std::move(bytes)) {}
+
+  const std::string& label() const { return label_; }  // its name in messages
+  const std::string& bytes() const { return bytes_; }  // as stored, in any encoding
+
+  // The result of `parse`, which runs only on the first call for each type T.
+  template <class T>
+  std::shared_ptr<const T> parsed(T (*parse)(const InputFile&)) const {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [type, value] : parsed_) {
+      if (type == typeid(T)) return std::static_pointer_cast<const T>(value);
+    }
+    auto value = std::make_shared<const T>(parse(*this));
+    parsed_.emplace_back(typeid(T), value);
+    return value;
+  }
+
+ private:
+  std::string label_;
+  std::string bytes_;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::pair<std::type_index, std::shared_ptr<const void>>> parsed_;
+};
+
+}  // namespace carom

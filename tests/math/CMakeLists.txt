@@ -1,0 +1,1 @@
+carom_test(math carom_math)

@@ -1,0 +1,1 @@
+carom_test(support carom_support)
