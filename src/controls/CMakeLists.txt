@@ -1,0 +1,1 @@
+carom_layer(controls PUBLIC carom_parameters)
