@@ -1,0 +1,1 @@
+carom_layer(camera PUBLIC carom_controls carom_records PRIVATE fmt::fmt)

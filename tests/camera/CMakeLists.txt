@@ -1,0 +1,1 @@
+carom_test(camera carom_camera)
