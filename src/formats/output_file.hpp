@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace carom {
+
+// A regular file appears whole at commit() or not at all: until then an old one is untouched, and neither
+// an exception nor a signal leaves anything behind. "-" is stdout; it, devices and FIFOs are written
+// directly. A closed pipe ends the program by SIGPIPE. Any other failure throws InputError.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);  // buffered; one thread at a time
+  void flush();                        // hands what is buffered to the system
+  void commit();
+
+  // No file is replaced until all of them are safely written.
+  static void commitAll(std::span<OutputFile* const> files);
+
+ private:
+  void openBeside();
+  void writeThrough(std::string_view bytes);
+  void seal();
+  void publish();
+  [[noreturn]] void fail(int error) const;
+
+  std::string path_;
+  std::string target_;     // the regular file to replace, with links followed; empty if written directly
+  std::string temporary_;  // empty while the new file has no name
+  int descriptor_ = -1;
+  std::string buffer_;
+};
+
+// Writes and commits a whole file.
+void writeFile(const std::string& path, std::string_view bytes);
+
+struct NamedPath {
+  std::string role;  // for messages: "--frames", "the scenario"
+  std::string path;  // "-" is stdout among outputs and stdin among inputs
+};
+
+// Throws InputError if two outputs are one file, or an output is also an input, by whatever names or links.
+// /dev/null may take any number.
+void checkDistinct(std::span<const NamedPath> outputs, std::span<const NamedPath> inputs);
+
+}  // namespace carom

@@ -1,0 +1,51 @@
+#pragma once
+// The one place where text enters. Every reader sees UTF-8, however the file was saved.
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "support/input_file.hpp"
+
+namespace carom {
+
+inline constexpr std::size_t kMaxFileBytes = std::size_t{1} << 30;
+
+// Reads a file, a pipe, or stdin for "-". Its label is `path`, or "stdin". Throws InputError.
+std::shared_ptr<const InputFile> loadFile(const std::string& path, std::size_t maxBytes = kMaxFileBytes);
+
+// A file's content as UTF-8 with no byte order mark and no NUL. Line ends are left as they are. A file
+// that is UTF-8 already is not copied, so it must outlive this.
+class Text {
+ public:
+  explicit Text(const InputFile& file);  // throws InputError if it is not text
+  Text(const Text&) = delete;
+  Text& operator=(const Text&) = delete;
+
+  std::string_view view() const { return view_; }
+
+ private:
+  std::string converted_;
+  std::string_view view_;
+};
+
+// Walks lines that end in LF, CRLF or CR, or in nothing.
+class Lines {
+ public:
+  explicit Lines(std::string_view text) : rest_(text) {}
+
+  bool next();                                     // false past the last line
+  std::string_view text() const { return line_; }  // without its line end
+  int number() const { return number_; }           // from 1
+
+ private:
+  std::string_view rest_;
+  std::string_view line_;
+  int number_ = 0;
+};
+
+// Throws an InputError that reads "LABEL:LINE: PROBLEM". Line 0 is left out.
+[[noreturn]] void failAt(std::string_view label, long long line, std::string_view problem);
+
+}  // namespace carom
