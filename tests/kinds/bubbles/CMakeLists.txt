@@ -1,0 +1,1 @@
+carom_test(bubbles carom_kind_bubbles)
