@@ -20,14 +20,15 @@ class OutputFile {
   void flush();                        // hands what is buffered to the system
   void commit();
 
+  bool isStream() const { return target_.empty(); }  // whether a reader may be waiting on it
+
   // No file is replaced until all of them are safely written.
   static void commitAll(std::span<OutputFile* const> files);
 
  private:
-  void openBeside();
+  void openBeside(const std::string& target);
   void writeThrough(std::string_view bytes);
   void seal();
-  void publish();
   [[noreturn]] void fail(int error) const;
 
   std::string path_;

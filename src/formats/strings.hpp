@@ -1,6 +1,7 @@
 #pragma once
 // Small operations on UTF-8 text. None depends on the locale.
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,8 @@ inline bool isDigit(char c) { return c >= '0' && c <= '9'; }
 
 // Without blanks at either end: spaces, tabs, line ends, and no-break and zero-width spaces.
 std::string_view trimmed(std::string_view text);
+
+std::size_t leadingBlank(std::string_view text);  // the size of the one blank it starts with, or 0
 
 // Removes the first blank-separated word from `text` and returns it; empty if there is none.
 std::string_view takeWord(std::string_view& text);

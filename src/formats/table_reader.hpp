@@ -12,7 +12,7 @@
 
 namespace carom {
 
-inline constexpr std::size_t kMaxTableColumns = 10'000;
+inline constexpr std::size_t kMaxTableColumns = 20'000;
 
 struct TableColumn {
   std::string header;  // as written, trimmed: "Speed (m/s)"
@@ -21,6 +21,7 @@ struct TableColumn {
 };
 
 class TableSource;
+class Text;
 
 // Reads a table row by row: CSV in any common dialect, a JSON array of objects, or JSON Lines, told apart
 // by content. Nested JSON flattens to dotted names (`shot.position.0`). Titles, comments, empty rows and
@@ -51,6 +52,7 @@ class TableReader {
  private:
   void nameColumns();
 
+  std::unique_ptr<Text> text_;
   std::unique_ptr<TableSource> source_;
   std::vector<TableColumn> columns_;
 };

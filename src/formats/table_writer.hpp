@@ -43,6 +43,7 @@ class RowEncoder {
   std::string take();
 
  private:
+  char* reserve(std::size_t room);
   char* beginCell(std::size_t room);
   void endCell(const char* end) { size_ = end - buffer_.data(); }
   void number(double value, int digits);
@@ -50,7 +51,7 @@ class RowEncoder {
 
   TableFormat format_;
   int digits_;
-  std::vector<std::string> prefixes_;  // what stands before each column's value
+  std::vector<std::string> prefixes_;  // in JSON, what stands before each value
   std::size_t column_ = 0;
   std::size_t rowStart_ = 0;
   std::string buffer_;

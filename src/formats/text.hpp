@@ -45,7 +45,11 @@ class Lines {
   int number_ = 0;
 };
 
-// Throws an InputError that reads "LABEL:LINE: PROBLEM". Line 0 is left out.
+int countLineEnds(std::string_view text);
+
+std::string placeOf(std::string_view label, long long line);  // "LABEL:LINE", or LABEL for line 0
+
+// Throws an InputError that reads "PLACE: PROBLEM".
 [[noreturn]] void failAt(std::string_view label, long long line, std::string_view problem);
 
 }  // namespace carom
