@@ -1,0 +1,1 @@
+carom_test(formats carom_formats)
