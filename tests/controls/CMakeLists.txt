@@ -1,0 +1,1 @@
+carom_test(controls carom_controls)
