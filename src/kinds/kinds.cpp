@@ -1,12 +1,14 @@
 #include <vector>
 
 #include "kinds/bubbles/bubbles.hpp"
+#include "kinds/kart/kart.hpp"
 #include "kinds/kind.hpp"
 
 namespace carom {
 
 std::span<const Kind* const> allKinds() {
   static const std::vector<const Kind*> kinds{
+      &kartKind(),
       &bubblesKind(),
   };
   return kinds;

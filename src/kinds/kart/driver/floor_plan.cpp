@@ -1,0 +1,141 @@
+#include "kinds/kart/driver/floor_plan.hpp"
+
+#include <functional>
+#include <numbers>
+
+namespace carom::kart {
+namespace {
+
+constexpr std::size_t kMostCells = 4'000'000;
+constexpr std::size_t kPlentyOfCells = 100'000;  // beyond this, refining waits until it is needed
+constexpr double kUsualSide = 0.9;               // turning rooms
+constexpr double kAmpleClearance = 2;            // turning rooms
+constexpr double kBorder = 4;                    // turning rooms of floor around everything
+constexpr double kDoubtfulWeight = 20;           // of a cell whose centre is too tight for the kart
+
+}  // namespace
+
+double FloorPlan::Cell::radius() const { return half * std::numbers::sqrt2; }
+
+FloorPlan::FloorPlan(Probe& probe) : probe_(probe) {
+  const Track& track = probe.track;
+  Rect bounds = track.scene.tree().bounds();
+  bounds.include(track.pickups.tree().bounds());
+  bounds.include(Rect::around(track.start.position, 0));
+  const Vec2 size = bounds.high - bounds.low;
+
+  const double usualSide = kUsualSide * probe.turningRoom();
+  side_ = usualSide;
+  while (side_ < std::max(size.x, size.y) + 2 * kBorder * probe.turningRoom()) side_ *= 2;
+  addCell(bounds.center(), side_ / 2, kInfinity, doubtful_);
+  while (cells_.size() < kPlentyOfCells && refine(usualSide)) {
+  }
+}
+
+void FloorPlan::addCell(const Vec2& center, double half, double mostClearance,
+                        std::vector<std::uint32_t>& doubtful) {
+  const double room = probe_.turningRoom();
+  Cell cell{center, half, 0};
+  cell.clearance = probe_.clearance(center, std::min(mostClearance, kAmpleClearance * room + cell.radius()));
+  bool inDoubt = !isBlocked(cell) && cell.clearance - cell.radius() < room;
+
+  // Small cells around the pickups let a flood meet them in order of distance.
+  if (!inDoubt && half > room) {
+    const Pickups& pickups = probe_.track.pickups;
+    pickups.tree().search(cell.rect(), [&](std::uint32_t pickup) {
+      probe_.effort.spend(1);
+      inDoubt = inDoubt || cell.rect().meets(Rect::around(pickups.items()[pickup].center, 0));
+    });
+  }
+  if (inDoubt) doubtful.push_back(static_cast<std::uint32_t>(cells_.size()));
+  cells_.push_back(cell);
+}
+
+bool FloorPlan::refine(double leastSide) {
+  if (side_ <= leastSide || doubtful_.empty() || cells_.size() + 4 * doubtful_.size() > kMostCells)
+    return false;
+  std::vector<std::uint32_t> doubtful;
+  for (const std::uint32_t index : doubtful_) {
+    cells_[index].firstChild = static_cast<std::uint32_t>(cells_.size());
+    const Cell parent = cells_[index];
+    const double half = parent.half / 2;
+    const double mostClearance = std::max(parent.clearance, 0.0) + parent.radius() / 2;
+    for (const double y : {-half, half}) {
+      for (const double x : {-half, half}) addCell(parent.center + Vec2{x, y}, half, mostClearance, doubtful);
+    }
+  }
+  doubtful_ = std::move(doubtful);
+  side_ /= 2;
+  return true;
+}
+
+std::uint32_t FloorPlan::leafAt(const Vec2& point) const {
+  std::uint32_t index = 0;
+  while (cells_[index].firstChild != 0) {
+    const Cell& cell = cells_[index];
+    index = cell.firstChild + (point.x >= cell.center.x ? 1 : 0) + (point.y >= cell.center.y ? 2 : 0);
+  }
+  return index;
+}
+
+// Each point has an empty disc around it, and the way between is narrowest where the two circles cross.
+bool FloorPlan::isRoomyBetween(double clearanceA, double clearanceB, double distance) const {
+  const double room = probe_.turningRoom();
+  if (clearanceA < room || clearanceB < room) return false;
+  return std::sqrt(square(clearanceA) - square(room)) + std::sqrt(square(clearanceB) - square(room)) >=
+         distance;
+}
+
+void Flood::restart(Through through) {
+  through_ = through;
+  for (const std::uint32_t leaf : marked_) marks_[leaf] = {};
+  marked_.clear();
+  heap_.clear();
+  marks_.resize(plan_.cells().size());
+}
+
+void Flood::offer(std::uint32_t leaf, double cost, std::uint32_t from) {
+  Mark& mark = marks_[leaf];
+  if (cost >= mark.cost) return;
+  if (mark.cost == kInfinity) marked_.push_back(leaf);
+  mark = {cost, from};
+  heap_.emplace_back(cost, leaf);
+  std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
+}
+
+double Flood::weight(const FloorPlan::Cell& cell) const {
+  if (cell.clearance < probe_.track.hull.innerRadius()) return kDoubtfulWeight;
+  return 1 + std::min(square(probe_.turningRoom() / cell.clearance), kDoubtfulWeight / 2);
+}
+
+std::uint32_t Flood::next() {
+  while (!heap_.empty()) {
+    std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
+    const std::uint32_t leaf = heap_.back().second;
+    heap_.pop_back();
+    if (marks_[leaf].settled) continue;
+    marks_[leaf].settled = true;
+    probe_.effort.spend(2 * Effort::kStep);
+
+    const FloorPlan::Cell& here = plan_.cells()[leaf];
+    plan_.searchAround(leaf, [&](std::uint32_t other) {
+      const FloorPlan::Cell& there = plan_.cells()[other];
+      if (marks_[other].settled || plan_.isBlocked(there)) return;
+      const double distance = length(there.center - here.center);
+      if (through_ == Through::Roomy && !plan_.isRoomyBetween(here.clearance, there.clearance, distance))
+        return;
+      offer(other, marks_[leaf].cost + distance * (weight(here) + weight(there)) / 2, leaf);
+    });
+    return leaf;
+  }
+  return kNone;
+}
+
+double Flood::costOf(std::uint32_t leaf) {
+  if (plan_.isBlocked(plan_.cells()[leaf])) return kInfinity;
+  while (!marks_[leaf].settled && next() != kNone) {
+  }
+  return marks_[leaf].cost;
+}
+
+}  // namespace carom::kart

@@ -1,0 +1,108 @@
+#pragma once
+// The floor as square cells that know their distance from the obstacles: large in the open and in solids,
+// small where it is in doubt whether the kart fits.
+
+#include <cstdint>
+#include <vector>
+
+#include "kinds/kart/driver/probe.hpp"
+
+namespace carom::kart {
+
+class FloorPlan {
+ public:
+  struct Cell {
+    Vec2 center;                   // m
+    double half;                   // m; half its side
+    double clearance;              // m, at its centre; cut off where there is plenty
+    std::uint32_t firstChild = 0;  // of four; 0 for a leaf
+
+    double radius() const;
+    Rect rect() const { return Rect::around(center, half); }
+  };
+
+  explicit FloorPlan(Probe& probe);
+
+  // Halves the cells in doubt, unless they are down to `leastSide` (m) or too many. True if it did.
+  bool refine(double leastSide);
+
+  const std::vector<Cell>& cells() const { return cells_; }
+  std::uint32_t leafAt(const Vec2& point) const;
+
+  // Whether the kart can turn freely at the cell's centre.
+  bool isRoomy(const Cell& cell) const { return cell.clearance >= probe_.turningRoom(); }
+
+  // Whether the kart's middle is certain to be nowhere in the cell.
+  bool isBlocked(const Cell& cell) const {
+    return cell.clearance + cell.radius() < probe_.track.hull.innerRadius();
+  }
+
+  // Whether it can turn freely anywhere between two points with those clearances.
+  bool isRoomyBetween(double clearanceA, double clearanceB, double distance) const;
+
+  // Calls `found(index)` for each leaf that meets `area`.
+  template <class Found>
+  void search(const Rect& area, Found&& found, std::uint32_t below = 0) const {
+    const Cell& cell = cells_[below];
+    if (cell.firstChild == 0) return found(below);
+    for (std::uint32_t quarter = 0; quarter < 4; ++quarter) {
+      const bool inX = (quarter & 1) != 0 ? area.high.x >= cell.center.x : area.low.x <= cell.center.x;
+      const bool inY = (quarter & 2) != 0 ? area.high.y >= cell.center.y : area.low.y <= cell.center.y;
+      if (inX && inY) search(area, found, cell.firstChild + quarter);
+    }
+  }
+
+  // The same for a leaf and those that touch it.
+  template <class Found>
+  void searchAround(std::uint32_t leaf, Found&& found) const {
+    search(Rect::around(cells_[leaf].center, cells_[leaf].half + side_ / 4), found);
+  }
+
+ private:
+  void addCell(const Vec2& center, double half, double mostClearance, std::vector<std::uint32_t>& doubtful);
+
+  Probe& probe_;
+  std::vector<Cell> cells_;
+  std::vector<std::uint32_t> doubtful_;
+  double side_;  // m, of the smallest cells
+};
+
+// Dijkstra's search over a plan's leaves, taken only as far as it is asked. Its costs are metres, weighted
+// to keep away from obstacles. A refined plan needs a restart.
+class Flood {
+ public:
+  enum class Through {
+    Roomy,      // only where the kart can turn freely, so every way found can be driven
+    Unblocked,  // wherever the kart might fit, so a place that is not found cannot be reached
+  };
+  static constexpr std::uint32_t kNone = UINT32_MAX;
+
+  Flood(const FloorPlan& plan, Probe& probe) : plan_(plan), probe_(probe) {}
+
+  void restart(Through through);
+  void seed(std::uint32_t leaf, double cost) { offer(leaf, cost, kNone); }
+
+  std::uint32_t next();  // the cheapest leaf not yet settled, or kNone
+
+  double costOf(std::uint32_t leaf);  // infinite if it is cut off
+  std::uint32_t cameFrom(std::uint32_t leaf) const { return marks_[leaf].from; }
+
+ private:
+  struct Mark {
+    double cost = kInfinity;
+    std::uint32_t from = kNone;
+    bool settled = false;
+  };
+
+  void offer(std::uint32_t leaf, double cost, std::uint32_t from);
+  double weight(const FloorPlan::Cell& cell) const;
+
+  const FloorPlan& plan_;
+  Probe& probe_;
+  Through through_ = Through::Roomy;
+  std::vector<Mark> marks_;
+  std::vector<std::uint32_t> marked_;
+  std::vector<std::pair<double, std::uint32_t>> heap_;
+};
+
+}  // namespace carom::kart

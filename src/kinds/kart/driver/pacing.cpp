@@ -1,0 +1,151 @@
+#include "kinds/kart/driver/pacing.hpp"
+
+#include "math/trig.hpp"
+
+namespace carom::kart {
+namespace {
+
+constexpr double kArcShare = 0.42;   // of a straight, at each end; the rest is for changing speed
+constexpr double kArcMargin = 0.04;  // inner radii
+constexpr double kArcShrink = 0.8;
+constexpr int kArcAttempts = 12;
+constexpr std::int64_t kEffortForArc = 10'000'000;
+
+// A corner and the straight after it.
+struct Stage {
+  double turnDeg = 0;
+  double radius = 0;     // m; 0 is a turn on the spot
+  double cut = 0;        // m that the arc takes from each of its straights
+  double speed = 0;      // m/s, unsigned, all through the corner
+  double direction = 0;  // of the straight
+  double length = 0;     // m
+};
+
+// Gives a corner the widest arc that is clear, and the speed at which the kart can steer along it.
+void roundCorner(Stage& stage, const Stage& before, const Waypoint& corner, const Track& track,
+                 const Handling& handling) {
+  if (stage.direction == 0 || stage.direction != before.direction) return;
+  const double top = handling.topSpeed(stage.direction);
+  if (stage.turnDeg == 0) stage.speed = top;
+  const SinCos half = sinCosDeg(std::abs(stage.turnDeg) / 2);
+  if (half.sin == 0 || half.cos <= 0 || corner.slack <= 0) return;
+
+  const double turnRate = handling.turnRateDeg * kRadiansPerDegree;
+  const double tangent = half.sin / half.cos;
+  double radius = std::min(top / turnRate, kArcShare * std::min(stage.length, before.length) / tangent);
+  if (radius * (1 - half.cos) > corner.slack * half.cos) radius = corner.slack * half.cos / (1 - half.cos);
+
+  Effort effort(kEffortForArc);
+  Sweeper sweeper(track.scene, effort);
+  const Hull hull = track.hull.grownBy(kArcMargin * track.hull.innerRadius());
+  for (int attempt = 0; attempt < kArcAttempts; ++attempt, radius *= kArcShrink) {
+    const double length = radius * std::abs(stage.turnDeg) * kRadiansPerDegree;
+    const Motion arc(corner.pose.ahead(-stage.direction * radius * tangent), stage.direction * length, 0,
+                     stage.turnDeg);
+    try {
+      if (sweeper.firstTouch(arc, hull, 1)) continue;
+    } catch (const Effort::Spent&) {
+      return;
+    }
+    stage.radius = radius;
+    stage.cut = radius * tangent;
+    stage.speed = std::min(top, radius * turnRate);
+    return;
+  }
+}
+
+std::vector<Stage> stagesOf(const Route& route, const Track& track, const Handling& handling) {
+  std::vector<Stage> stages;
+  for (std::size_t i = 1; i < route.size(); ++i) {
+    const double distance = distanceBetween(route[i - 1].pose, route[i].pose);
+    Stage stage{.turnDeg = turnBetween(route[i - 1].pose, route[i].pose),
+                .direction = signOf(distance),
+                .length = std::abs(distance)};
+    if (!stages.empty()) roundCorner(stage, stages.back(), route[i - 1], track, handling);
+    stages.push_back(stage);
+  }
+  if (!stages.empty()) stages.push_back({.speed = handling.topSpeed(stages.back().direction)});
+  for (std::size_t i = 1; i < stages.size(); ++i) stages[i - 1].length -= stages[i - 1].cut + stages[i].cut;
+  return stages;
+}
+
+class Script {
+ public:
+  explicit Script(const Handling& handling)
+      : handling_(handling),
+        gain_(std::max(handling.acceleration - handling.friction, 0.0)),
+        brake_(handling.acceleration + handling.friction) {}
+
+  // Lowers the corners' speeds to what the straights between them can reach, and brake from.
+  void limitSpeeds(std::vector<Stage>& stages) const {
+    const auto limit = [](Stage& stage, const Stage& other, double rate, double length) {
+      stage.speed = std::min(stage.speed, std::sqrt(square(other.speed) + 2 * rate * length));
+    };
+    for (std::size_t i = 1; i < stages.size(); ++i)
+      limit(stages[i], stages[i - 1], gain_, stages[i - 1].length);
+    for (std::size_t i = stages.size(); i > 1; --i)
+      limit(stages[i - 2], stages[i - 1], brake_, stages[i - 2].length);
+  }
+
+  void corner(const Stage& stage) {
+    const double angle = std::abs(stage.turnDeg);
+    if (angle == 0) return;
+    if (stage.radius == 0) return hold(0, signOf(stage.turnDeg), angle / handling_.turnRateDeg);
+    const double steer =
+        std::min(1.0, stage.speed / (stage.radius * kRadiansPerDegree * handling_.turnRateDeg));
+    hold(cruise(stage), signOf(stage.turnDeg) * steer, angle / (steer * handling_.turnRateDeg));
+  }
+
+  void straight(const Stage& stage, double finalSpeed) {
+    if (stage.direction == 0) return;
+    const double from = stage.speed;
+    const double unlimited =
+        std::sqrt((2 * gain_ * brake_ * stage.length + brake_ * square(from) + gain_ * square(finalSpeed)) /
+                  (gain_ + brake_));
+    const double top = handling_.topSpeed(stage.direction);
+    const double peak = std::max({std::min(unlimited, top), from, finalSpeed});
+    const double gaining = (peak - from) / gain_;
+    const double braking = (peak - finalSpeed) / brake_;
+    const double rest = stage.length - (gaining * (peak + from) + braking * (peak + finalSpeed)) / 2;
+    hold(stage.direction, 0, gaining + (unlimited > top ? std::max(rest / peak, 0.0) : 0));
+    hold(-stage.direction, 0, braking);
+  }
+
+  std::vector<Control> controls;
+
+ private:
+  double cruise(const Stage& stage) const {
+    return stage.direction * handling_.friction / handling_.acceleration + 0.0;
+  }
+
+  void hold(double throttle, double steer, double duration) {
+    if (!(t_ + duration > t_) || t_ > kLongestRun) return;
+    Control control{t_};
+    if (throttle != throttle_) control.throttle = throttle_ = throttle;
+    if (steer != steer_) control.steer = steer_ = steer;
+    if (control.throttle || control.steer) controls.push_back(control);
+    t_ += duration;
+  }
+
+  const Handling& handling_;
+  double gain_;   // m/s², at full throttle
+  double brake_;  // m/s², at full throttle the other way
+  double t_ = 0;  // s
+  double throttle_ = 0;
+  double steer_ = 0;
+};
+
+}  // namespace
+
+std::vector<Control> controlsAlong(const Route& route, const Track& track, const Handling& handling) {
+  std::vector<Stage> stages = stagesOf(route, track, handling);
+  Script script(handling);
+  script.limitSpeeds(stages);
+  for (std::size_t i = 1; i < stages.size(); ++i) {
+    script.corner(stages[i - 1]);
+    script.straight(stages[i - 1], stages[i].speed);
+  }
+  return std::move(script.controls);
+}
+
+}  // namespace carom::kart

@@ -1,0 +1,70 @@
+#pragma once
+// The questions that the driver asks of a scene. They go through the same pipeline as a real drive.
+
+#include <optional>
+#include <vector>
+
+#include "kinds/kart/drive.hpp"
+
+namespace carom::kart {
+
+// All of the handling that a route depends on.
+struct Abilities {
+  bool forward = true;
+  bool backward = true;
+  bool turns = true;
+
+  static Abilities of(const Handling& handling);
+  bool drives(double distance) const { return distance == 0 || (distance > 0 ? forward : backward); }
+  bool operator==(const Abilities&) const = default;
+};
+
+// From each pose to the next, the kart turns on the spot by the shorter way, then drives straight.
+using Path = std::vector<Pose>;
+
+double turnBetween(const Pose& from, const Pose& to);      // deg
+double distanceBetween(const Pose& from, const Pose& to);  // m; negative if it is driven backward
+
+class Probe {
+ public:
+  Probe(const Track& track, Abilities abilities, Effort& effort);
+
+  // Whether the kart, grown to `hull`, can make the step. By default that is by the least margin.
+  bool canFollow(const Pose& from, const Pose& to) { return canFollow(from, to, snug_); }
+  bool canFollow(const Pose& from, const Pose& to, const Hull& hull);
+  bool isClear(const Motion& motion, const Hull& hull, double duration);
+
+  // How much of a straight drive (m, signed) is free.
+  double freeShare(const Pose& from, double distance);
+
+  // The poses in which a step can arrive at `target`: the quicker first, then the other way round.
+  Path arrivals(const Pose& from, const Vec2& target) const;
+
+  // The distance (m) from a point to the nearest obstacle, or `limit` if that is less.
+  double clearance(const Vec2& point, double limit);
+
+  bool touches(const Pose& pose, const Pickup& pickup) const;
+
+  // How far (m) the kart's middle could be from `point` and still touch the pickup, at any heading.
+  double slack(const Vec2& point, const Pickup& pickup) const;
+
+  // One step that ends touching the pickup.
+  std::optional<Pose> approach(const Pose& from, const Pickup& pickup);
+
+  double margin() const { return margin_; }            // m; covers the rounding of a whole drive
+  double turningRoom() const { return turningRoom_; }  // m; the clearance in which it can turn freely
+
+  const Track& track;
+  const Abilities abilities;
+  Effort& effort;
+
+ private:
+  const Hull& hullForStraight(const Pose& from, const Hull& wanted) const;
+
+  Sweeper sweeper_;
+  double margin_;
+  Hull snug_;
+  double turningRoom_;
+};
+
+}  // namespace carom::kart

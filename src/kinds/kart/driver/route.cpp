@@ -1,0 +1,195 @@
+#include "kinds/kart/driver/route.hpp"
+
+#include "kinds/kart/driver/floor_plan.hpp"
+#include "kinds/kart/driver/shorten.hpp"
+#include "kinds/kart/driver/squeeze.hpp"
+
+namespace carom::kart {
+namespace {
+
+constexpr std::int64_t kEffortForRoute = 1'000'000'000;
+constexpr double kSealingSide = 0.7;  // inner radii; in such cells even a wall of no thickness shows
+constexpr double kComfort = 0.45;     // turning rooms to spare at the sides, for cutting corners
+constexpr double kExitStep = 0.25;    // turning rooms
+constexpr int kExitSteps = 12;
+constexpr int kSqueezeAttempts = 3;
+
+class Planner {
+ public:
+  explicit Planner(Probe& probe)
+      : probe_(probe),
+        pickups_(probe.track.pickups),
+        room_(probe.turningRoom()),
+        plan_(probe),
+        flood_(plan_, probe),
+        taken_(pickups_.items().size()),
+        left_(taken_.size()) {}
+
+  std::optional<Route> run() {
+    route_.push_back({probe_.track.start});
+    takeAtStart();
+    // Every leg ends touching a pickup that was left.
+    while (left_ > 0) {
+      std::optional<Path> leg = legWithRoom();
+      while (!leg && plan_.refine(sealingSide())) leg = legWithRoom();
+      if (!leg) leg = legThroughGaps();
+      if (!leg) return std::nullopt;
+      follow(*leg);
+    }
+    return std::move(route_);
+  }
+
+ private:
+  const Pose& here() const { return route_.back().pose; }
+  double sealingSide() const { return kSealingSide * probe_.track.hull.innerRadius(); }
+
+  void takeAtStart() {
+    Sweeper sweeper(probe_.track.scene, probe_.effort);
+    left_ -= sweeper.collect({here(), 0, 0, 0}, probe_.track.hull, 0, pickups_, taken_).size();
+  }
+
+  // The nearest pickup left, within `reach` (m) of a point, for which `accept(pickup)` holds.
+  template <class Accept>
+  bool chooseTarget(const Vec2& point, double reach, Accept&& accept) {
+    near_.clear();
+    pickups_.tree().search(Rect::around(point, reach), [&](std::uint32_t index) {
+      probe_.effort.spend(1);
+      const Pickup& pickup = pickups_.items()[index];
+      const double distance = length(pickup.center - point) - pickup.radius;
+      if (!taken_[index] && distance <= reach) near_.emplace_back(distance, index);
+    });
+    std::sort(near_.begin(), near_.end());
+    return std::any_of(near_.begin(), near_.end(), [&](const auto& entry) {
+      target_ = entry.second;
+      return accept(target());
+    });
+  }
+
+  const Pickup& target() const { return pickups_.items()[target_]; }
+
+  // Seeds the flood from the nearest place straight ahead or behind where the kart can turn freely.
+  std::optional<Pose> seedRoomyCells() {
+    flood_.restart(Flood::Through::Roomy);
+    for (int i = 0; i <= 2 * kExitSteps; ++i) {
+      const int steps = i % 2 == 1 ? (i + 1) / 2 : -i / 2;
+      const Pose exit = here().ahead(steps * kExitStep * room_);
+      const std::uint32_t leaf = plan_.leafAt(exit.position);
+      const double clearance = probe_.clearance(exit.position, 2 * room_ + 2 * plan_.cells()[leaf].radius());
+      if (clearance < room_ || !probe_.canFollow(here(), exit)) continue;
+      bool seeded = false;
+      plan_.searchAround(leaf, [&](std::uint32_t other) {
+        const FloorPlan::Cell& cell = plan_.cells()[other];
+        const double distance = length(cell.center - exit.position);
+        if (!plan_.isRoomyBetween(clearance, cell.clearance, distance)) return;
+        flood_.seed(other, 1.5 * distance);
+        seeded = true;
+      });
+      if (seeded) return exit;
+    }
+    return std::nullopt;
+  }
+
+  // The quick search, which takes the kart for the disc that it needs to turn in.
+  std::optional<Path> legWithRoom() {
+    const Abilities& can = probe_.abilities;
+    if (!can.turns || !(can.forward || can.backward)) return std::nullopt;
+    const std::optional<Pose> exit = seedRoomyCells();
+    if (!exit) return std::nullopt;
+    for (std::uint32_t leaf = flood_.next(); leaf != Flood::kNone; leaf = flood_.next()) {
+      const FloorPlan::Cell& cell = plan_.cells()[leaf];
+      const auto isInSight = [&](const Pickup& pickup) {
+        return probe_.approach({cell.center, 0}, pickup).has_value();
+      };
+      if (!chooseTarget(cell.center, std::min(cell.radius(), 2 * room_) + room_, isInSight)) continue;
+
+      Path leg = pathThroughCells(*exit, leaf);
+      if (const auto last = probe_.approach(leg.back(), target())) {
+        leg.push_back(*last);
+        return leg;
+      }
+    }
+    return std::nullopt;
+  }
+
+  Path pathThroughCells(const Pose& exit, std::uint32_t leaf) const {
+    std::vector<Vec2> centers;
+    for (; leaf != Flood::kNone; leaf = flood_.cameFrom(leaf)) centers.push_back(plan_.cells()[leaf].center);
+    Path path{here(), exit};
+    for (auto center = centers.rbegin(); center != centers.rend(); ++center) {
+      for (const Pose& pose : probe_.arrivals(path.back(), *center)) {
+        if (distanceBetween(path.back(), pose) < 0 && probe_.abilities.forward) continue;
+        if (!probe_.abilities.drives(distanceBetween(path.back(), pose))) continue;
+        path.push_back(pose);
+        break;
+      }
+    }
+    return path;
+  }
+
+  // Chooses the nearest pickup that the kart might reach. False proves that it can reach none.
+  bool chooseTargetThroughGaps() {
+    flood_.restart(Flood::Through::Unblocked);
+    flood_.seed(plan_.leafAt(here().position), 0);
+    for (std::uint32_t leaf = flood_.next(); leaf != Flood::kNone; leaf = flood_.next()) {
+      const FloorPlan::Cell& cell = plan_.cells()[leaf];
+      if (chooseTarget(cell.center, cell.radius() + room_, [](const Pickup&) { return true; })) return true;
+    }
+    return false;
+  }
+
+  // The thorough search, in ever smaller steps and cells.
+  std::optional<Path> legThroughGaps() {
+    double step = std::max(probe_.track.hull.innerRadius() / 2, room_ / 8);
+    double side = sealingSide();
+    for (int attempt = 0; attempt < kSqueezeAttempts && chooseTargetThroughGaps(); ++attempt) {
+      if (auto leg = squeezeTo(target(), here(), step, plan_, flood_, probe_)) return leg;
+      step /= 2.5;
+      side /= 2;
+      plan_.refine(side);
+    }
+    return std::nullopt;
+  }
+
+  void follow(Path leg) {
+    const double slack = probe_.slack(leg.back().position, target());
+    const bool anyLastHeading = slack > 0 && probe_.clearance(leg.back().position, room_) >= room_;
+    for (const double margin : {kComfort, kComfort / 8}) {
+      leg = shortened(leg, margin * room_ + probe_.margin(), anyLastHeading, probe_);
+    }
+    for (const Pose& pose : leg) {
+      if (pose != here()) route_.push_back({pose});
+    }
+    route_.back().slack = std::min(route_.back().slack, slack);
+    taken_[target_] = true;
+    --left_;
+  }
+
+  Probe& probe_;
+  const Pickups& pickups_;
+  double room_;  // m
+  FloorPlan plan_;
+  Flood flood_;
+  std::vector<bool> taken_;
+  std::size_t left_;
+  std::uint32_t target_ = 0;
+  std::vector<std::pair<double, std::uint32_t>> near_;
+  Route route_;
+};
+
+}  // namespace
+
+std::optional<Route> planRoute(const Track& track, Abilities abilities) {
+  const std::vector<Pickup>& pickups = track.pickups.items();
+  if (pickups.empty()) return Route{{track.start}};
+  if (std::any_of(pickups.begin(), pickups.end(), [](const Pickup& p) { return p.radius < 0; }))
+    return std::nullopt;
+  Effort effort(kEffortForRoute);
+  Probe probe(track, abilities, effort);
+  try {
+    return Planner(probe).run();
+  } catch (const Effort::Spent&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace carom::kart

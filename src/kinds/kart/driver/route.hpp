@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kinds/kart/driver/probe.hpp"
+
+namespace carom::kart {
+
+struct Waypoint {
+  Pose pose;
+  double slack = kInfinity;  // m; how far the kart may cut this corner and still get its pickups
+};
+
+// A Path from the start that touches every pickup.
+using Route = std::vector<Waypoint>;
+
+// Goes on to the nearest pickup left each time. Nothing if it finds no way to one of them.
+std::optional<Route> planRoute(const Track& track, Abilities abilities);
+
+}  // namespace carom::kart

@@ -1,0 +1,15 @@
+#pragma once
+// The search for a way through places where the kart cannot turn freely.
+
+#include <optional>
+
+#include "kinds/kart/driver/floor_plan.hpp"
+
+namespace carom::kart {
+
+// A best-first search over poses, by straight drives of about `step` (m) and turns on the spot that move a
+// corner about as far. The path begins with `start` and ends touching the pickup.
+std::optional<Path> squeezeTo(const Pickup& pickup, const Pose& start, double step, const FloorPlan& plan,
+                              Flood& guide, Probe& probe);
+
+}  // namespace carom::kart

@@ -1,0 +1,69 @@
+#include "kinds/kart/motion.hpp"
+
+#include <algorithm>
+
+#include "math/trig.hpp"
+
+namespace carom::kart {
+namespace {
+
+// Slower turns would not show in the longest run, and their squares would underflow.
+constexpr double kSlowestTurnDeg = 1e-20;  // deg/s
+
+Vec2 turned(const Vec2& v, SinCos by) { return by.cos * v + by.sin * leftOf(v); }
+
+// (sin x - x cos x) / x², by its series where the difference would lose its digits.
+double sidewaysShare(double x, SinCos of) {
+  const double xx = x * x;
+  if (xx > 0.01) return (of.sin - x * of.cos) / xx;
+  return x * (1.0 / 3 - xx * (1.0 / 30 - xx * (1.0 / 840 - xx * (1.0 / 45360 - xx / 3991680))));
+}
+
+}  // namespace
+
+Vec2 directionDeg(double headingDeg) {
+  const SinCos heading = sinCosDeg(headingDeg);
+  return {heading.cos, heading.sin};
+}
+
+double wrappedDeg(double degrees) {
+  const double rest = std::fmod(degrees, 360);
+  return rest > 180 ? rest - 360 : rest <= -180 ? rest + 360 : rest + 0.0;
+}
+
+Motion::Motion(const Pose& start, double speed, double acceleration, double turnRateDeg)
+    : start_{start.position, directionDeg(start.headingDeg)},
+      headingDeg_(start.headingDeg),
+      speed_(speed),
+      acceleration_(acceleration),
+      turnRateDeg_(std::abs(turnRateDeg) < kSlowestTurnDeg ? 0 : turnRateDeg),
+      turnRate_(turnRateDeg_ * kRadiansPerDegree) {}
+
+Placement Motion::placementAt(double t) const {
+  const double path = speedAt(t / 2) * t;
+  const double x = turnRate_ * t / 2;
+  if (x == 0) return {start_.position + path * start_.forward, start_.forward};
+
+  // The velocity's integral, taken along and across the heading at half time.
+  const SinCos half = sinCos(x);
+  const Vec2 middle = turned(start_.forward, half);
+  const double along = path * (half.sin / x);
+  const double across = acceleration_ * t * t / 2 * sidewaysShare(x, half);
+  return {start_.position + along * middle + across * leftOf(middle), turned(middle, half)};
+}
+
+Pose Motion::poseAt(double t) const {
+  return {placementAt(t).position, wrappedDeg(headingDeg_ + turnRateDeg_ * t)};
+}
+
+double Motion::timeToCover(double distance) const {
+  const double squared = square(speed_) + 2 * acceleration_ * direction() * distance;
+  if (direction() == 0 || distance == kInfinity || squared < 0) return kInfinity;
+  return distance > 0 ? 2 * distance / (std::abs(speed_) + std::sqrt(squared)) : 0;
+}
+
+double Motion::fastest(double from, double to) const {
+  return std::max(std::abs(speedAt(from)), std::abs(speedAt(to)));
+}
+
+}  // namespace carom::kart

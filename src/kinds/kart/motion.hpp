@@ -1,0 +1,59 @@
+#pragma once
+// The kart's motion between two events, in closed form.
+
+#include "math/vec.hpp"
+
+namespace carom::kart {
+
+inline Vec2 leftOf(const Vec2& v) { return {-v.y, v.x}; }
+inline Vec2 onFloor(const Vec3& v) { return {v.x, v.y}; }
+inline double signOf(double x) { return x > 0 ? 1 : x < 0 ? -1 : 0; }
+Vec2 directionDeg(double headingDeg);
+double wrappedDeg(double degrees);  // into (-180, 180]
+
+struct Pose {
+  Vec2 position;  // m
+  double headingDeg = 0;
+
+  Pose ahead(double distance) const { return {position + distance * directionDeg(headingDeg), headingDeg}; }
+  bool operator==(const Pose&) const = default;
+};
+
+// A pose with its heading as a unit vector.
+struct Placement {
+  Vec2 position;  // m
+  Vec2 forward;
+
+  Vec2 local(const Vec2& point) const {
+    return {dot(forward, point - position), cross(forward, point - position)};
+  }
+};
+
+// Constant acceleration along the heading and a constant rate of turn. It is only used for as long as the
+// speed keeps its sign. Times are in seconds from its start.
+class Motion {
+ public:
+  Motion(const Pose& start, double speed, double acceleration, double turnRateDeg);
+
+  Placement placementAt(double t) const;
+  Pose poseAt(double t) const;
+  double speedAt(double t) const { return speed_ + acceleration_ * t; }       // m/s, signed
+  double distanceAt(double t) const { return std::abs(speedAt(t / 2) * t); }  // m, along the path
+  double timeToCover(double distance) const;                                  // infinite if it never does
+  double fastest(double from, double to) const;                               // m/s, unsigned
+
+  double direction() const { return signOf(speed_ != 0 ? speed_ : acceleration_); }  // 1, -1 or 0
+  double acceleration() const { return acceleration_; }                              // m/s²
+  double turnRate() const { return turnRate_; }                                      // rad/s
+  bool isStill() const { return direction() == 0 && turnRate_ == 0; }
+
+ private:
+  Placement start_;
+  double headingDeg_;
+  double speed_;         // m/s
+  double acceleration_;  // m/s²
+  double turnRateDeg_;   // deg/s
+  double turnRate_;      // rad/s
+};
+
+}  // namespace carom::kart

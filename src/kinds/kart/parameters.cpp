@@ -1,0 +1,67 @@
+#include "kinds/kart/parameters.hpp"
+
+#include <array>
+
+#include "controls/controls.hpp"
+
+namespace carom::kart {
+namespace {
+
+constexpr std::size_t kMostPickups = 100'000;
+constexpr Quantity kSide{"m", 1e-3, 1e3};
+constexpr Quantity kAcceleration{"m/s^2", 0, 1e3};
+constexpr Quantity kSpeed{"m/s", 0, 1e3};
+constexpr Quantity kLever{"", -1, 1};
+constexpr std::array<std::string_view, 2> kDrivers{"script", "auto"};
+
+void declareMaze(Fields& f, MazeSettings& maze) {
+  f.value("file", maze.file, "A micromouse maze as text.");
+  f.number("cell", maze.cell, kSide, "From one post to the next.");
+  f.number("wall", maze.wall, {"m", 1e-4, 1e3}, "Thickness of a wall, and the side of a post.");
+  f.number("height", maze.height, kSide, "Height of the walls.");
+  f.number("pickup_radius", maze.pickupRadius, kLength, "Radius of the pickup in each G cell.");
+}
+
+void declareKart(Fields& f, Parameters& p) {
+  Handling& h = p.handling;
+  f.number("size", p.size, kSide, "Length, width and height.");
+  f.number("position", p.position, kCoordinate,
+           "Its middle at the start. In a maze: that of the start cell.");
+  f.number("heading_deg", p.headingDeg, kAngle, "Where it faces at the start, from +x. In a maze: 90.");
+  f.number("acceleration", h.acceleration, kAcceleration, "Push of full throttle, before friction.");
+  f.number("friction", h.friction, kAcceleration, "Deceleration whenever it moves.");
+  f.number("max_speed", h.maxSpeed, kSpeed, "The throttle drives it no faster forward.");
+  f.number("max_reverse", h.maxReverse, kSpeed, "The throttle drives it no faster backward.");
+  f.number("turn_rate_deg", h.turnRateDeg, {"deg/s", 0, 3600}, "How fast full steer turns it, at any speed.");
+  f.number("bounce", h.bounce, kFraction, "Share of its speed that it keeps, reversed, in a collision.");
+}
+
+void declarePickup(Fields& f, PickupSettings& pickup) {
+  f.numbers("position", {&pickup.position, 2, 3}, kCoordinate,
+            "Its middle. With two numbers it is level with the kart's.");
+  f.number("radius", pickup.radius, kLength, "Its radius.");
+}
+
+void declareActions(Fields& f, Control& control) {
+  f.number("throttle", control.throttle, kLever, "Positive drives forward. It holds until changed.");
+  f.number("steer", control.steer, kLever, "Positive turns left. It holds until changed.");
+}
+
+}  // namespace
+
+void declareParameters(Fields& fields, Parameters& p) {
+  declareCommon(fields, p.world, p.sim);
+  const bool readMaze = fields.optionalGroup("maze", p.maze.present, "Walls and pickups from a maze file.",
+                                             [&](Fields& f) { declareMaze(f, p.maze); });
+  if (readMaze && p.maze.present) {
+    p.position.reset();
+    p.headingDeg = 90;
+  }
+  fields.group("kart", "The kart: a box that stands on the floor.", [&](Fields& f) { declareKart(f, p); });
+  declareObstacles(fields, p.obstacles, ObstacleUse::Kart);
+  fields.list("pickups", p.pickups, kMostPickups, "Spheres that the kart collects by touch.", declarePickup);
+  fields.word("driver", p.driver, kDrivers, "With auto, a route to every pickup replaces the controls.");
+  declareControls(fields, p.controls, "Changes of throttle and steering.", declareActions);
+}
+
+}  // namespace carom::kart

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "parameters/common.hpp"
+#include "parameters/obstacle.hpp"
+
+namespace carom::kart {
+
+inline constexpr double kPickupRadius = 0.5;  // m
+
+// How the kart answers its controls.
+struct Handling {
+  double acceleration = 4;  // m/s²
+  double friction = 1;      // m/s²
+  double maxSpeed = 10;     // m/s
+  double maxReverse = 4;    // m/s
+  double turnRateDeg = 90;  // deg/s
+  double bounce = 0.75;
+
+  double topSpeed(double direction) const { return direction > 0 ? maxSpeed : maxReverse; }
+  bool operator==(const Handling&) const = default;
+};
+
+struct Control {
+  double t = 0;  // s
+  std::optional<double> throttle;
+  std::optional<double> steer;
+};
+
+struct MazeSettings {
+  bool present = false;
+  FileName file;
+  double cell = 4;                      // m
+  double wall = 0.2;                    // m
+  double height = 1;                    // m
+  double pickupRadius = kPickupRadius;  // m
+};
+
+struct PickupSettings {
+  std::vector<double> position{0, 0};  // m
+  double radius = kPickupRadius;       // m
+};
+
+struct Parameters {
+  enum Driver { kScript, kAuto };
+
+  World world;
+  SimSettings sim{.maxTime = 600};
+  MazeSettings maze;
+  Vec3 size{2, 1, 0.6};                       // m
+  std::optional<Vec2> position = Vec2{0, 0};  // m; unset is the maze's start
+  double headingDeg = 0;
+  Handling handling;
+  std::vector<Obstacle> obstacles;
+  std::vector<PickupSettings> pickups;
+  int driver = kScript;
+  std::vector<Control> controls;
+};
+
+void declareParameters(Fields& fields, Parameters& parameters);
+
+}  // namespace carom::kart

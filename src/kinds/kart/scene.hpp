@@ -1,0 +1,71 @@
+#pragma once
+// Everything that can stop a kart of one height, as convex pieces in a quadtree.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "geometry/quadtree.hpp"
+#include "kinds/kart/footprint.hpp"
+
+namespace carom::kart {
+
+// A box, or one face of a mesh.
+struct Piece {
+  Box box;        // for a face, the flat box around it
+  double radius;  // m, of the sphere around the box
+  std::uint32_t firstCorner;
+  std::uint32_t cornerCount;
+  std::uint32_t name;
+};
+
+Rect boundsOnFloor(const Box& box);
+
+class Scene {
+ public:
+  explicit Scene(double kartHeight) : kartHeight_(kartHeight) {}
+
+  void add(const std::string& name, const Shape& boxOrMesh);
+  void finish();  // after the last add
+
+  double kartHeight() const { return kartHeight_; }  // m
+  const std::vector<Piece>& pieces() const { return pieces_; }
+  const Quadtree& tree() const { return tree_; }
+  const std::string& nameOf(std::uint32_t piece) const { return names_[pieces_[piece].name]; }
+  Footprint footprint(std::uint32_t piece) const {
+    return Footprint(corners_).subspan(pieces_[piece].firstCorner, pieces_[piece].cornerCount);
+  }
+
+ private:
+  void addPiece(const Box& box, std::span<const Vec3> vertices);
+
+  double kartHeight_;
+  std::vector<Piece> pieces_;
+  std::vector<Corner> corners_;
+  std::vector<std::string> names_;
+  Quadtree tree_;
+};
+
+// A pickup as the kart's outline meets it.
+struct Pickup {
+  Vec2 center;    // m
+  double radius;  // m, at the kart's level; negative if it is wholly above or below
+
+  static Pickup ofSphere(const Sphere& sphere, double kartHeight);
+  bool operator==(const Pickup&) const = default;
+};
+
+class Pickups {
+ public:
+  Pickups() = default;
+  explicit Pickups(std::vector<Pickup> items);
+
+  const std::vector<Pickup>& items() const { return items_; }
+  const Quadtree& tree() const { return tree_; }
+
+ private:
+  std::vector<Pickup> items_;
+  Quadtree tree_;
+};
+
+}  // namespace carom::kart

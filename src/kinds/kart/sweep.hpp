@@ -1,0 +1,59 @@
+#pragma once
+// The collision pipeline. A motion is cut into windows, each with a box around all that the kart covers in
+// it. That box goes through the quadtree, then bounding spheres, then the 15 separating axes, and only the
+// pieces left are searched for the time of first touch.
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "kinds/kart/touch.hpp"
+
+namespace carom::kart {
+
+// Pairs of a window and a piece: all of them, and how many each stage passed on.
+struct PairCounts {
+  std::int64_t all = 0;
+  std::int64_t quadtree = 0;
+  std::int64_t spheres = 0;
+  std::int64_t boxes = 0;
+  std::int64_t touches = 0;
+};
+
+enum class BroadPhase { Quadtree, EveryPiece };  // the second is the reference for the first
+
+struct Collection {
+  double t;  // s
+  std::uint32_t pickup;
+};
+
+class Sweeper {
+ public:
+  Sweeper(const Scene& scene, Effort& effort, BroadPhase broadPhase = BroadPhase::Quadtree)
+      : scene_(scene), effort_(effort), broadPhase_(broadPhase) {}
+
+  // The first touch within `duration` (s). Of simultaneous ones, that of the first piece.
+  std::optional<Touch> firstTouch(const Motion& motion, const Hull& hull, double duration);
+
+  // The pickups not yet `taken` that the motion touches, in order of time. They are marked as taken.
+  const std::vector<Collection>& collect(const Motion& motion, const Hull& hull, double duration,
+                                         const Pickups& pickups, std::vector<bool>& taken);
+
+  const PairCounts& counts() const { return counts_; }
+
+ private:
+  void findPiecesNear(const Box& swept);
+
+  // Calls `find(box)` to fill `near_` for each window in turn, then `isLast(span)` to search it.
+  template <class Find, class IsLast>
+  void forEachWindow(const Motion& motion, const Hull& hull, double duration, Find&& find, IsLast&& isLast);
+
+  const Scene& scene_;
+  Effort& effort_;
+  BroadPhase broadPhase_;
+  PairCounts counts_;
+  std::vector<std::uint32_t> near_;
+  std::vector<Collection> collected_;
+};
+
+}  // namespace carom::kart
