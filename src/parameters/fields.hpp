@@ -4,6 +4,8 @@
 //
 // A parameter's default is the value that its variable holds when it is declared, so a declaration may
 // set the defaults of later ones. Every call returns whether the walk just read that key from the input.
+// Later walks go over the same variables and return false, so they must leave the values as they are; and
+// sweeps and noise write numbers without a new walk, so no default may be worked out from another number.
 
 #include <cstddef>
 #include <functional>
@@ -67,7 +69,7 @@ struct Field {
   };
   struct List {  // a list of objects
     std::function<std::size_t()> size;
-    std::function<void(std::size_t)> reset;  // to that many default items
+    std::function<void(std::size_t)> resize;  // new items hold their defaults
     std::function<void(Fields&, std::size_t)> declareItem;
     std::size_t maxCount;
     bool fromTableFile;  // the name of a table file, one item a row, may stand for the list
@@ -133,7 +135,7 @@ class Fields {
   bool list(std::string_view key, std::vector<Item>& items, std::size_t maxCount, std::string_view meaning,
             DeclareItem declareItem, bool fromTableFile = false) {
     Field::List list{[&items] { return items.size(); },
-                     [&items](std::size_t count) { items.assign(count, Item{}); },
+                     [&items](std::size_t count) { items.resize(count); },
                      [&items, declareItem](Fields& fields, std::size_t i) { declareItem(fields, items[i]); },
                      maxCount, fromTableFile};
     return visit({key, std::move(list), {}, meaning});

@@ -1,0 +1,25 @@
+#pragma once
+// The flags that shape a batch, for every command that takes a scenario.
+
+#include <string>
+#include <vector>
+
+#include "batch/runner.hpp"
+#include "command.hpp"
+
+namespace carom {
+
+struct BatchOptions {
+  std::vector<Change> changes;  // in the order given
+  std::string runs;             // for selectRuns()
+  Machine machine;
+  bool quiet = false;
+};
+
+// Adds them, and -q, after the command's own. `options` must outlive the command.
+void addBatchFlags(Command& command, BatchOptions& options);
+
+// Says how the table's columns were understood, unless `options.quiet`.
+void printNotes(const Plan& plan, const BatchOptions& options);
+
+}  // namespace carom

@@ -1,0 +1,26 @@
+#include "command.hpp"
+
+namespace carom {
+
+// Each is defined in NAME_command.cpp.
+Command runCommand();
+Command checkCommand();
+Command initCommand();
+
+Program describeProgram() {
+  Program program{"Headless, deterministic simulator of shots and drives.", "carom " CAROM_VERSION};
+  program.examples = {
+      "carom init basketball > shot.json",
+      "carom run shot.json",
+      "carom run shot.json --noise shot.speed=normal:0.08 --samples 10000 --summary -",
+      "carom run --help",
+  };
+  program.commands = {
+      runCommand(),
+      checkCommand(),
+      initCommand(),
+  };
+  return program;
+}
+
+}  // namespace carom

@@ -1,0 +1,65 @@
+#include "console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kBarWidth = 24;
+constexpr auto kRedrawTime = std::chrono::milliseconds(200);
+
+// Nothing can be done about a failure to write there.
+void put(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+bool usesColour() { return isatty(STDERR_FILENO) && environment("NO_COLOR").empty() && environment("TERM") != "dumb"; }
+
+std::string duration(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
+  return seconds < 2 * 86400 ? fmt::format("{:.1f} h", seconds / 3600) : fmt::format("{:.0f} days", seconds / 86400);
+}
+
+// Covers the line without escape codes, which some terminals lack.
+void overwrite(std::string_view text) { put(fmt::format("\r{:<72}\r", text)); }
+
+}  // namespace
+
+void printError(std::string_view message) {
+  put(usesColour() ? "carom: \x1b[1;31merror:\x1b[0m " : "carom: error: ");
+  put(message);
+  put("\n");
+}
+
+void printNote(std::string_view message) { put(fmt::format("{}\n", message)); }
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+ProgressBar::ProgressBar(std::uint64_t total, bool wanted) : total_(total), shown_(wanted && isatty(STDERR_FILENO)) {}
+
+ProgressBar::~ProgressBar() {
+  if (lastDrawn_ != start_) overwrite("");
+}
+
+void ProgressBar::update(std::uint64_t done) {
+  if (!shown_ || done == 0 || Clock::now() - lastDrawn_ < kRedrawTime) return;
+  lastDrawn_ = Clock::now();
+  const double elapsed = std::chrono::duration<double>(lastDrawn_ - start_).count();
+  const double share = std::min(1.0, static_cast<double>(done) / static_cast<double>(total_));
+  const std::string filled(static_cast<std::size_t>(share * kBarWidth), '#');
+  overwrite(fmt::format("[{:.<{}}] {:3.0f}%  {:.0f}/s  {} left", filled, kBarWidth, share * 100,
+                        static_cast<double>(done) / elapsed, duration(elapsed / share - elapsed)));
+}
+
+}  // namespace carom

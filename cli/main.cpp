@@ -1,0 +1,19 @@
+#include <exception>
+#include <new>
+
+#include "command.hpp"
+#include "console.hpp"
+
+int main(int argc, char** argv) {
+  using namespace carom;
+  try {
+    const Program program = describeProgram();
+    const Command* command = parseCommandLine(program, argc, argv);
+    return command ? command->run() : kDone;
+  } catch (const std::bad_alloc&) {
+    printError("out of memory");
+  } catch (const std::exception& error) {
+    printError(error.what());
+  }
+  return kRefused;
+}

@@ -1,0 +1,119 @@
+// The only file that includes CLI11, which is slow to compile.
+
+#include <CLI/CLI.hpp>
+#include <map>
+
+#include "command.hpp"
+#include "formats/output_file.hpp"
+#include "formats/strings.hpp"
+#include "scenario/values.hpp"
+#include "support/error.hpp"
+#include "support/nearest.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kHelpColumn = 32;
+constexpr std::size_t kHelpWidth = 100;
+
+using Takers = std::map<const CLI::Option*, const Take*>;
+
+std::string wrapped(std::string_view text) {
+  std::string lines;
+  std::size_t width = 0;
+  for (std::string_view word = takeWord(text); !word.empty(); word = takeWord(text)) {
+    const bool breaks = width + 1 + word.size() > kHelpWidth - kHelpColumn;
+    if (width > 0) lines += breaks ? '\n' : ' ';
+    width = (breaks || width == 0 ? 0 : width + 1) + word.size();
+    lines += word;
+  }
+  return lines;
+}
+
+std::string examplesText(const std::vector<std::string>& examples) {
+  return "Examples:\n  " + joinText(examples, "\n  ");
+}
+
+void addCommand(CLI::App& parent, const Command& command, Takers& takers) {
+  CLI::App* app = parent.add_subcommand(command.name, command.summary)->group("Commands")->allow_extras();
+  app->footer(examplesText(command.examples));
+  for (const Argument& argument : command.arguments) {
+    using Count = Argument::Count;
+    const std::string choices = argument.choices.empty() ? "" : ": " + joinText(argument.choices);
+    CLI::Option* option = app->add_option(argument.name)->description(wrapped(argument.help + choices));
+    if (argument.count == Count::OneOrMore || argument.count == Count::Any) option->expected(1, -1)->allow_extra_args();
+    if (argument.count == Count::One || argument.count == Count::OneOrMore) option->required();
+    takers[option] = &argument.take;
+  }
+  for (const Flag& flag : command.flags) {
+    CLI::Option* option = flag.value.empty() ? app->add_flag(flag.names)->disable_flag_override()
+                                             : app->add_option(flag.names)->type_name(flag.value);
+    takers[option->description(wrapped(flag.help))->take_all()] = &flag.take;
+  }
+}
+
+[[noreturn]] void refuseWord(const std::string& word, const Command& command) {
+  std::vector<std::string> names{"--help"};
+  for (const Flag& flag : command.flags) names.emplace_back(splitText(flag.names, ',').back());
+  const std::string name = word.substr(0, word.find('='));
+  const std::string problem = word.size() > 1 && word[0] == '-'
+                                  ? "unknown flag " + excerpt(name) + "; did you mean " + nearestNames(name, names, 1)[0] + "?"
+                                  : excerpt(word) + " is one argument too many.";
+  throw InputError(command.name + ": " + problem + " See carom " + command.name + " --help");
+}
+
+const Command& chosenCommand(const Program& program, const std::string& word) {
+  std::vector<std::string> names;
+  for (const Command& command : program.commands) {
+    if (command.name == word) return command;
+    names.push_back(command.name);
+  }
+  throw InputError("unknown command " + excerpt(word) + "; " + suggestion(word, names));
+}
+
+void takeWords(const CLI::App& app, const Command& command, const Takers& takers) {
+  for (const std::string& word : app.remaining()) {
+    if (word != "--") refuseWord(word, command);
+  }
+  std::map<const CLI::Option*, std::size_t> uses;
+  for (const CLI::Option* option : app.parse_order()) {
+    const std::size_t use = uses[option]++;
+    if (use < option->results().size()) (*takers.at(option))(option->results()[use]);
+  }
+}
+
+}  // namespace
+
+const Command* parseCommandLine(const Program& program, int argc, const char* const* argv) {
+  CLI::App app(program.summary, "carom");
+  app.get_formatter()->column_width(kHelpColumn);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.set_version_flag("-V,--version", program.version);
+  app.require_subcommand(1);
+  Takers takers;
+  // Only the chosen command is set up, which keeps a single run quick and lets a file be named like another.
+  const Command* command = argc > 1 && argv[1][0] != '-' ? &chosenCommand(program, argv[1]) : nullptr;
+  for (const Command& other : program.commands) {
+    if (!command || command == &other) addCommand(app, other, takers);
+  }
+  app.footer(examplesText(program.examples));
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForVersion&) {
+    writeFile("-", program.version + "\n");
+    return nullptr;
+  } catch (const CLI::CallForHelp&) {
+    writeFile("-", app.help());
+    return nullptr;
+  } catch (const CLI::Error& error) {
+    if (argc < 2) throw InputError("a command is needed.\n" + app.help());
+    if (!command) throw InputError("found " + excerpt(argv[1]) + "; expected a command first. See carom --help");
+    throw InputError(command->name + ": " + error.what() + ". See carom " + command->name + " --help");
+  }
+  const CLI::App& chosen = *app.get_subcommands().at(0);
+  command = &chosenCommand(program, chosen.get_name());
+  takeWords(chosen, *command, takers);
+  return command;
+}
+
+}  // namespace carom

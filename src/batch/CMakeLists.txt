@@ -1,0 +1,1 @@
+carom_layer(batch PUBLIC carom_scenario PRIVATE TBB::tbb PkgConfig::xxhash)

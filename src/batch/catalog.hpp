@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scenario/paths.hpp"
+#include "scenario/setup.hpp"
+
+namespace carom {
+
+// The paths that a batch may vary: those of the scenario's kind, the widths of noise on them, and `seed`.
+class Catalog {
+ public:
+  explicit Catalog(const Scenario& scenario) : scenario_(scenario) {}
+
+  std::optional<PathInfo> find(const std::string& path);
+
+  // For each name, the path that it is or else the first few that it ends. Groups that are switched off
+  // count only for a name that matches nothing else.
+  std::vector<std::vector<std::string>> match(const std::vector<std::string>& names);
+
+  // "did you mean ...?"
+  std::string suggest(const std::string& name);
+
+ private:
+  Declare declarations();
+
+  const Scenario& scenario_;
+  std::unique_ptr<Setup> setup_;
+};
+
+}  // namespace carom

@@ -1,0 +1,274 @@
+#include "batch/simulator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "batch/stage.hpp"
+#include "formats/numbers.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kMostStages = 16;
+constexpr std::uint64_t kTrialBlock = 2048;
+
+// Runs on one stage, going through `samples` for one point after another.
+class StageRuns : public Runs {
+ public:
+  bool load(std::size_t i) final {
+    for (; index_ < i; ++index_) {
+      if (++sample_ != samples_.end) continue;
+      sample_ = samples_.begin;
+      nextPoint();
+    }
+    Outcome& outcome = outcomes[i];
+    outcome.result = Outcome::kInvalid;
+    outcome.time = 0;
+    if (wantsColumns) outcome.own.fill(0);
+    outcome.text.clear();
+    if (!noisy_) {
+      stage_.loadWithoutNoise();
+    } else if (!stage_.loadSample(row_, sample_, draws_ + i * drawsPerRun_)) {
+      leftRange(i);
+      return false;
+    }
+    try {
+      stage_.checkCamera();
+    } catch (const BadValue& reason) {
+      reject(i, reason);
+      return false;
+    }
+    return true;
+  }
+
+ protected:
+  StageRuns(Stage& stage, RunRange samples, std::uint64_t firstSample, double* draws, std::size_t drawsPerRun,
+            bool noisy)
+      : stage_(stage), samples_(samples), sample_(firstSample), draws_(draws), drawsPerRun_(drawsPerRun),
+        noisy_(noisy) {}
+
+  virtual void nextPoint() = 0;
+  virtual void leftRange(std::size_t i) = 0;
+
+  Stage& stage_;
+  std::uint32_t row_ = 0;
+  std::size_t index_ = 0;
+
+ private:
+  RunRange samples_;
+  std::uint64_t sample_;
+  double* draws_;
+  std::size_t drawsPerRun_;
+  bool noisy_;
+};
+
+class TrialRuns final : public StageRuns {
+ public:
+  TrialRuns(Stage& stage, const Trial& trial, std::size_t width, std::uint32_t row, double* draws)
+      : StageRuns(stage, trial.samples, trial.samples.begin, draws, 0, trial.noisy),
+        points_(trial.points),
+        width_(width) {
+    row_ = row;
+    stage_.setFree(points_.first(width_));
+  }
+
+  void reject(std::size_t i, const BadValue&) override { outcomes[i].result = Outcome::kInvalid; }
+  Recorder* recorder() override { return nullptr; }
+
+ private:
+  void nextPoint() override {
+    points_ = points_.subspan(width_);
+    stage_.setFree(points_.first(width_));
+  }
+  void leftRange(std::size_t) override {}
+
+  std::span<const double> points_;
+  std::size_t width_;
+};
+
+std::size_t freeCount(const Plan& plan) {
+  return plan.axes.empty() || plan.axes.back().role != Axis::Role::Free ? 0 : plan.axes.back().variables.size();
+}
+
+std::size_t pointCount(const Plan& plan, const Trial& trial) {
+  return freeCount(plan) == 0 ? 1 : trial.points.size() / freeCount(plan);
+}
+
+}  // namespace
+
+class Simulator::PlannedRuns final : public StageRuns {
+ public:
+  PlannedRuns(Simulator& owner, Stage& stage, std::uint64_t firstRun, double* draws, RecordSink* sink)
+      : StageRuns(stage, {0, owner.plan_.samples}, firstRun % owner.plan_.samples, draws,
+                  owner.plan_.noise.size(), true),
+        owner_(owner),
+        firstRun_(firstRun),
+        places_(owner.plan_.placesOf(firstRun / owner.plan_.samples)) {
+    recording = sink && (sink->wantsFrames || sink->wantsEvents);
+    if (recording) recorder_.emplace(*sink);
+    setPoint();
+  }
+
+  void reject(std::size_t i, const BadValue& reason) override {
+    outcomes[i].result = Outcome::kInvalid;
+    owner_.blame(firstRun_ + i, reason, stage_.setup());
+  }
+
+  Recorder* recorder() override {
+    if (!recorder_) return nullptr;
+    if (recorded_ == index_) return &*recorder_;
+    recorded_ = index_;
+    if (recorder_->wantsFrames) checkFrameCount();
+    recorder_->start(firstRun_ + index_, stage_.setup());
+    return &*recorder_;
+  }
+
+ private:
+  void setPoint() {
+    row_ = owner_.plan_.rowOf(places_);
+    stage_.setCombination(places_);
+  }
+
+  void nextPoint() override {
+    owner_.plan_.advance(places_);
+    setPoint();
+  }
+
+  void leftRange(std::size_t i) override {
+    if (owner_.block_.firstInvalid) return;
+    const BadValue reason = stage_.leftRange();
+    owner_.block_.firstInvalid = {firstRun_ + i, fmt::format("{}: {}", reason.path(), reason.what())};
+  }
+
+  void checkFrameCount() const {
+    const SimSettings& sim = stage_.setup().model->sim();
+    if (sim.fps * sim.maxTime <= kMaxFrames) return;
+    const BadValue bad("sim.fps", fmt::format("{} frames a second for a sim.max_time of {} s could be more than "
+                                              "the limit of {} frames in one run",
+                                              formatNumber(sim.fps), formatNumber(sim.maxTime),
+                                              formatNumber(kMaxFrames)));
+    throw InputError(owner_.plan_.describe(bad, (firstRun_ + index_) / owner_.plan_.samples, stage_.setup()));
+  }
+
+  Simulator& owner_;
+  std::uint64_t firstRun_;
+  Places places_;
+  std::optional<RunRecorder> recorder_;
+  std::optional<std::size_t> recorded_;
+};
+
+Simulator::Simulator(const Plan& plan, bool simd) : plan_(plan), simd_(simd) {}
+Simulator::~Simulator() = default;
+
+Stage& Simulator::stageAt(const Places& places) {
+  auto found = std::find_if(stages_.begin(), stages_.end(), [&](const auto& stage) { return stage->fits(places); });
+  if (found == stages_.end()) {
+    if (stages_.size() == kMostStages) stages_.pop_back();
+    stages_.push_back(std::make_unique<Stage>(plan_, places));
+    found = stages_.end() - 1;
+  }
+  std::rotate(stages_.begin(), found, found + 1);
+  return *stages_.front();
+}
+
+// How many runs from the start of `range` have the stage's structure.
+std::uint64_t Simulator::stretchLength(const Stage& stage, RunRange range) const {
+  const auto uniform = [](const Axis& axis) { return axis.structures.empty(); };
+  if (std::all_of(plan_.axes.begin(), plan_.axes.end(), uniform)) return range.size();
+  Places places = plan_.placesOf(range.begin / plan_.samples);
+  std::uint64_t end = range.begin - range.begin % plan_.samples;
+  for (; end < range.end && stage.fits(places); plan_.advance(places)) end += plan_.samples;
+  return std::min(end, range.end) - range.begin;
+}
+
+void Simulator::reserve(std::size_t runs) {
+  outcomes_.resize(std::max(outcomes_.size(), runs));
+  draws_.resize(outcomes_.size() * plan_.noise.size());
+}
+
+const Block& Simulator::simulate(RunRange range, bool columns, RecordSink* sink) {
+  reserve(range.size());
+  const std::size_t noises = plan_.noise.size();
+  block_ = {range, std::span(outcomes_).first(range.size()), std::span(draws_).first(range.size() * noises)};
+  for (std::uint64_t done = 0; done < range.size();) {
+    const std::uint64_t first = range.begin + done;
+    Stage& stage = stageAt(plan_.placesOf(first / plan_.samples));
+    PlannedRuns runs(*this, stage, first, draws_.data() + done * noises, sink);
+    runs.outcomes = std::span(outcomes_).subspan(done, stretchLength(stage, {first, range.end}));
+    runs.wantsColumns = columns;
+    runs.simd = simd_;
+    stage.setup().model->simulate(runs);
+    done += runs.outcomes.size();
+  }
+  return block_;
+}
+
+std::span<const Outcome> Simulator::simulate(const Trial& trial, bool columns) {
+  const std::size_t size = pointCount(plan_, trial) * trial.samples.size();
+  if (size == 0) return {};
+  reserve(size);
+  const Places places = plan_.placesOf(trial.combination);
+  Stage& stage = stageAt(places);
+  stage.setCombination(places);
+  TrialRuns runs(stage, trial, freeCount(plan_), plan_.rowOf(places), draws_.data());
+  runs.outcomes = std::span(outcomes_).first(size);
+  runs.wantsColumns = columns;
+  runs.simd = simd_;
+  stage.setup().model->simulate(runs);
+  return runs.outcomes;
+}
+
+std::vector<Tally> Simulator::count(const Trial& trial) {
+  std::vector<Tally> tallies(pointCount(plan_, trial));
+  const std::size_t width = freeCount(plan_);
+  const std::optional<std::size_t> pointsColumn = findColumn(plan_.kind(), "points");
+  for (std::uint64_t sample = trial.samples.begin; sample < trial.samples.end; sample += kTrialBlock) {
+    Trial part = trial;
+    part.samples = {sample, std::min(sample + kTrialBlock, trial.samples.end)};
+    const std::size_t each = part.samples.size();
+    for (std::size_t first = 0; first < tallies.size(); first += kTrialBlock / each) {
+      const std::size_t points = std::min<std::size_t>(kTrialBlock / each, tallies.size() - first);
+      part.points = trial.points.subspan(first * width, points * width);
+      const std::span<const Outcome> outcomes = simulate(part, false);
+      for (std::size_t i = 0; i < points; ++i) tallies[first + i].add(outcomes.subspan(i * each, each), pointsColumn);
+    }
+  }
+  return tallies;
+}
+
+// A failure is the noise's fault only if the same combination is sound without it.
+void Simulator::blame(std::uint64_t run, const BadValue& reason, const Setup& setup) {
+  const std::uint64_t combination = run / plan_.samples;
+  if (plan_.noise.empty()) throw InputError(plan_.describe(reason, combination, setup));
+  if (!checker_) checker_ = std::make_unique<Simulator>(plan_);
+  if (checkedCombination_ != combination) checker_->validate(combination);
+  checkedCombination_ = combination;
+  if (block_.firstInvalid && block_.firstInvalid->run < run) return;
+  block_.firstInvalid = {run, fmt::format("{}: {}", reason.path(), reason.what())};
+}
+
+void Simulator::validate(std::uint64_t combination) { load(combination * plan_.samples, false); }
+
+Setup& Simulator::load(std::uint64_t run, bool noisy) {
+  const std::uint64_t combination = run / plan_.samples;
+  if (noisy) validate(combination);
+  const Places places = plan_.placesOf(combination);
+  Stage& stage = stageAt(places);
+  stage.setCombination(places);
+  reserve(1);
+  try {
+    if (!noisy) {
+      stage.loadWithoutNoise();
+    } else if (!stage.loadSample(plan_.rowOf(places), run % plan_.samples, draws_.data())) {
+      throw stage.leftRange();
+    }
+    stage.setup().validate();
+  } catch (const BadValue& bad) {
+    if (!noisy) throw InputError(plan_.describe(bad, combination, stage.setup()));
+    throw InputError(fmt::format("{}: run {} is invalid: {}: {}", plan_.scenario.label, run, bad.path(), bad.what()));
+  }
+  return stage.setup();
+}
+
+}  // namespace carom

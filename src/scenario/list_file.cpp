@@ -1,0 +1,51 @@
+#include "scenario/list_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scenario/values.hpp"
+#include "support/error.hpp"
+
+namespace carom {
+
+ListFile::ListFile(const InputFile& file, const Field::List& list)
+    : table_(file), source_(std::make_shared<const std::string>(file.label())), row_(objectValue()) {
+  std::vector<std::string> known;
+  std::vector<PathInfo> infos;
+  list.resize(1);
+  walkPaths([&list](Fields& fields) { list.declareItem(fields, 0); }, Reach::Possible,
+            [&](const std::string& path, const Slot& slot) {
+              known.push_back(path);
+              infos.push_back(slot.info);
+              return false;
+            });
+  list.resize(0);
+
+  for (std::size_t column = 0; column < table_.columns().size(); ++column) {
+    const std::vector<std::string> spellings = keySpellings(table_.columns()[column]);
+    const auto key = std::find_first_of(known.begin(), known.end(), spellings.begin(), spellings.end());
+    if (key == known.end()) {
+      throw InputError(fmt::format("{}: unknown key; {}", table_.place(column), suggestion(spellings[0], known)));
+    }
+    if (std::find(keys_.begin(), keys_.end(), *key) != keys_.end()) {
+      throw InputError(fmt::format("{}: a second column for {}", table_.place(column), *key));
+    }
+    keys_.push_back(*key);
+    cells_.emplace_back(table_, column, *key, infos[key - known.begin()]);
+  }
+  for (TableReader counter(file); counter.next();) ++size_;
+  row_.source = source_;
+}
+
+const Value& ListFile::next() {
+  table_.next();
+  row_.items.clear();
+  row_.line = table_.line();
+  for (std::size_t column = 0; column < cells_.size(); ++column) {
+    if (!cells_[column].empty()) addMember(row_, keys_[column], cells_[column].value(source_));
+  }
+  return row_;
+}
+
+}  // namespace carom

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "scenario/cells.hpp"
+
+namespace carom {
+
+// A table file that stands for a list of objects, read one row at a time. Every call may throw InputError.
+class ListFile {
+ public:
+  // Leaves `list` empty.
+  ListFile(const InputFile& file, const Field::List& list);
+
+  std::size_t size() const { return size_; }
+
+  // The next row as an object without its empty cells, valid until the next call.
+  const Value& next();
+
+ private:
+  TableReader table_;
+  std::shared_ptr<const std::string> source_;
+  std::vector<std::string> keys_;  // by column
+  std::vector<CellReader> cells_;
+  std::size_t size_ = 0;
+  Value row_;
+};
+
+}  // namespace carom

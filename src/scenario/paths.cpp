@@ -1,0 +1,112 @@
+#include "scenario/paths.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "scenario/values.hpp"
+#include "scenario/walk.hpp"
+
+namespace carom {
+namespace {
+
+// A list of numbers may grow by path, so a few places past its end are paths too.
+constexpr std::size_t kSpareNumbers = 16;
+
+template <class T>
+T* valueIn(std::optional<T>* optional) {
+  return *optional ? &**optional : nullptr;
+}
+
+class PathWalk final : public Walk {
+ public:
+  PathWalk(Reach reach, const PathVisitor& visitor) : reach_(reach), visitor_(visitor) {}
+
+  bool offers(bool applies) const override { return applies || reach_ != Reach::Applying; }
+
+ protected:
+  bool visit(const Field& field) override {
+    const Step step(*this, field.key);
+    quantity_ = field.quantity;
+    std::visit([this](const auto& target) { enter(target); }, field.target);
+    return false;
+  }
+
+ private:
+  bool report(PathType type, double* real = nullptr, int* whole = nullptr, AimedNumber* aimed = nullptr) {
+    return visitor_(path(), {{type, quantity_}, real, whole, aimed, switchedOff_});
+  }
+
+  template <class EnterItem>
+  void enterItems(std::size_t count, EnterItem enterItem) {
+    if (!report(PathType::Compound)) return;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Step step(*this, std::to_string(i));
+      enterItem(i);
+    }
+  }
+
+  void enter(double* target) { report(PathType::Real, target); }
+  void enter(int* target) { report(PathType::Whole, nullptr, target); }
+  void enter(AimedNumber* target) { report(PathType::Real, valueIn(&target->value), nullptr, target); }
+  void enter(bool*) { report(PathType::Flag); }
+  void enter(std::string*) { report(PathType::Text); }
+  void enter(FileName*) { report(PathType::Text); }
+  void enter(const Field::Word&) { report(PathType::Text); }
+
+  template <glm::length_t N>
+  void enter(glm::vec<N, double>* target) {
+    enterItems(N, [&](std::size_t i) { enter(target ? &(*target)[static_cast<int>(i)] : nullptr); });
+  }
+
+  template <class T>
+  void enter(std::optional<T>* target) {
+    enter(valueIn(target));
+  }
+
+  void enter(const Field::Numbers& list) {
+    std::vector<double>& values = *list.values;
+    enterItems(std::min(list.maxCount, values.size() + kSpareNumbers),
+               [&](std::size_t i) { enter(i < values.size() ? &values[i] : nullptr); });
+  }
+
+  void enter(const Field::Points& list) {
+    enterItems(list.values->size(), [&](std::size_t i) { enter(&(*list.values)[i]); });
+  }
+
+  void enter(const Field::Group& group) {
+    const bool off = group.present && !*group.present;
+    if (!report(PathType::Compound) || (off && reach_ != Reach::Possible)) return;
+    const bool outer = std::exchange(switchedOff_, switchedOff_ || off);
+    group.declare(*this);
+    switchedOff_ = outer;
+  }
+
+  void enter(const Field::List& list) {
+    enterItems(list.size(), [&](std::size_t i) {
+      if (report(PathType::Compound)) list.declareItem(*this, i);
+    });
+  }
+
+  Reach reach_;
+  const PathVisitor& visitor_;
+  Quantity quantity_;
+  bool switchedOff_ = false;
+};
+
+}  // namespace
+
+void walkPaths(const Declare& declare, Reach reach, const PathVisitor& visitor) {
+  PathWalk walk(reach, visitor);
+  declare(walk);
+}
+
+std::optional<Slot> findSlot(const Declare& declare, Reach reach, const std::string& path) {
+  std::optional<Slot> found;
+  walkPaths(declare, reach, [&](const std::string& other, const Slot& slot) {
+    if (other == path) found = slot;
+    return !found && isWithin(path, other);
+  });
+  return found;
+}
+
+}  // namespace carom

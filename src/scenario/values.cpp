@@ -1,0 +1,184 @@
+#include "scenario/values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/json.hpp"
+#include "formats/numbers.hpp"
+#include "formats/strings.hpp"
+#include "support/error.hpp"
+#include "support/nearest.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kMostNamesListed = 40;
+
+Value ofType(Value::Type type) {
+  Value value;
+  value.type = type;
+  return value;
+}
+
+std::string describeFound(const Value& value) {
+  switch (value.type) {
+    case Value::Type::Null:
+      return "null";
+    case Value::Type::Flag:
+      return value.flag ? "true" : "false";
+    case Value::Type::Number:
+      return value.text.empty() || value.text.size() > 40 ? formatNumber(value.number) : value.text;
+    case Value::Type::Text:
+      return "the text " + excerpt(value.text);
+    case Value::Type::List:
+      return value.items.empty() ? "an empty list" : fmt::format("a list of {}", value.items.size());
+    default:
+      return "an object";
+  }
+}
+
+}  // namespace
+
+Value flagValue(bool flag) {
+  Value value = ofType(Value::Type::Flag);
+  value.flag = flag;
+  return value;
+}
+
+Value numberValue(double number) {
+  Value value = ofType(Value::Type::Number);
+  value.number = number;
+  return value;
+}
+
+Value wholeValue(std::uint64_t number) {
+  Value value = numberValue(static_cast<double>(number));
+  value.text = std::to_string(number);
+  return value;
+}
+
+Value textValue(std::string_view text) {
+  Value value = ofType(Value::Type::Text);
+  value.text = text;
+  return value;
+}
+
+Value listValue(std::vector<Value> items) {
+  Value value = ofType(Value::Type::List);
+  value.items = std::move(items);
+  return value;
+}
+
+Value objectValue() { return ofType(Value::Type::Object); }
+
+Value& addMember(Value& object, std::string_view key, Value member) {
+  member.key = key;
+  return object.items.emplace_back(std::move(member));
+}
+
+void setMember(Value& object, std::string_view key, Value member) {
+  std::erase_if(object.items, [key](const Value& item) { return item.key == key; });
+  if (member.type != Value::Type::Null) addMember(object, key, std::move(member));
+}
+
+Value placed(Value value, const std::shared_ptr<const std::string>& source, int line) {
+  value.source = source;
+  value.line = line;
+  for (Value& item : value.items) item = placed(std::move(item), source, line);
+  return value;
+}
+
+Value jsonOrText(std::string_view text, const std::shared_ptr<const std::string>& source, int line) {
+  text = trimmed(text);
+  if (text.starts_with('[') || text.starts_with('{') || text.starts_with('"')) {
+    return parseJson(text, source, line);
+  }
+  Value value = textValue(text);
+  if (const std::optional<double> number = parseNumber(text)) {
+    value.type = Value::Type::Number;
+    value.number = *number;
+  } else if (equalIgnoringCase(text, "true") || equalIgnoringCase(text, "false")) {
+    value = flagValue(equalIgnoringCase(text, "true"));
+  } else if (text == "null") {
+    value = Value();
+  }
+  return placed(std::move(value), source, line);
+}
+
+std::vector<std::string_view> splitText(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+    parts.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::string joinText(std::span<const std::string> parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) text.append(&part == parts.data() ? "" : separator).append(part);
+  return text;
+}
+
+std::optional<std::size_t> parseIndex(std::string_view text) {
+  const bool plain = std::all_of(text.begin(), text.end(), isDigit) && (text == "0" || !text.starts_with('0'));
+  return plain ? parseUnsigned(text) : std::nullopt;
+}
+
+bool isWithin(std::string_view path, std::string_view ancestor) {
+  return path.starts_with(ancestor) && (path.size() == ancestor.size() || path[ancestor.size()] == '.');
+}
+
+std::string describeRange(const Quantity& quantity) {
+  return fmt::format("from {} to {}{}{}", formatNumber(quantity.min), formatNumber(quantity.max),
+                     quantity.unit.empty() ? "" : " ", quantity.unit);
+}
+
+std::string describeNumber(const Quantity& quantity, bool whole) {
+  return (whole ? "a whole number " : "a number ") + describeRange(quantity);
+}
+
+bool allows(const Quantity& quantity, bool whole, double number) {
+  return number >= quantity.min && number <= quantity.max && (!whole || number == std::floor(number));
+}
+
+std::string suggestion(std::string_view name, const std::vector<std::string>& known) {
+  if (known.empty()) return "none is allowed here";
+  std::string text = fmt::format("did you mean \"{}\"?", nearestNames(name, known, 1).front());
+  if (known.size() <= kMostNamesListed) text += " Allowed: " + joinText(known);
+  return text;
+}
+
+void refuse(const Value& at, std::string_view path, std::string_view problem) {
+  throw InputError(fmt::format("{}: {}{}{}", at.place(), path, path.empty() ? "" : ": ", problem));
+}
+
+void refuseValue(const Value& found, std::string_view path, std::string_view allowed) {
+  refuse(found, path, fmt::format("found {}; expected {}", describeFound(found), allowed));
+}
+
+double requireNumber(const Value& value, std::string_view path, const Quantity& quantity, bool whole) {
+  if (value.type != Value::Type::Number || !allows(quantity, whole, value.number)) {
+    refuseValue(value, path, describeNumber(quantity, whole));
+  }
+  return value.number + 0.0;  // -0 is written as 0, so it must act as 0
+}
+
+std::uint64_t requireCount(const Value& value, std::string_view path, std::uint64_t min, std::uint64_t max) {
+  const auto count = value.type == Value::Type::Number ? parseUnsigned(value.text) : std::nullopt;
+  if (!count || *count < min || *count > max) {
+    refuseValue(value, path, fmt::format("a whole number from {} to {}", min, max));
+  }
+  return *count;
+}
+
+void requireKnownKeys(const Value& object, std::string_view path, const std::vector<std::string>& known) {
+  for (const Value& item : object.items) {
+    if (std::find(known.begin(), known.end(), item.key) != known.end()) continue;
+    refuse(item, path, fmt::format("unknown key {}; {}", excerpt(item.key), suggestion(item.key, known)));
+  }
+}
+
+}  // namespace carom
