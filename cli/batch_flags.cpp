@@ -73,7 +73,8 @@ std::optional<double> parsePercent(std::string_view text) {
 }
 
 Change noiseChange(const std::string& word) {
-  static constexpr std::string_view kForm = "PATH=normal:SD or PATH=uniform:HALF_WIDTH, such as normal:0.1 or normal:2%";
+  static constexpr std::string_view kForm =
+      "PATH=normal:SD or PATH=uniform:HALF_WIDTH, such as normal:0.1 or normal:2%";
   const auto [path, text] = splitFlag("--noise", word, '=', kForm);
   const std::vector<std::string_view> parts = splitText(text, ':');
   const std::string form = lowered(trimmed(parts.front()));
@@ -81,7 +82,8 @@ Change noiseChange(const std::string& word) {
   const bool relative = amount.ends_with('%');
   const std::optional<double> width =
       relative ? parsePercent(trimmed(amount.substr(0, amount.size() - 1))) : parseNumber(amount);
-  if (parts.size() != 2 || !width || (form != "normal" && form != "uniform")) refuseFlag("--noise", word, kForm);
+  if (parts.size() != 2 || !width || (form != "normal" && form != "uniform"))
+    refuseFlag("--noise", word, kForm);
   Value entry = objectValue();
   addMember(entry, form, numberValue(*width));
   if (relative) addMember(entry, "relative", flagValue(true));
@@ -134,11 +136,14 @@ void addBatchFlags(Command& command, BatchOptions& options) {
           options.runs += (options.runs.empty() ? "" : ",") + word;
         }},
        {"--threads", "N", "How many threads to use (default: one for each core)",
-        [&options](const std::string& word) { options.machine.threads = wholeFlag("--threads", word, 1, kMaxThreads); }},
+        [&options](const std::string& word) {
+          options.machine.threads = wholeFlag("--threads", word, 1, kMaxThreads);
+        }},
        {"--simd", "auto|off", "Whether to use the CPU's vector unit; the results are the same",
         [&options](const std::string& word) {
           options.machine.simd = equalIgnoringCase(word, "auto");
-          if (!options.machine.simd && !equalIgnoringCase(word, "off")) refuseFlag("--simd", word, "auto or off");
+          if (!options.machine.simd && !equalIgnoringCase(word, "off"))
+            refuseFlag("--simd", word, "auto or off");
         }},
        quietFlag(options.quiet)});
 }

@@ -25,13 +25,15 @@ void check(const std::string& path, const CheckOptions& options) {
   printNotes(plan, options.batch);
   const Selection selection = selectRuns(options.batch.runs, plan.runs());
   const bool oneRun = options.resolved && !options.batch.runs.empty();
-  if (oneRun && countRuns(selection) != 1) refuseFlag("--runs", options.batch.runs, "a single run, with --resolved");
+  if (oneRun && countRuns(selection) != 1)
+    refuseFlag("--runs", options.batch.runs, "a single run, with --resolved");
   Runner(plan, options.batch.machine)
       .validate(selection, std::max<std::uint64_t>(kMostChecked, plan.table() ? plan.table()->size : 0));
   if (options.resolved) {
     writeFile("-", formatJson(oneRun ? resolvedRun(plan, selection[0].begin) : resolvedBatch(plan)));
   } else if (!options.batch.quiet) {
-    printNote(fmt::format("{}: ok, {}, {}", plan.scenario.label, plan.kind().name, counted(countRuns(selection), "run")));
+    printNote(fmt::format("{}: ok, {}, {}", plan.scenario.label, plan.kind().name,
+                          counted(countRuns(selection), "run")));
   }
 }
 
@@ -55,10 +57,11 @@ Command checkCommand() {
   Command command{"check", "Validate scenarios without running them"};
   command.arguments = {
       {"SCENARIO", "JSON files, or - for stdin", Argument::Count::OneOrMore, appendTo(options->scenarios)}};
-  command.flags = {switchFlag("--resolved",
-                              "Print the scenario with its defaults filled in; with --runs N, that one run as a "
-                              "scenario of its own",
-                              options->resolved)};
+  command.flags = {
+      switchFlag("--resolved",
+                 "Print the scenario with its defaults filled in; with --runs N, that one run as a "
+                 "scenario of its own",
+                 options->resolved)};
   addBatchFlags(command, options->batch);
   command.examples = {
       "carom check levels/*.json",

@@ -21,12 +21,15 @@ std::string_view environment(const char* name) {
   return value ? value : "";
 }
 
-bool usesColour() { return isatty(STDERR_FILENO) && environment("NO_COLOR").empty() && environment("TERM") != "dumb"; }
+bool usesColour() {
+  return isatty(STDERR_FILENO) && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+}
 
 std::string duration(double seconds) {
   if (seconds < 100) return fmt::format("{:.0f} s", seconds);
   if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
-  return seconds < 2 * 86400 ? fmt::format("{:.1f} h", seconds / 3600) : fmt::format("{:.0f} days", seconds / 86400);
+  return seconds < 2 * 86400 ? fmt::format("{:.1f} h", seconds / 3600)
+                             : fmt::format("{:.0f} days", seconds / 86400);
 }
 
 // Covers the line without escape codes, which some terminals lack.
@@ -46,7 +49,8 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-ProgressBar::ProgressBar(std::uint64_t total, bool wanted) : total_(total), shown_(wanted && isatty(STDERR_FILENO)) {}
+ProgressBar::ProgressBar(std::uint64_t total, bool wanted)
+    : total_(total), shown_(wanted && isatty(STDERR_FILENO)) {}
 
 ProgressBar::~ProgressBar() {
   if (lastDrawn_ != start_) overwrite("");

@@ -62,7 +62,8 @@ Flag fileFlag(std::string names, std::string help, std::string& target) {
 Flag quietFlag(bool& quiet) { return switchFlag("-q,--quiet", "Print only errors to stderr", quiet); }
 
 Flag formatFlag(TableFormat& format) {
-  return {"--format", "csv|json|jsonl", "For stdout, and files whose extension does not decide (default: csv)",
+  return {"--format", "csv|json|jsonl",
+          "For stdout, and files whose extension does not decide (default: csv)",
           [&format](const std::string& word) {
             const std::optional<TableFormat> named = tableFormatNamed(word);
             if (!named) refuseFlag("--format", word, "csv, json or jsonl");
@@ -71,8 +72,11 @@ Flag formatFlag(TableFormat& format) {
 }
 
 Flag digitsFlag(int& digits) {
-  return {"--digits", "N", "Significant digits of measured values (default: as many as the exact value needs)",
-          [&digits](const std::string& word) { digits = static_cast<int>(wholeFlag("--digits", word, 1, kMaxDigits)); }};
+  return {"--digits", "N",
+          "Significant digits of measured values (default: as many as the exact value needs)",
+          [&digits](const std::string& word) {
+            digits = static_cast<int>(wholeFlag("--digits", word, 1, kMaxDigits));
+          }};
 }
 
 }  // namespace carom

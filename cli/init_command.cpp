@@ -14,7 +14,8 @@ struct InitOptions {
 };
 
 int printStarter(const InitOptions& options) {
-  const Kind& kind = requireKind(placed(textValue(options.kind), std::make_shared<const std::string>("init"), 0));
+  const Kind& kind =
+      requireKind(placed(textValue(options.kind), std::make_shared<const std::string>("init"), 0));
   writeFile("-", std::string(trimmed(kind.starter)) + "\n");
   return kDone;
 }

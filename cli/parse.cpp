@@ -41,7 +41,8 @@ void addCommand(CLI::App& parent, const Command& command, Takers& takers) {
     using Count = Argument::Count;
     const std::string choices = argument.choices.empty() ? "" : ": " + joinText(argument.choices);
     CLI::Option* option = app->add_option(argument.name)->description(wrapped(argument.help + choices));
-    if (argument.count == Count::OneOrMore || argument.count == Count::Any) option->expected(1, -1)->allow_extra_args();
+    if (argument.count == Count::OneOrMore || argument.count == Count::Any)
+      option->expected(1, -1)->allow_extra_args();
     if (argument.count == Count::One || argument.count == Count::OneOrMore) option->required();
     takers[option] = &argument.take;
   }
@@ -56,9 +57,10 @@ void addCommand(CLI::App& parent, const Command& command, Takers& takers) {
   std::vector<std::string> names{"--help"};
   for (const Flag& flag : command.flags) names.emplace_back(splitText(flag.names, ',').back());
   const std::string name = word.substr(0, word.find('='));
-  const std::string problem = word.size() > 1 && word[0] == '-'
-                                  ? "unknown flag " + excerpt(name) + "; did you mean " + nearestNames(name, names, 1)[0] + "?"
-                                  : excerpt(word) + " is one argument too many.";
+  const std::string problem =
+      word.size() > 1 && word[0] == '-'
+          ? "unknown flag " + excerpt(name) + "; did you mean " + nearestNames(name, names, 1)[0] + "?"
+          : excerpt(word) + " is one argument too many.";
   throw InputError(command.name + ": " + problem + " See carom " + command.name + " --help");
 }
 
@@ -107,7 +109,8 @@ const Command* parseCommandLine(const Program& program, int argc, const char* co
     return nullptr;
   } catch (const CLI::Error& error) {
     if (argc < 2) throw InputError("a command is needed.\n" + app.help());
-    if (!command) throw InputError("found " + excerpt(argv[1]) + "; expected a command first. See carom --help");
+    if (!command)
+      throw InputError("found " + excerpt(argv[1]) + "; expected a command first. See carom --help");
     throw InputError(command->name + ": " + error.what() + ". See carom " + command->name + " --help");
   }
   const CLI::App& chosen = *app.get_subcommands().at(0);

@@ -12,7 +12,8 @@ namespace carom {
 namespace {
 
 std::string describeCounts(const Kind& kind, const Tally& tally) {
-  std::string text = fmt::format("{}: {} made, {} missed", counted(tally.runs(), "run"), tally.made(kind), tally.missed(kind));
+  std::string text = fmt::format("{}: {} made, {} missed", counted(tally.runs(), "run"), tally.made(kind),
+                                 tally.missed(kind));
   if (tally.invalid > 0) text += fmt::format(", {} invalid", tally.invalid);
   if (tally.invalid < tally.runs()) text += fmt::format(", rate {:.2f}%", 100 * tally.rate(kind).value);
   return text;
@@ -28,17 +29,21 @@ Expectation parseExpectation(const std::string& word) {
     const std::vector<std::string_view> ends = splitText(std::string_view(text).substr(5), ':');
     const double low = parseNumber(ends.front()).value_or(-1);
     const double high = parseNumber(ends.back()).value_or(-1);
-    if (ends.size() == 2 && 0 <= low && low <= high && high <= 1) return {word, Expectation::Form::Rate, low, high};
+    if (ends.size() == 2 && 0 <= low && low <= high && high <= 1)
+      return {word, Expectation::Form::Rate, low, high};
   }
   refuseFlag("--expect", word, "made, missed, or rate=LOW:HIGH with 0 <= LOW <= HIGH <= 1");
 }
 
 bool checkExpectation(const Expectation& expectation, const Kind& kind, const Tally& tally) {
   const double rate = tally.rate(kind).value;
-  const std::uint64_t wanted = expectation.form == Expectation::Form::Made ? tally.made(kind) : tally.missed(kind);
-  const bool met = expectation.form == Expectation::Form::Rate ? rate >= expectation.low && rate <= expectation.high
-                                                               : wanted == tally.runs();
-  if (!met) printError(fmt::format("--expect {} is not met by {}", expectation.text, describeCounts(kind, tally)));
+  const std::uint64_t wanted =
+      expectation.form == Expectation::Form::Made ? tally.made(kind) : tally.missed(kind);
+  const bool met = expectation.form == Expectation::Form::Rate
+                       ? rate >= expectation.low && rate <= expectation.high
+                       : wanted == tally.runs();
+  if (!met)
+    printError(fmt::format("--expect {} is not met by {}", expectation.text, describeCounts(kind, tally)));
   return met;
 }
 

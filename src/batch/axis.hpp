@@ -34,7 +34,9 @@ struct Variable {
   Value fallback;  // what the scenario has for all the empty cells, or null
 
   double number(std::size_t at) const { return range ? (*range)[at] : numbers[at]; }
-  bool has(std::size_t at) const { return numeric ? range || !std::isnan(numbers[at]) : choices[at] != kEmpty; }
+  bool has(std::size_t at) const {
+    return numeric ? range || !std::isnan(numbers[at]) : choices[at] != kEmpty;
+  }
 };
 
 // A table column that is only copied.

@@ -36,7 +36,8 @@ std::optional<PathInfo> Catalog::find(const std::string& path) {
   const std::optional<Slot> slot = findSlot(declarations(), Reach::Possible, noise ? noise->path : path);
   if (!slot) return std::nullopt;
   if (!noise) return slot->info;
-  const Value* relative = Input(scenario_.general("noise"), nullptr).child(noise->path).child("relative").value();
+  const Value* relative =
+      Input(scenario_.general("noise"), nullptr).child(noise->path).child("relative").value();
   const std::string_view unit = relative && relative->flag ? "" : slot->info.quantity.unit;
   return PathInfo{PathType::Real, {unit, kNoiseWidth.min, kNoiseWidth.max}};
 }
@@ -60,7 +61,9 @@ std::vector<std::vector<std::string>> Catalog::match(const std::vector<std::stri
   std::vector<std::vector<std::string>> matches;
   for (const std::string& name : names) {
     const Matches& entry = found[name];
-    matches.push_back(find(name) ? std::vector{name} : entry.present.empty() ? entry.switchedOff : entry.present);
+    matches.push_back(find(name)              ? std::vector{name}
+                      : entry.present.empty() ? entry.switchedOff
+                                              : entry.present);
   }
   return matches;
 }

@@ -77,7 +77,8 @@ std::vector<OutcomeColumn> outcomeColumns(const Plan& plan) {
   if (plan.samples > 1) columns.push_back({"sample", Source::Sample});
   for (std::size_t a = 0; a < plan.axes.size() && plan.axes[a].role != Axis::Role::Free; ++a) {
     const Axis& axis = plan.axes[a];
-    for (std::size_t i = 0; i < axis.kept.size(); ++i) columns.push_back({axis.kept[i].name, Source::Kept, i, a});
+    for (std::size_t i = 0; i < axis.kept.size(); ++i)
+      columns.push_back({axis.kept[i].name, Source::Kept, i, a});
     for (std::size_t i = 0; i < axis.variables.size(); ++i) {
       columns.push_back({axis.variables[i].path, Source::Variable, i, a});
     }
@@ -103,14 +104,17 @@ std::vector<OutcomeColumn> pickColumns(const std::vector<OutcomeColumn>& columns
         matches = {column};
         break;
       }
-      if (column.isInput() && ("." + lowered(column.name)).ends_with("." + lowered(name))) matches.push_back(column);
+      if (column.isInput() && lowered("." + column.name).ends_with(lowered("." + name)))
+        matches.push_back(column);
     }
     if (matches.size() != 1) {
       throw InputError(fmt::format("{}: {} {}", flag, excerpt(name),
-                                   matches.empty() ? "is not a column for it; " + suggestion(name, namesOf(columns))
-                                                   : "is ambiguous: it could be " + joinText(namesOf(matches), " or ")));
+                                   matches.empty()
+                                       ? "is not a column for it; " + suggestion(name, namesOf(columns))
+                                       : "is ambiguous: it could be " + joinText(namesOf(matches), " or ")));
     }
-    if (std::any_of(picked.begin(), picked.end(), [&](const auto& other) { return other.name == matches[0].name; })) {
+    if (std::any_of(picked.begin(), picked.end(),
+                    [&](const auto& other) { return other.name == matches[0].name; })) {
       throw InputError(fmt::format("{}: {} is named twice", flag, excerpt(name)));
     }
     picked.push_back(matches[0]);
@@ -132,7 +136,8 @@ void encodeInput(const Plan& plan, const OutcomeColumn& column, const Places& pl
   if (column.source == Source::Kept) return row.copied(axis.kept[column.index].text(at));
   const Variable& variable = axis.variables[column.index];
   if (!variable.has(at)) return encodeValue(variable.fallback, row);
-  return variable.numeric ? row.exact(variable.number(at)) : encodeValue(variable.values[variable.choices[at]], row);
+  return variable.numeric ? row.exact(variable.number(at))
+                          : encodeValue(variable.values[variable.choices[at]], row);
 }
 
 void encodeOutcomes(const Plan& plan, const std::vector<OutcomeColumn>& columns, const Block& block,
@@ -142,7 +147,8 @@ void encodeOutcomes(const Plan& plan, const std::vector<OutcomeColumn>& columns,
   for (std::size_t i = 0; i < block.outcomes.size(); ++i) {
     for (const OutcomeColumn& column : columns) {
       if (column.source == Source::Run || column.source == Source::Sample) {
-        rows.integer(static_cast<std::int64_t>(column.source == Source::Run ? block.range.begin + i : sample));
+        rows.integer(
+            static_cast<std::int64_t>(column.source == Source::Run ? block.range.begin + i : sample));
       } else if (column.source == Source::Draw) {
         rows.measured(block.draws[i * plan.noise.size() + column.index]);
       } else if (column.isInput()) {

@@ -18,12 +18,15 @@ struct OutcomeColumn {
   std::size_t axis = 0;
 
   // Whether its value is known from the combination alone.
-  bool isInput() const { return source == Source::Row || source == Source::Kept || source == Source::Variable; }
+  bool isInput() const {
+    return source == Source::Row || source == Source::Kept || source == Source::Variable;
+  }
 };
 
 std::vector<OutcomeColumn> outcomeColumns(const Plan& plan);
 
-// Those of `columns` that `names` pick, in that order: by name, or by the end of just one. Errors cite `flag`.
+// Those of `columns` that `names` pick, in that order: by name, or by the end of just one. Errors cite
+// `flag`.
 std::vector<OutcomeColumn> pickColumns(const std::vector<OutcomeColumn>& columns,
                                        const std::vector<std::string>& names, std::string_view flag);
 

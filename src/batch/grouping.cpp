@@ -7,7 +7,8 @@
 
 namespace carom {
 
-Grouping::Grouping(const Plan& plan, const std::vector<std::string>& by, bool wanted) : plan_(plan), columns_(outcomeColumns(plan)) {
+Grouping::Grouping(const Plan& plan, const std::vector<std::string>& by, bool wanted)
+    : plan_(plan), columns_(outcomeColumns(plan)) {
   std::erase_if(columns_, [&](const OutcomeColumn& column) {
     return !column.isInput() || (by.empty() && plan.axes[column.axis].role != Axis::Role::Sweep);
   });
@@ -31,9 +32,10 @@ Grouping::Grouping(const Plan& plan, const std::vector<std::string>& by, bool wa
     slowerAxisMerges |= merges;
   }
   if (!inOrder_ && groups > kMaxOpenGroups) {
-    throw InputError(fmt::format("--summary: {} groups would be open at once, and at most {} are allowed; "
-                                 "group --by fewer columns, or by the slowest ones too",
-                                 groups, kMaxOpenGroups));
+    throw InputError(
+        fmt::format("--summary: {} groups would be open at once, and at most {} are allowed; "
+                    "group --by fewer columns, or by the slowest ones too",
+                    groups, kMaxOpenGroups));
   }
 }
 
@@ -72,7 +74,8 @@ std::vector<Group> Grouping::tally(const Block& block) const {
   const std::optional<std::size_t> points = findColumn(plan_.kind(), "points");
   std::uint64_t combination = block.range.begin / plan_.samples;
   Places places = plan_.placesOf(combination);
-  std::uint64_t length = digits_.empty() ? block.range.size() : plan_.samples - block.range.begin % plan_.samples;
+  std::uint64_t length =
+      digits_.empty() ? block.range.size() : plan_.samples - block.range.begin % plan_.samples;
   std::vector<Group> groups;
   for (std::span<const Outcome> rest = block.outcomes; !rest.empty(); length = plan_.samples, ++combination) {
     const std::uint64_t id = idAt(places);

@@ -16,10 +16,12 @@ Noise readEntry(const Value& entry) {
   const Value* normal = input.child("normal").value();
   const Value* uniform = input.child("uniform").value();
   if (!normal == !uniform) {
-    refuse(entry, path, (normal ? "has two widths; expected " : "has no width; expected ") + std::string(kAllowed));
+    refuse(entry, path,
+           (normal ? "has two widths; expected " : "has no width; expected ") + std::string(kAllowed));
   }
   const Value* relative = input.child("relative").value();
-  if (relative && relative->type != Value::Type::Flag) refuseValue(*relative, path + ".relative", "true or false");
+  if (relative && relative->type != Value::Type::Flag)
+    refuseValue(*relative, path + ".relative", "true or false");
 
   Noise noise{entry.key, uniform != nullptr, relative && relative->flag, 0, entry};
   noise.width = requireNumber(uniform ? *uniform : *normal, noise.widthPath(), kNoiseWidth);

@@ -99,7 +99,8 @@ void runInOrder(std::size_t threads, const std::function<Task()>& nextTask) {
     const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);
     tbb::task_arena(static_cast<int>(threads)).execute([&] {
       tbb::task_group group;
-      for (std::size_t worker = 1; worker < threads; ++worker) group.run([&queue, worker] { queue.work(worker); });
+      for (std::size_t worker = 1; worker < threads; ++worker)
+        group.run([&queue, worker] { queue.work(worker); });
       group.run_and_wait([&queue] { queue.work(0); });
     });
   }

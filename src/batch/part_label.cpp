@@ -34,7 +34,8 @@ void addAxis(Digest& digest, const Axis& axis) {
     addNumbers(digest, variable.choices);
     for (const Value& value : variable.values) digest.add(formatJsonLine(value) + "\n");
     if (!variable.range) continue;
-    addNumbers(digest, std::vector{variable.number(0), variable.number(axis.size / 2), variable.number(axis.size - 1)});
+    addNumbers(digest, std::vector{variable.number(0), variable.number(axis.size / 2),
+                                   variable.number(axis.size - 1)});
   }
   for (const KeptColumn& kept : axis.kept) {
     digest.add(kept.name + "\n").add(kept.texts);
@@ -49,8 +50,9 @@ std::string_view formatName(TableFormat format) {
 }
 
 std::string PartLabel::text() const {
-  return fmt::format("part={}/{} table={} format={} kind={} digits={} in_order={:d} batch={:016x} rows={:016x}",
-                     shard.index, shard.count, table, formatName(format), kind, digits, inOrder, batch, rows);
+  return fmt::format(
+      "part={}/{} table={} format={} kind={} digits={} in_order={:d} batch={:016x} rows={:016x}", shard.index,
+      shard.count, table, formatName(format), kind, digits, inOrder, batch, rows);
 }
 
 std::optional<PartLabel> findLabel(std::string_view tail) {
@@ -80,7 +82,8 @@ std::optional<PartLabel> findLabel(std::string_view tail) {
 std::uint64_t batchDigest(const Plan& plan, const Selection& selection) {
   Digest digest;
   const Engine& engine = plan.kind().engine;
-  digest.add(fmt::format("{} {} {} {} {}\n", plan.kind().name, engine.name, engine.revision, plan.samples, plan.seed));
+  digest.add(fmt::format("{} {} {} {} {}\n", plan.kind().name, engine.name, engine.revision, plan.samples,
+                         plan.seed));
   addNumbers(digest, selection);
   for (const Axis& axis : plan.axes) addAxis(digest, axis);
   for (const Noise& noise : plan.noise) {
@@ -92,7 +95,8 @@ std::uint64_t batchDigest(const Plan& plan, const Selection& selection) {
     if (name.empty()) name = std::to_string(Digest().add(file.content->bytes()).value());
     return name;
   };
-  plan.forEachStructure([&](const Places&, Setup& setup) { digest.add(formatJsonLine(writeSetup(setup, byContent))); });
+  plan.forEachStructure(
+      [&](const Places&, Setup& setup) { digest.add(formatJsonLine(writeSetup(setup, byContent))); });
   return digest.value();
 }
 

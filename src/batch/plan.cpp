@@ -31,7 +31,8 @@ Axis freeAxis(std::span<const Change> free, const std::vector<Axis>& others, Cat
     if (varies(axis) || std::any_of(others.begin(), others.end(), varies)) {
       refuse(change.value, change.path, "is already given values by a table, a sweep or another flag");
     }
-    const double number = requireNumber(change.value, change.path, info->quantity, info->type == PathType::Whole);
+    const double number =
+        requireNumber(change.value, change.path, info->quantity, info->type == PathType::Whole);
     axis.variables.push_back({change.path, *info, true, {number}});
   }
   return axis;
@@ -40,8 +41,9 @@ Axis freeAxis(std::span<const Change> free, const std::vector<Axis>& others, Cat
 // A sweep comes after the table, so a column that it overwrites has no effect.
 void dropOverwritten(Axis& table, const std::vector<Axis>& sweeps) {
   for (const Axis& sweep : sweeps) {
-    std::erase_if(table.variables,
-                  [&sweep](const Variable& variable) { return isWithin(variable.path, sweep.variables[0].path); });
+    std::erase_if(table.variables, [&sweep](const Variable& variable) {
+      return isWithin(variable.path, sweep.variables[0].path);
+    });
   }
 }
 
@@ -57,8 +59,8 @@ void addVariedNoise(const std::vector<Axis>& axes, std::vector<Noise>& noise) {
         refuse(added->written, "noise." + added->path, "is given both a normal and a uniform width");
       }
       varied.push_back(added->path);
-      const auto place = std::partition_point(noise.begin(), noise.end(),
-                                              [&added](const Noise& other) { return other.path < added->path; });
+      const auto place = std::partition_point(
+          noise.begin(), noise.end(), [&added](const Noise& other) { return other.path < added->path; });
       if (place != noise.end() && place->path == added->path) {
         place->uniform = added->uniform;
       } else {
@@ -71,8 +73,9 @@ void addVariedNoise(const std::vector<Axis>& axes, std::vector<Noise>& noise) {
 void countRuns(Plan& plan) {
   for (const Axis& axis : plan.axes) {
     if (axis.size > kMaxRuns / plan.runs()) {
-      throw InputError(fmt::format("{}: table rows x swept values x samples come to more than the limit of {} runs",
-                                   plan.scenario.label, kMaxRuns));
+      throw InputError(
+          fmt::format("{}: table rows x swept values x samples come to more than the limit of {} runs",
+                      plan.scenario.label, kMaxRuns));
     }
     plan.combinations *= axis.size;
   }
@@ -80,8 +83,10 @@ void countRuns(Plan& plan) {
 
 }  // namespace
 
-Plan::Plan(Scenario from, std::span<const Change> free) : scenario(std::move(from)), noise(readNoise(scenario)) {
-  if (const Value* value = scenario.general("samples")) samples = requireCount(*value, "samples", 1, kMaxRuns);
+Plan::Plan(Scenario from, std::span<const Change> free)
+    : scenario(std::move(from)), noise(readNoise(scenario)) {
+  if (const Value* value = scenario.general("samples"))
+    samples = requireCount(*value, "samples", 1, kMaxRuns);
   if (const Value* value = scenario.general("seed")) {
     seed = requireCount(*value, "seed", 0, std::numeric_limits<std::uint64_t>::max());
   }
@@ -114,8 +119,10 @@ Overrides Plan::overridesAt(const Places& places) const {
       if (variable.has(places[i]) && isSetupPath(variable.path)) given.push_back(&variable);
     }
     // A whole goes before its parts, whatever the order of the columns.
-    std::sort(given.begin(), given.end(), [](const Variable* a, const Variable* b) { return a->path < b->path; });
-    for (const Variable* variable : given) overrides.set(variable->path, axes[i].valueAt(*variable, places[i]));
+    std::sort(given.begin(), given.end(),
+              [](const Variable* a, const Variable* b) { return a->path < b->path; });
+    for (const Variable* variable : given)
+      overrides.set(variable->path, axes[i].valueAt(*variable, places[i]));
   }
   return overrides;
 }
@@ -155,8 +162,8 @@ std::string Plan::describe(const BadValue& bad, std::uint64_t combination, const
       parts.push_back("from the row at " + placed(Value(), axes[i].source, axes[i].lines[places[i]]).place());
     } else if (axes[i].role == Axis::Role::Sweep) {
       const Variable& variable = axes[i].variables[0];
-      parts.push_back(
-          fmt::format("with {} = {:.60}", variable.path, formatJsonLine(axes[i].valueAt(variable, places[i]))));
+      parts.push_back(fmt::format("with {} = {:.60}", variable.path,
+                                  formatJsonLine(axes[i].valueAt(variable, places[i]))));
     }
   }
   return fmt::format("{} ({})", message, joinText(parts));

@@ -31,7 +31,9 @@ struct Plan {
 
   const Kind& kind() const { return *scenario.kind; }
   std::uint64_t runs() const { return combinations * samples; }
-  const Axis* table() const { return !axes.empty() && axes[0].role == Axis::Role::Table ? &axes[0] : nullptr; }
+  const Axis* table() const {
+    return !axes.empty() && axes[0].role == Axis::Role::Table ? &axes[0] : nullptr;
+  }
   std::uint32_t rowOf(const Places& places) const { return table() ? places[0] : 0; }
 
   Places placesOf(std::uint64_t combination) const;

@@ -15,7 +15,8 @@ namespace {
 [[noreturn]] void refuseNoise(const Noise& noise, Catalog& catalog) {
   const std::optional<PathInfo> info = catalog.find(noise.path);
   if (!info) {
-    refuse(noise.written, "noise", fmt::format("{} is not a path; {}", excerpt(noise.path), catalog.suggest(noise.path)));
+    refuse(noise.written, "noise",
+           fmt::format("{} is not a path; {}", excerpt(noise.path), catalog.suggest(noise.path)));
   }
   const std::string path = "noise." + noise.path;
   switch (info->type) {
@@ -42,7 +43,8 @@ void findFallbacks(Axis& table, std::size_t row, Setup& setup, std::set<const Va
     Input input(&*resolved, nullptr);
     for (const std::string_view key : splitText(variable.path, '.')) input = input.child(key);
     const Value value = input.value() ? *input.value() : Value();
-    const bool agrees = seen.insert(&variable).second || formatJsonLine(value) == formatJsonLine(variable.fallback);
+    const bool agrees =
+        seen.insert(&variable).second || formatJsonLine(value) == formatJsonLine(variable.fallback);
     variable.fallback = agrees ? value : Value();
   }
 }
@@ -56,7 +58,8 @@ void checkStructures(Plan& plan, Catalog& catalog) {
     plan.hasCamera |= setup.camera.present;
     for (std::size_t i = 0; i < acts.size(); ++i) {
       if (acts[i]) continue;
-      const auto slot = findSlot([&setup](Fields& f) { setup.declare(f); }, Reach::Applying, plan.noise[i].path);
+      const auto slot =
+          findSlot([&setup](Fields& f) { setup.declare(f); }, Reach::Applying, plan.noise[i].path);
       acts[i] = slot && (slot->real || slot->aimed);
     }
     if (plan.table()) findFallbacks(plan.axes[0], places[0], setup, seen);

@@ -22,7 +22,8 @@ Value withHeading(const Plan& plan, Value keys) {
 
 // Removes from `shared` what one structure of the batch has otherwise, such as the defaults of another
 // league, which would override that league's own. False if nothing of it can stay.
-bool keepCommon(Value& shared, const Value* other, const std::string& path, const std::set<std::string>& varied) {
+bool keepCommon(Value& shared, const Value* other, const std::string& path,
+                const std::set<std::string>& varied) {
   if (varied.contains(path)) return true;
   if (!other || other->type != shared.type) return false;
   const std::string prefix = path.empty() ? "" : path + ".";
@@ -75,7 +76,8 @@ Value resolvedBatch(const Plan& plan) {
   for (const std::string_view key : {"table", "sweep", "noise"}) {
     const Value* written = plan.scenario.general(key);
     if (written) makeNamesAbsolute(addMember(scenario, key, *written), plan.scenario.files->loaded());
-    if (key == "table" && written && !plan.table()->kept.empty()) addMember(scenario, "keep", keptNames(*plan.table()));
+    if (key == "table" && written && !plan.table()->kept.empty())
+      addMember(scenario, "keep", keptNames(*plan.table()));
   }
   addMember(scenario, "samples", wholeValue(plan.samples));
   addMember(scenario, "seed", wholeValue(plan.seed));

@@ -16,7 +16,8 @@ constexpr std::uint64_t kCheapSettings = 1024;
 std::uint64_t nextBlockSize(std::uint64_t planned, std::uint64_t runs, double seconds) {
   const double fitting = static_cast<double>(runs) * kBlockTime / std::max(seconds, 1e-9);
   const auto largest = static_cast<double>(std::min(4 * planned, kLargestBlock));
-  return static_cast<std::uint64_t>(std::clamp(fitting, std::max(1.0, static_cast<double>(planned) / 2), largest));
+  return static_cast<std::uint64_t>(
+      std::clamp(fitting, std::max(1.0, static_cast<double>(planned) / 2), largest));
 }
 
 }  // namespace
@@ -64,7 +65,9 @@ void Runner::forEach(std::uint64_t count, const ItemWork& work) {
   std::uint64_t next = 0;
   runInOrder(threadsFor(count), [&]() -> Task {
     if (next == count) return {};
-    return [&, index = next++](std::size_t worker, const AwaitTurn&) { return work(simulatorOf(worker), index); };
+    return [&, index = next++](std::size_t worker, const AwaitTurn&) {
+      return work(simulatorOf(worker), index);
+    };
   });
 }
 
@@ -82,7 +85,8 @@ void Runner::validate(const Selection& selection, std::uint64_t limit) {
 void Runner::validateCheaply(const Selection& selection) {
   bool playOnly = true;
   for (const Axis& axis : plan_.axes) {
-    for (const Variable& variable : axis.variables) playOnly &= variable.numeric && plan_.isPlay(variable.path);
+    for (const Variable& variable : axis.variables)
+      playOnly &= variable.numeric && plan_.isPlay(variable.path);
   }
   validate(selection, playOnly ? kCheapPlays : kCheapSettings);
 }

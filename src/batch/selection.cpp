@@ -17,8 +17,8 @@ RunRange parseRange(std::string_view text, std::uint64_t runs) {
   const std::optional<std::uint64_t> first = parseUnsigned(trimmed(ends.front()));
   const std::optional<std::uint64_t> last = parseUnsigned(trimmed(ends.back()));
   if (ends.size() > 2 || !first || !last || *first > *last) {
-    throw InputError(
-        fmt::format("--runs: found {}; expected run numbers and rising ranges, like 17,40-45", excerpt(text)));
+    throw InputError(fmt::format("--runs: found {}; expected run numbers and rising ranges, like 17,40-45",
+                                 excerpt(text)));
   }
   if (*last >= runs) {
     throw InputError(fmt::format("--runs: there is no run {}; the batch has runs 0 to {}", *last, runs - 1));
@@ -32,7 +32,8 @@ Selection selectRuns(std::string_view list, std::uint64_t runs) {
   if (list.empty()) return {{0, runs}};
   Selection ranges;
   for (const std::string_view text : splitText(list, ',')) ranges.push_back(parseRange(text, runs));
-  std::sort(ranges.begin(), ranges.end(), [](const RunRange& a, const RunRange& b) { return a.begin < b.begin; });
+  std::sort(ranges.begin(), ranges.end(),
+            [](const RunRange& a, const RunRange& b) { return a.begin < b.begin; });
   Selection joined;
   for (const RunRange& range : ranges) {
     if (joined.empty() || range.begin > joined.back().end) joined.push_back(range);
@@ -49,7 +50,9 @@ std::uint64_t countRuns(const Selection& selection) {
 
 Selection shardOf(const Selection& selection, const Shard& shard) {
   const std::uint64_t total = countRuns(selection);
-  const auto boundary = [&](std::uint64_t i) { return total / shard.count * i + total % shard.count * i / shard.count; };
+  const auto boundary = [&](std::uint64_t i) {
+    return total / shard.count * i + total % shard.count * i / shard.count;
+  };
   std::uint64_t skip = boundary(shard.index - 1);
   std::uint64_t take = boundary(shard.index) - skip;
   Selection part;

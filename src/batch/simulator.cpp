@@ -45,7 +45,11 @@ class StageRuns : public Runs {
  protected:
   StageRuns(Stage& stage, RunRange samples, std::uint64_t firstSample, double* draws, std::size_t drawsPerRun,
             bool noisy)
-      : stage_(stage), samples_(samples), sample_(firstSample), draws_(draws), drawsPerRun_(drawsPerRun),
+      : stage_(stage),
+        samples_(samples),
+        sample_(firstSample),
+        draws_(draws),
+        drawsPerRun_(drawsPerRun),
         noisy_(noisy) {}
 
   virtual void nextPoint() = 0;
@@ -88,7 +92,8 @@ class TrialRuns final : public StageRuns {
 };
 
 std::size_t freeCount(const Plan& plan) {
-  return plan.axes.empty() || plan.axes.back().role != Axis::Role::Free ? 0 : plan.axes.back().variables.size();
+  return plan.axes.empty() || plan.axes.back().role != Axis::Role::Free ? 0
+                                                                        : plan.axes.back().variables.size();
 }
 
 std::size_t pointCount(const Plan& plan, const Trial& trial) {
@@ -144,10 +149,10 @@ class Simulator::PlannedRuns final : public StageRuns {
   void checkFrameCount() const {
     const SimSettings& sim = stage_.setup().model->sim();
     if (sim.fps * sim.maxTime <= kMaxFrames) return;
-    const BadValue bad("sim.fps", fmt::format("{} frames a second for a sim.max_time of {} s could be more than "
-                                              "the limit of {} frames in one run",
-                                              formatNumber(sim.fps), formatNumber(sim.maxTime),
-                                              formatNumber(kMaxFrames)));
+    const BadValue bad(
+        "sim.fps", fmt::format("{} frames a second for a sim.max_time of {} s could be more than "
+                               "the limit of {} frames in one run",
+                               formatNumber(sim.fps), formatNumber(sim.maxTime), formatNumber(kMaxFrames)));
     throw InputError(owner_.plan_.describe(bad, (firstRun_ + index_) / owner_.plan_.samples, stage_.setup()));
   }
 
@@ -162,7 +167,8 @@ Simulator::Simulator(const Plan& plan, bool simd) : plan_(plan), simd_(simd) {}
 Simulator::~Simulator() = default;
 
 Stage& Simulator::stageAt(const Places& places) {
-  auto found = std::find_if(stages_.begin(), stages_.end(), [&](const auto& stage) { return stage->fits(places); });
+  auto found =
+      std::find_if(stages_.begin(), stages_.end(), [&](const auto& stage) { return stage->fits(places); });
   if (found == stages_.end()) {
     if (stages_.size() == kMostStages) stages_.pop_back();
     stages_.push_back(std::make_unique<Stage>(plan_, places));
@@ -231,7 +237,8 @@ std::vector<Tally> Simulator::count(const Trial& trial) {
       const std::size_t points = std::min<std::size_t>(kTrialBlock / each, tallies.size() - first);
       part.points = trial.points.subspan(first * width, points * width);
       const std::span<const Outcome> outcomes = simulate(part, false);
-      for (std::size_t i = 0; i < points; ++i) tallies[first + i].add(outcomes.subspan(i * each, each), pointsColumn);
+      for (std::size_t i = 0; i < points; ++i)
+        tallies[first + i].add(outcomes.subspan(i * each, each), pointsColumn);
     }
   }
   return tallies;
@@ -266,7 +273,8 @@ Setup& Simulator::load(std::uint64_t run, bool noisy) {
     stage.setup().validate();
   } catch (const BadValue& bad) {
     if (!noisy) throw InputError(plan_.describe(bad, combination, stage.setup()));
-    throw InputError(fmt::format("{}: run {} is invalid: {}: {}", plan_.scenario.label, run, bad.path(), bad.what()));
+    throw InputError(
+        fmt::format("{}: run {} is invalid: {}: {}", plan_.scenario.label, run, bad.path(), bad.what()));
   }
   return stage.setup();
 }

@@ -12,8 +12,8 @@ Stage::Stage(const Plan& plan, const Places& places)
   setup_->model->seed = plan.seed;
   for (const Noise& noise : plan.noise) {
     const Slot slot = slotOf(noise.path);
-    disturbances_.push_back({&noise, RandomStream(plan.seed, noise.path), noise.width, slot.real ? *slot.real : 0,
-                             slot, isSetting(noise.path)});
+    disturbances_.push_back({&noise, RandomStream(plan.seed, noise.path), noise.width,
+                             slot.real ? *slot.real : 0, slot, isSetting(noise.path)});
   }
   for (std::size_t i = 0; i < plan.axes.size(); ++i) {
     structures_.push_back(plan.axes[i].structureAt(places[i]));
@@ -55,7 +55,8 @@ bool Stage::fits(const Places& places) const {
 }
 
 void Stage::write(const Target& target, double value) {
-  if (target.setting && value != (target.real ? *target.real : *target.whole)) setup_->model->settingChanged = true;
+  if (target.setting && value != (target.real ? *target.real : *target.whole))
+    setup_->model->settingChanged = true;
   if (target.real) {
     *target.real = value;
   } else {
@@ -82,7 +83,8 @@ void Stage::useSeed() {
   if (seed == setup_->model->seed) return;
   setup_->model->seed = seed;
   setup_->model->settingChanged = true;
-  for (Disturbance& disturbance : disturbances_) disturbance.stream = RandomStream(seed, disturbance.noise->path);
+  for (Disturbance& disturbance : disturbances_)
+    disturbance.stream = RandomStream(seed, disturbance.noise->path);
 }
 
 // Noise on a path that this structure lacks is drawn all the same, and does nothing.

@@ -31,7 +31,8 @@ struct Group {
 class GroupTotals {
  public:
   // If `inOrder`, the pieces of a group come together, and only one group is held at a time.
-  GroupTotals(bool inOrder, std::function<void(const Group&)> emit) : inOrder_(inOrder), emit_(std::move(emit)) {}
+  GroupTotals(bool inOrder, std::function<void(const Group&)> emit)
+      : inOrder_(inOrder), emit_(std::move(emit)) {}
 
   void add(const Group& piece);
   void finish();

@@ -21,9 +21,11 @@ const Value& rangePart(const Value& entry, const std::string& path, std::string_
 std::size_t readRange(const Value& entry, Variable& variable) {
   const std::string path = "sweep." + entry.key;
   requireKnownKeys(entry, path, {"from", "to", "step"});
-  if (!variable.info.isNumber()) refuse(entry, path, "is not a number, so it needs a list of values, not a range");
+  if (!variable.info.isNumber())
+    refuse(entry, path, "is not a number, so it needs a list of values, not a range");
   const bool whole = variable.info.type == PathType::Whole;
-  const double from = requireNumber(rangePart(entry, path, "from"), path + ".from", variable.info.quantity, whole);
+  const double from =
+      requireNumber(rangePart(entry, path, "from"), path + ".from", variable.info.quantity, whole);
   const double to = requireNumber(rangePart(entry, path, "to"), path + ".to", variable.info.quantity, whole);
   const Value& step = rangePart(entry, path, "step");
   if (step.number == 0 || (to != from && (to > from) != (step.number > 0))) {
@@ -34,8 +36,9 @@ std::size_t readRange(const Value& entry, Variable& variable) {
   if (whole && step.number != std::floor(step.number)) refuseValue(step, path + ".step", "a whole number");
   const DecimalRange range(from, to, step.number);
   if (range.size() > kMaxSweepValues || !range.resolvesStep()) {
-    refuseValue(step, path + ".step",
-                fmt::format("a longer step: a range may have at most {} values, all different", kMaxSweepValues));
+    refuseValue(
+        step, path + ".step",
+        fmt::format("a longer step: a range may have at most {} values, all different", kMaxSweepValues));
   }
   variable.numeric = true;
   variable.range = range;
@@ -48,8 +51,8 @@ std::size_t readList(const Value& entry, Variable& variable) {
                                   [](const Value& item) { return item.type == Value::Type::Null; });
   for (const Value& item : entry.items) {
     if (variable.numeric) {
-      variable.numbers.push_back(
-          requireNumber(item, "sweep." + entry.key, variable.info.quantity, variable.info.type == PathType::Whole));
+      variable.numbers.push_back(requireNumber(item, "sweep." + entry.key, variable.info.quantity,
+                                               variable.info.type == PathType::Whole));
     } else {
       variable.choices.push_back(static_cast<std::uint32_t>(variable.values.size()));
       variable.values.push_back(item);
@@ -69,8 +72,9 @@ Axis readSweep(const Value& entry, Catalog& catalog) {
   const std::optional<PathInfo> info = catalog.find(entry.key);
   // A listed value of an unknown path goes to the reader, since another variable may bring that path about.
   if (!info && (isRange || general || top == entry.key)) {
-    refuse(entry, "sweep", fmt::format("{} is not a path that can be swept; {}", excerpt(entry.key),
-                                       catalog.suggest(entry.key)));
+    refuse(entry, "sweep",
+           fmt::format("{} is not a path that can be swept; {}", excerpt(entry.key),
+                       catalog.suggest(entry.key)));
   }
   Axis axis;
   axis.source = entry.source;

@@ -41,7 +41,8 @@ class TableLoader {
   // False if there is no such column.
   bool keep(std::string_view name) {
     const std::vector<TableColumn>& columns = table_.columns();
-    auto found = std::find_if(columns.begin(), columns.end(), [name](const auto& c) { return c.header == name; });
+    auto found =
+        std::find_if(columns.begin(), columns.end(), [name](const auto& c) { return c.header == name; });
     if (found == columns.end()) {
       found = std::find_if(columns.begin(), columns.end(), [name](const TableColumn& column) {
         return equalIgnoringCase(column.header, name) || equalIgnoringCase(column.name, name);
@@ -70,7 +71,8 @@ class TableLoader {
       while (best + 1 < starts[column + 1] && matches[best].empty()) ++best;
       const TableColumn& heading = table_.columns()[column];
       if (matches[best].empty()) {
-        fail(column, fmt::format("names no path; {}{}", catalog.suggest(names[starts[column]]), keepAdvice(heading)));
+        fail(column,
+             fmt::format("names no path; {}{}", catalog.suggest(names[starts[column]]), keepAdvice(heading)));
       }
       if (matches[best].size() > 1) {
         fail(column, fmt::format("is ambiguous: it could be {}. Name it by more of its path.{}",
@@ -78,7 +80,8 @@ class TableLoader {
       }
       const std::string& path = matches[best].front();
       addVariable(column, path, catalog.find(path).value_or(PathInfo()));
-      if (heading.header != path) notes.push_back(fmt::format("column {} is {}", excerpt(heading.header), path));
+      if (heading.header != path)
+        notes.push_back(fmt::format("column {} is {}", excerpt(heading.header), path));
     }
   }
 
@@ -87,7 +90,8 @@ class TableLoader {
     const std::size_t width = std::max<std::size_t>(table_.columns().size(), 1);
     for (; table_.next(); ++axis_.size) {
       if (axis_.size * width > kMaxTableCells) {
-        throw InputError(fmt::format("{}: a table may have at most {} cells", table_.place(), kMaxTableCells));
+        throw InputError(
+            fmt::format("{}: a table may have at most {} cells", table_.place(), kMaxTableCells));
       }
       axis_.lines.push_back(table_.line());
       for (std::size_t i = 0; i < cells_.size(); ++i) addCell(i);
@@ -114,7 +118,7 @@ class TableLoader {
       if (other.path == path) fail(column, "is a second column for " + path);
     }
     axis_.variables.push_back({path, info, info.isNumber()});
-    cells_.emplace_back(table_, column, path, info, "." + keepAdvice(table_.columns()[column]));
+    cells_.emplace_back(table_, column, path, info, fmt::format(".{}", keepAdvice(table_.columns()[column])));
     columns_.push_back(column);
     choices_.emplace_back();
   }
@@ -145,7 +149,8 @@ std::optional<Axis> readTable(const Scenario& scenario, Catalog& catalog, std::v
   const std::vector<Value> kept = keptNames(scenario);
   const Value* written = scenario.general("table");
   if (!written) {
-    if (!kept.empty() && kept.back().line == 0) refuse(kept.back(), "", "there is no table; give one with --table");
+    if (!kept.empty() && kept.back().line == 0)
+      refuse(kept.back(), "", "there is no table; give one with --table");
     return std::nullopt;
   }
   const bool inFile = written->type == Value::Type::Text;
@@ -161,7 +166,8 @@ std::optional<Axis> readTable(const Scenario& scenario, Catalog& catalog, std::v
     std::vector<std::string> headers;
     for (const TableColumn& column : table.columns()) headers.push_back(column.header);
     refuse(name, "keep",
-           fmt::format("{} has no column {}; {}", table.place(), excerpt(name.text), suggestion(name.text, headers)));
+           fmt::format("{} has no column {}; {}", table.place(), excerpt(name.text),
+                       suggestion(name.text, headers)));
   }
   loader.matchColumns(catalog, notes);
   return loader.load();

@@ -30,7 +30,8 @@ void TableOutput::finish() {
     label_->rows = digest_.value();
     const bool csv = layout_.format == TableFormat::Csv;
     if (writer_) {
-      last = csv ? label_->text() + "\n" : fmt::format("\"{}\"{}", label_->text(), emptyCellEnding(layout_.format).substr(4));
+      last = csv ? label_->text() + "\n"
+                 : fmt::format("\"{}\"{}", label_->text(), emptyCellEnding(layout_.format).substr(4));
     } else if (csv) {
       layout_.columns.back() = label_->text();
     } else {

@@ -70,14 +70,16 @@ void checkFiles(const Plan& plan, const TableOptions& options) {
   std::erase_if(outputs, [](const NamedPath& output) { return output.path.empty(); });
   std::vector<NamedPath> inputs = options.otherInputs;
   for (const auto& [path, file] : plan.scenario.files->loaded()) {
-    inputs.push_back({file->label() == plan.scenario.label ? "the scenario" : "a file of the scenario", path});
+    inputs.push_back(
+        {file->label() == plan.scenario.label ? "the scenario" : "a file of the scenario", path});
   }
   checkDistinct(outputs, inputs);
 }
 
 class BatchTables {
  public:
-  BatchTables(const Plan& plan, const Selection& selection, const TableOptions& options, const BatchHooks& hooks)
+  BatchTables(const Plan& plan, const Selection& selection, const TableOptions& options,
+              const BatchHooks& hooks)
       : plan_(plan),
         options_(options),
         hooks_(hooks),
@@ -127,15 +129,19 @@ class BatchTables {
   }
 
  private:
-  std::unique_ptr<TableOutput> open(const char* table, const std::string& path, std::vector<std::string> columns) const {
+  std::unique_ptr<TableOutput> open(const char* table, const std::string& path,
+                                    std::vector<std::string> columns) const {
     if (path.empty()) return nullptr;
-    const TableLayout layout{tableFormatOf(path, options_.format), std::move(columns), options_.digits, options_.header};
+    const TableLayout layout{tableFormatOf(path, options_.format), std::move(columns), options_.digits,
+                             options_.header};
     std::optional<PartLabel> label;
     // Parts with no header are meant to be joined end to end, so they get no label.
     if (options_.shard && (layout.header || layout.format != TableFormat::Csv)) {
-      const std::uint64_t whole = Digest().add(fmt::format("{} {}", batch_, joinText(layout.columns))).value();
+      const std::uint64_t whole =
+          Digest().add(fmt::format("{} {}", batch_, joinText(layout.columns))).value();
       const bool inOrder = table != std::string_view("summary") || grouping_.inOrder();
-      label = {*options_.shard, table, layout.format, std::string(plan_.kind().name), layout.digits, inOrder, whole};
+      label = {*options_.shard, table,   layout.format, std::string(plan_.kind().name),
+               layout.digits,   inOrder, whole};
     }
     return std::make_unique<TableOutput>(path, layout, label);
   }
@@ -167,7 +173,8 @@ class BatchTables {
 
 }  // namespace
 
-Totals writeTables(Runner& runner, const Selection& selection, const TableOptions& options, const BatchHooks& hooks) {
+Totals writeTables(Runner& runner, const Selection& selection, const TableOptions& options,
+                   const BatchHooks& hooks) {
   const Selection own = options.shard ? shardOf(selection, *options.shard) : selection;
   checkFiles(runner.plan(), options);
   runner.validateCheaply(own);

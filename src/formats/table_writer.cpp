@@ -47,7 +47,8 @@ TableFormat tableFormatOf(std::string_view path, TableFormat otherwise) {
   return dot == path.npos ? otherwise : tableFormatNamed(path.substr(dot + 1)).value_or(otherwise);
 }
 
-RowEncoder::RowEncoder(const TableLayout& layout) : format_(layout.format), digits_(layout.digits) {
+RowEncoder::RowEncoder(const TableLayout& layout)
+    : format_(layout.format), digits_(layout.digits), width_(layout.columns.size()) {
   if (format_ == TableFormat::Csv) return;
   // In JSON every row starts with a comma, which TableWriter drops from the first.
   const std::string rowOpening = format_ == TableFormat::Json ? ",\n{" : "{";
@@ -113,6 +114,7 @@ void RowEncoder::copied(std::string_view value) {
 }
 
 void RowEncoder::endRow() {
+  while (column_ < width_) absent();
   std::string_view end = format_ == TableFormat::Json ? "}" : "}\n";
   // Readers skip a blank line, so a row of one empty cell is quoted.
   if (format_ == TableFormat::Csv) end = size_ == rowStart_ ? "\"\"\n" : "\n";

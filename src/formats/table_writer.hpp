@@ -24,7 +24,7 @@ struct TableLayout {
   bool header = true;  // whether CSV has its first line
 };
 
-// Takes one call for each column, in order, and then endRow().
+// Takes one call for each column, in order, and then endRow(), which leaves any last ones absent.
 class RowEncoder {
  public:
   explicit RowEncoder(const TableLayout& layout);
@@ -51,6 +51,7 @@ class RowEncoder {
 
   TableFormat format_;
   int digits_;
+  std::size_t width_;
   std::vector<std::string> prefixes_;  // in JSON, what stands before each value
   std::size_t column_ = 0;
   std::size_t rowStart_ = 0;

@@ -41,7 +41,8 @@ double CellReader::number() const {
   const bool whole = info_.type == PathType::Whole;
   const std::optional<double> cell = table_->number(column_);
   const double number = cell ? convert_(*cell) : 0;
-  if (!cell || !allows(info_.quantity, whole, number)) refuseCell(describeNumber(info_.quantity, whole), !cell);
+  if (!cell || !allows(info_.quantity, whole, number))
+    refuseCell(describeNumber(info_.quantity, whole), !cell);
   return number + 0.0;  // -0 is written as 0, so it must act as 0
 }
 

@@ -11,7 +11,8 @@
 
 namespace carom {
 
-// How a header may spell a key, the likeliest first: "Entry angle (deg)" gives entry_angle, entry_angle_deg, ...
+// How a header may spell a key, the likeliest first: "Entry angle (deg)" gives entry_angle, entry_angle_deg,
+// ...
 std::vector<std::string> keySpellings(const TableColumn& column);
 
 // Reads one column as the values of one path, in that path's unit. Every call may throw InputError.

@@ -35,7 +35,8 @@ class FileSource {
   std::map<std::string, std::shared_ptr<const InputFile>> files_;
 };
 
-// Where a name leads: from the folder of the file that holds it, or for a flag or a pipe from the current one.
+// Where a name leads: from the folder of the file that holds it, or for a flag or a pipe from the current
+// one.
 std::string pathNamedBy(const Value& name);
 
 // A path that leads to the same file from any folder.

@@ -66,7 +66,9 @@ struct LeafReader {
   }
 
   void operator()(double* target) const { *target = requireNumber(single(), path, quantity); }
-  void operator()(int* target) const { *target = static_cast<int>(requireNumber(single(), path, quantity, true)); }
+  void operator()(int* target) const {
+    *target = static_cast<int>(requireNumber(single(), path, quantity, true));
+  }
   void operator()(AimedNumber* target) const { (*this)(&target->value); }
   void operator()(std::string* target) const { *target = text("text").text; }
 
@@ -137,8 +139,9 @@ std::size_t patchedSize(const Input& input, std::size_t size, std::size_t maxCou
     const std::optional<std::size_t> index = parseIndex(patch.key);
     if (index && *index < size) continue;
     refuse(*patch.cause, path,
-           fmt::format("has no item {}; {}", excerpt(patch.key),
-                       size == 0 ? "the list is empty" : fmt::format("expected an index from 0 to {}", size - 1)));
+           fmt::format(
+               "has no item {}; {}", excerpt(patch.key),
+               size == 0 ? "the list is empty" : fmt::format("expected an index from 0 to {}", size - 1)));
   }
   return size;
 }

@@ -26,7 +26,8 @@ ListFile::ListFile(const InputFile& file, const Field::List& list)
     const std::vector<std::string> spellings = keySpellings(table_.columns()[column]);
     const auto key = std::find_first_of(known.begin(), known.end(), spellings.begin(), spellings.end());
     if (key == known.end()) {
-      throw InputError(fmt::format("{}: unknown key; {}", table_.place(column), suggestion(spellings[0], known)));
+      throw InputError(
+          fmt::format("{}: unknown key; {}", table_.place(column), suggestion(spellings[0], known)));
     }
     if (std::find(keys_.begin(), keys_.end(), *key) != keys_.end()) {
       throw InputError(fmt::format("{}: a second column for {}", table_.place(column), *key));

@@ -28,7 +28,7 @@ class Input {
  public:
   Input(const Value* written, const Overrides* overrides);
 
-  const Value* value() const { return value_; }  // null if there is none, or it is a JSON null
+  const Value* value() const { return value_; }   // null if there is none, or it is a JSON null
   const std::vector<Overrides>& patches() const;  // the overrides that lead further in
   bool given() const;                             // whether anything here asks for more than the default
   const Value* origin() const;                    // some value that gives this a place; null if there is none

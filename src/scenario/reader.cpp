@@ -54,7 +54,8 @@ class Reader final : public Walk {
   void requireKnown(const std::string& key, const Value& at, std::size_t firstKey) const {
     const auto first = keys_.begin() + static_cast<std::ptrdiff_t>(firstKey);
     if (std::find(first, keys_.end(), key) != keys_.end()) return;
-    const std::string hint = key.find('.') == std::string::npos ? "" : " (a path's keys are nested objects here)";
+    const std::string hint =
+        key.find('.') == std::string::npos ? "" : " (a path's keys are nested objects here)";
     refuse(at, "",
            fmt::format("unknown key {}{}; {}", excerpt(prefix() + key), hint,
                        suggestion(key, {first, keys_.end()})));
@@ -88,7 +89,8 @@ class Reader final : public Walk {
   // Gives the list its length. `written` is null where the default items stay.
   std::size_t resize(const Field::List& list, const Input& input, std::optional<std::size_t> written) {
     if (written && *written > list.maxCount) {
-      refuse(*input.value(), path(), fmt::format("has {} items; at most {} are allowed", *written, list.maxCount));
+      refuse(*input.value(), path(),
+             fmt::format("has {} items; at most {} are allowed", *written, list.maxCount));
     }
     const std::size_t size = patchedSize(input, written.value_or(list.size()), list.maxCount, path());
     if (written) list.resize(0);
@@ -101,8 +103,9 @@ class Reader final : public Walk {
     const Value* value = input.value();
     if (value && value->type == Value::Type::Text && list.fromTableFile) return readListFile(list, input);
     if (value && value->type != Value::Type::List) {
-      refuseValue(*value, path(),
-                  list.fromTableFile ? "a list of objects, or the name of a table file" : "a list of objects");
+      refuseValue(
+          *value, path(),
+          list.fromTableFile ? "a list of objects, or the name of a table file" : "a list of objects");
     }
     const std::size_t size = resize(list, input, value ? std::optional(value->items.size()) : std::nullopt);
     for (std::size_t i = 0; i < size; ++i) {
@@ -127,7 +130,9 @@ class Reader final : public Walk {
 }  // namespace
 
 void readFields(const Input& input, FileSource& files, Setup& setup) {
-  Reader(files, setup).readObject(input, [&setup](Fields& fields) { setup.declare(fields); }, kGeneralKeys);
+  Reader(files, setup)
+      .readObject(
+          input, [&setup](Fields& fields) { setup.declare(fields); }, kGeneralKeys);
 }
 
 }  // namespace carom

@@ -28,7 +28,8 @@ void changeEntry(Value& entries, std::string_view path, const Value& value,
   const Value* owner = entries.find(path.substr(0, dot));
   const bool wholeEntry = value.type == Value::Type::List || value.type == Value::Type::Object ||
                           (value.type == Value::Type::Null && !owner);
-  if (dot == std::string_view::npos || wholeEntry || std::find(parts.begin(), parts.end(), last) == parts.end()) {
+  if (dot == std::string_view::npos || wholeEntry ||
+      std::find(parts.begin(), parts.end(), last) == parts.end()) {
     setMember(entries, path, value);
     return;
   }
@@ -119,7 +120,8 @@ const Kind& requireKind(const Value& name) {
   for (const Kind* kind : allKinds()) {
     if (equalIgnoringCase(trimmed(name.text), kind->name)) return *kind;
   }
-  refuse(name, "kind", fmt::format("unknown kind {}; {}", excerpt(name.text), suggestion(name.text, kindNames())));
+  refuse(name, "kind",
+         fmt::format("unknown kind {}; {}", excerpt(name.text), suggestion(name.text, kindNames())));
 }
 
 std::vector<std::string> kindNames() {

@@ -123,7 +123,8 @@ std::string joinText(std::span<const std::string> parts, std::string_view separa
 }
 
 std::optional<std::size_t> parseIndex(std::string_view text) {
-  const bool plain = std::all_of(text.begin(), text.end(), isDigit) && (text == "0" || !text.starts_with('0'));
+  const bool plain =
+      std::all_of(text.begin(), text.end(), isDigit) && (text == "0" || !text.starts_with('0'));
   return plain ? parseUnsigned(text) : std::nullopt;
 }
 
