@@ -126,26 +126,31 @@ std::vector<Flag> changeFlags(std::vector<Change>& changes) {
 
 }  // namespace
 
+void addMachineFlags(Command& command, Machine& machine) {
+  command.flags.push_back({"--threads", "N", "How many threads to use (default: one for each core)",
+                           [&machine](const std::string& word) {
+                             machine.threads = wholeFlag("--threads", word, 1, kMaxThreads);
+                           }});
+  command.flags.push_back({"--simd", "auto|off",
+                           "Whether to use the CPU's vector unit; the results are the same",
+                           [&machine](const std::string& word) {
+                             machine.simd = equalIgnoringCase(word, "auto");
+                             if (!machine.simd && !equalIgnoringCase(word, "off"))
+                               refuseFlag("--simd", word, "auto or off");
+                           }});
+}
+
 void addBatchFlags(Command& command, BatchOptions& options) {
   for (Flag& flag : changeFlags(options.changes)) command.flags.push_back(std::move(flag));
-  command.flags.insert(
-      command.flags.end(),
-      {{"--runs", "17,40-45", "Only these runs of the batch, with their own numbers and results",
-        [&options](const std::string& word) {
-          if (word.empty()) refuseFlag("--runs", word, "run numbers and ranges, like 17,40-45");
-          options.runs += (options.runs.empty() ? "" : ",") + word;
-        }},
-       {"--threads", "N", "How many threads to use (default: one for each core)",
-        [&options](const std::string& word) {
-          options.machine.threads = wholeFlag("--threads", word, 1, kMaxThreads);
-        }},
-       {"--simd", "auto|off", "Whether to use the CPU's vector unit; the results are the same",
-        [&options](const std::string& word) {
-          options.machine.simd = equalIgnoringCase(word, "auto");
-          if (!options.machine.simd && !equalIgnoringCase(word, "off"))
-            refuseFlag("--simd", word, "auto or off");
-        }},
-       quietFlag(options.quiet)});
+  command.flags.push_back({"--runs", "17,40-45",
+                           "Only these runs of the batch, with their own numbers and results",
+                           [&options](const std::string& word) {
+                             if (word.empty())
+                               refuseFlag("--runs", word, "run numbers and ranges, like 17,40-45");
+                             options.runs += (options.runs.empty() ? "" : ",") + word;
+                           }});
+  addMachineFlags(command, options.machine);
+  command.flags.push_back(quietFlag(options.quiet));
 }
 
 void printNotes(const Plan& plan, const BatchOptions& options) {

@@ -19,6 +19,9 @@ struct BatchOptions {
 // Adds them, and -q, after the command's own. `options` must outlive the command.
 void addBatchFlags(Command& command, BatchOptions& options);
 
+// Only --threads and --simd.
+void addMachineFlags(Command& command, Machine& machine);
+
 // Says how the table's columns were understood, unless `options.quiet`.
 void printNotes(const Plan& plan, const BatchOptions& options);
 

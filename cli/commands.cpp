@@ -6,6 +6,8 @@ namespace carom {
 Command runCommand();
 Command checkCommand();
 Command initCommand();
+Command goldenCommand();
+Command diffCommand();
 
 Program describeProgram() {
   Program program{"Headless, deterministic simulator of shots and drives.", "carom " CAROM_VERSION};
@@ -19,6 +21,8 @@ Program describeProgram() {
       runCommand(),
       checkCommand(),
       initCommand(),
+      goldenCommand(),
+      diffCommand(),
   };
   return program;
 }

@@ -45,10 +45,6 @@ void printError(std::string_view message) {
 
 void printNote(std::string_view message) { put(fmt::format("{}\n", message)); }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 ProgressBar::ProgressBar(std::uint64_t total, bool wanted)
     : total_(total), shown_(wanted && isatty(STDERR_FILENO)) {}
 

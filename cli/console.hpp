@@ -6,14 +6,13 @@
 #include <string>
 #include <string_view>
 
+#include "support/counted.hpp"
+
 namespace carom {
 
 // Each prints one message and ends its line.
 void printError(std::string_view message);
 void printNote(std::string_view message);
-
-// "1 run", "2 runs".
-std::string counted(std::uint64_t count, std::string_view noun);
 
 // A bar with an estimate of the time left. It shows only on a terminal, and only once the work has lasted
 // long enough to need it. It erases itself.

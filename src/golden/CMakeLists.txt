@@ -1,0 +1,1 @@
+carom_layer(golden PUBLIC carom_batch PRIVATE PkgConfig::xxhash)

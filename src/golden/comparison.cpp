@@ -1,0 +1,167 @@
+#include "golden/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "formats/numbers.hpp"
+#include "formats/strings.hpp"
+#include "formats/text.hpp"
+
+namespace carom {
+namespace {
+
+// JSON writes a flag as a word and CSV as a digit.
+std::optional<double> valueOf(const Cell& cell) {
+  if (cell.number) return cell.number;
+  if (equalIgnoringCase(cell.text, "true")) return 1;
+  if (equalIgnoringCase(cell.text, "false")) return 0;
+  return {};
+}
+
+// Without the apostrophe that keeps a CSV cell from being a formula.
+std::string_view unguarded(std::string_view text) {
+  return text.starts_with('\'') && text.substr(1, 1).find_first_of("=+-@") == 0 ? text.substr(1) : text;
+}
+
+// Identifiers may have more digits than a double holds.
+bool areDistinctIntegers(const Cell& a, const Cell& b) {
+  const auto isLong = [](std::string_view text) {
+    return text.size() > 15 && std::all_of(text.begin(), text.end(), isDigit);
+  };
+  return isLong(a.text) && isLong(b.text) && a.text != b.text;
+}
+
+std::string shown(const Cell& cell) {
+  if (cell.text.empty()) return "nothing";
+  return cell.number && cell.text.size() < 16   ? formatNumber(*cell.number)
+         : cell.number && cell.text.size() < 40 ? std::string(cell.text)
+                                                : excerpt(cell.text);
+}
+
+std::string lineOf(const Comparison::Side& side) {
+  return side.label.empty() ? "" : placeOf(side.label, side.line);
+}
+
+std::string shellWord(std::string_view word) {
+  const auto safe = [](char c) {
+    return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
+           std::string_view("_-./").find(c) != std::string_view::npos;
+  };
+  std::string text = word.starts_with('-') ? "./" : "";
+  for (const char c : word) text += c == '\'' ? "'\\''" : std::string(1, c);
+  return std::all_of(word.begin(), word.end(), safe) ? text : "'" + text + "'";
+}
+
+}  // namespace
+
+Comparison::Comparison(std::string table, std::vector<std::string> columns, Tolerance tolerance,
+                       Side firstSide, Side secondSide)
+    : a(std::move(firstSide)),
+      b(std::move(secondSide)),
+      table_(std::move(table)),
+      columns_(std::move(columns)),
+      tolerance_(tolerance) {
+  const auto find = [this](std::string_view name) -> std::size_t {
+    const auto named = [name](const std::string& column) { return equalIgnoringCase(column, name); };
+    return std::find_if(columns_.begin(), columns_.end(), named) - columns_.begin();
+  };
+  run_ = find("run");
+  time_ = find("t") < columns_.size() ? find("t") : find("time");
+  body_ = find("body");
+  made_ = find("made");
+  // No tolerance makes one run another, or a miss a make.
+  exact_.resize(columns_.size() + 1);
+  for (const std::size_t column : {run_, made_, find("row"), find("sample")}) exact_[column] = true;
+  // A summary's `made` is a count.
+  if (find("rate") < columns_.size() && find("runs") < columns_.size()) made_ = columns_.size();
+  a.cells.resize(columns_.size());
+  b.cells.resize(columns_.size());
+}
+
+bool Comparison::compareRows() {
+  bool same = true;
+  for (std::size_t column = 0; column < columns_.size(); ++column) same = compareCells(column) && same;
+  if (same) return true;
+  ++differingRows;
+  if (hasMade()) {
+    const bool before = valueOf(a.cells[made_]) == 1.0;
+    const bool after = valueOf(b.cells[made_]) == 1.0;
+    makesLost += before && !after ? 1 : 0;
+    makesGained += after && !before ? 1 : 0;
+  }
+  return false;
+}
+
+bool Comparison::compareCells(std::size_t column) {
+  const Cell& left = a.cells[column];
+  const Cell& right = b.cells[column];
+  const auto x = valueOf(left);
+  const auto y = valueOf(right);
+  double size = 0;
+  if (x && y) {
+    size = std::min(std::abs(*x - *y), std::numeric_limits<double>::max());
+    const double allowed =
+        exact_[column] ? 0 : tolerance_.absolute + tolerance_.relative * std::max(std::abs(*x), std::abs(*y));
+    if (size <= allowed && (allowed > 0 || !areDistinctIntegers(left, right))) {
+      largestTolerated = std::max(largestTolerated, size);
+      return true;
+    }
+    if (!exact_[column] && (!largest || size > largest->size)) largest = describe(column, size);
+  } else if (unguarded(left.text) == unguarded(right.text)) {
+    return true;
+  }
+  if (!first) first = describe(column, size);
+  return false;
+}
+
+void Comparison::addLoneRow(const Side& side) {
+  ++differingRows;
+  ++loneRows;
+  if (!first) first = locate(side, lineOf(side), "a row that is there only " + side.name);
+}
+
+Difference Comparison::locate(const Side& side, std::string lines, std::string problem) const {
+  const auto cell = [&side](std::size_t column) {
+    if (column == side.cells.size() || side.cells[column].text.empty()) return std::string();
+    return shown(side.cells[column]);
+  };
+  return {table_, cell(run_), cell(time_), cell(body_), std::move(lines), std::move(problem)};
+}
+
+Difference Comparison::describe(std::size_t column, double size) const {
+  Difference difference = locate(
+      a, lineOf(a) + (b.label.empty() ? "" : ", " + lineOf(b)),
+      fmt::format("column {}: {} {}, {} {}{}", columns_[column], shown(a.cells[column]), a.name,
+                  shown(b.cells[column]), b.name, size > 0 ? ", off by " + formatNumber(size, 3) : ""));
+  difference.size = size;
+  return difference;
+}
+
+std::string describe(const Difference& difference) {
+  std::string text;
+  const auto add = [&text](std::string_view name, const std::string& value) {
+    if (!value.empty()) text += fmt::format("{}{}, ", name, value);
+  };
+  add("", difference.table);
+  add("run ", difference.run);
+  add("t = ", difference.time);
+  add("body ", difference.body);
+  return text + difference.problem + (difference.lines.empty() ? "" : " (" + difference.lines + ")");
+}
+
+std::string describeFlips(const Comparison& outcomes) {
+  return fmt::format("{} flipped: {} from made to missed, {} from missed to made",
+                     counted(outcomes.makesLost + outcomes.makesGained, "outcome"), outcomes.makesLost,
+                     outcomes.makesGained);
+}
+
+std::string rerunCommand(std::string_view scenario, const Difference& difference) {
+  const bool detail = difference.table == "frames" || difference.table == "events";
+  return fmt::format("carom run {} --runs {}{}", shellWord(scenario), shellWord(difference.run),
+                     detail ? " --" + difference.table + " -" : "");
+}
+
+}  // namespace carom

@@ -1,0 +1,103 @@
+#include "golden/discovery.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "formats/json.hpp"
+#include "formats/json_syntax.hpp"
+#include "formats/strings.hpp"
+#include "formats/text.hpp"
+#include "support/error.hpp"
+
+namespace carom {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool hasExtension(const fs::path& path, std::string_view extension) {
+  return equalIgnoringCase(path.extension().string(), extension);
+}
+
+// A file that cannot be read counts if it may be one, so that its error is shown and not passed over.
+bool isScenario(const fs::path& path) {
+  if (fs::file_size(path) > kMaxJsonBytes) return fileExists(goldenPathOf(path));
+  bool namesKind = true;
+  try {
+    const auto file = loadFile(path);
+    const Text text(*file);
+    const bool object = text.view().substr(skipJsonBlanks(text.view(), 0)).starts_with('{');
+    namesKind = object && text.view().find("\"kind\"") != std::string_view::npos;
+    if (namesKind && readJson(*file).find("kind") != nullptr) return true;
+  } catch (const InputError&) {
+    if (namesKind) return true;
+  }
+  return fileExists(goldenPathOf(path));
+}
+
+GoldenPaths search(const std::string& folder) {
+  GoldenPaths found;
+  std::set<std::string> goldens;
+  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    const fs::path& path = entry->path();
+    if (path.filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (hasExtension(path, ".golden")) {
+      goldens.insert(path);
+    } else if (hasExtension(path, ".json") && entry->is_regular_file() && isScenario(path)) {
+      found.scenarios.push_back(path);
+    }
+  }
+  std::sort(found.scenarios.begin(), found.scenarios.end());
+  for (const std::string& scenario : found.scenarios) goldens.erase(goldenPathOf(scenario));
+  found.orphans.assign(goldens.begin(), goldens.end());
+  if (found.scenarios.empty()) {
+    std::string problem = "found no scenario in this folder; a scenario is a .json object with a \"kind\"";
+    for (const std::string& orphan : found.orphans) problem += "\n  " + orphan + " has lost its scenario";
+    failAt(folder, 0, problem);
+  }
+  return found;
+}
+
+GoldenPaths find(const std::string& path) {
+  if (path == "-")
+    throw InputError("a golden file lies beside its scenario, so the scenario cannot come from stdin");
+  try {
+    if (fs::is_directory(path)) return search(path);
+  } catch (const fs::filesystem_error& error) {
+    failAt(path, 0, "cannot search all of it: " + error.code().message());
+  }
+  if (hasExtension(path, ".golden")) return {{fs::path(path).replace_extension(".json")}};
+  return {{path}};
+}
+
+void addNew(std::vector<std::string>& list, const std::vector<std::string>& more, std::set<fs::path>& seen) {
+  for (const std::string& path : more) {
+    if (seen.insert(fs::path(path).lexically_normal()).second) list.push_back(path);
+  }
+}
+
+}  // namespace
+
+GoldenPaths findScenarios(std::span<const std::string> paths) {
+  GoldenPaths all;
+  std::set<fs::path> seen;
+  for (const std::string& path : paths) {
+    const GoldenPaths found = find(path);
+    addNew(all.scenarios, found.scenarios, seen);
+    addNew(all.orphans, found.orphans, seen);
+  }
+  return all;
+}
+
+std::string goldenPathOf(const std::string& scenario) {
+  return hasExtension(scenario, ".json") ? fs::path(scenario).replace_extension(".golden").string()
+                                         : scenario + ".golden";
+}
+
+bool fileExists(const std::string& path) {
+  std::error_code error;
+  return fs::symlink_status(path, error).type() != fs::file_type::not_found;
+}
+
+}  // namespace carom

@@ -1,0 +1,32 @@
+#pragma once
+// Recording and verifying one scenario's golden file.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "batch/runner.hpp"
+#include "golden/comparison.hpp"
+#include "golden/verdict.hpp"
+
+namespace carom {
+
+inline constexpr std::uint64_t kDefaultDetail = 10;
+
+struct GoldenSettings {
+  Machine machine;
+  std::optional<std::uint64_t> detail;  // by default that of the old file, or else kDefaultDetail
+  bool update = false;                  // whether a file that differs may be replaced
+  std::optional<Tolerance> tolerance;
+};
+
+using GoldenProgress = std::function<void(std::uint64_t runs)>;
+
+// The plan is that of the scenario file `path`. Both throw InputError.
+Verdict recordGolden(const std::string& path, const Plan& plan, const GoldenSettings& settings,
+                     const GoldenProgress& progress);
+Verdict verifyGolden(const std::string& path, const Plan& plan, const GoldenSettings& settings,
+                     const GoldenProgress& progress);
+
+}  // namespace carom

@@ -1,0 +1,65 @@
+#pragma once
+// The lines of a golden file; see docs/golden.md. Any change to them or to what is hashed needs a new
+// format version.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace carom {
+
+inline constexpr int kGoldenFormat = 1;
+inline constexpr std::string_view kGoldenMagic = "carom-golden-format";
+
+enum GoldenTable : std::size_t { kEvents, kFrames, kOutcomes, kGoldenTables };  // in their order in a run
+inline constexpr std::array<std::string_view, kGoldenTables> kTableNames{"events", "frames", "outcomes"};
+inline constexpr std::array<std::string_view, kGoldenTables> kRowTags{"event", "frame", "outcome"};
+
+struct GoldenHeader {
+  std::string engine;
+  std::int64_t revision = 0;
+  std::string kind;
+  std::uint64_t detail = 0;
+  std::array<std::string, kGoldenTables> columns;  // each as joinNames() gives them
+};
+
+// Where a line stands. Its check covers this too, so that a lost or moved line is noticed, yet a change to
+// one run leaves the lines of the others as they were.
+struct LinePlace {
+  static constexpr std::uint64_t kHeader = ~std::uint64_t{0};
+  std::uint64_t run = 0;
+  std::uint64_t index = 0;  // among the lines of the run
+};
+
+inline constexpr std::size_t kCheckSize = 9;  // a space and 8 hex digits
+
+// Ends the line that starts at `start` of `text` with its check and a newline, and advances `place`.
+void sealLine(std::string& text, std::size_t start, LinePlace& place);
+
+// Whether a line, without its newline, ends with the right check.
+bool isSealed(std::string_view line, const LinePlace& place);
+
+// Appends a row of CSV, less its newline, with backslashes and line ends inside it escaped.
+void appendOnOneLine(std::string& text, std::string_view row);
+
+// Digests of a run's events and of its frames follow its outcome.
+using Digests = std::array<std::uint64_t, 2>;
+void appendDigests(std::string& text, const Digests& digests);
+
+std::string joinNames(const std::vector<std::string>& columns);
+std::string headerLines(const GoldenHeader& header);
+std::string endLine(std::uint64_t runs);
+
+struct GoldenRow {
+  GoldenTable table = kOutcomes;
+  std::string_view cells;
+  std::array<std::string_view, 2> digests;  // of an outcome
+};
+
+// False unless the sealed line is a row.
+bool parseRow(std::string_view line, GoldenRow& row);
+
+}  // namespace carom

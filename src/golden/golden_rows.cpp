@@ -1,0 +1,182 @@
+#include "golden/golden_rows.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "batch/columns.hpp"
+#include "batch/record_rows.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kMostHeldBytes = std::size_t{1} << 20;
+
+static_assert(std::endian::native == std::endian::little, "digests hash the bytes of doubles");
+
+// Values that are written alike hash alike: -0 as 0, and all that do not exist as one.
+template <std::size_t Count>
+void mix(std::uint64_t& digest, std::array<double, Count> values) {
+  for (double& value : values) value = std::isfinite(value) ? value + 0.0 : kInfinity;
+  digest = XXH3_64bits_withSeed(values.data(), sizeof values, digest);
+}
+
+void mix(std::uint64_t& digest, std::string_view name) {
+  digest = XXH3_64bits_withSeed(name.data(), name.size(), digest);
+}
+
+// Hashes a fixed list of values, which columns added later do not join.
+class DigestSink final : public RecordSink {
+ public:
+  explicit DigestSink(RunRange range) : RecordSink(true, true), first_(range.begin), digests_(range.size()) {}
+
+  const Digests& of(std::uint64_t run) const { return digests_[run - first_]; }
+
+  void frame(std::uint64_t run, const Frame& f, const Vec2& pixel) override {
+    std::uint64_t& digest = digests_[run - first_][kFrames];
+    mix(digest, f.body);
+    mix(digest, std::array{f.t, f.position.x, f.position.y, f.position.z, f.velocity.x, f.velocity.y,
+                           f.velocity.z, f.orientation.w, f.orientation.x, f.orientation.y, f.orientation.z,
+                           f.spin.x, f.spin.y, f.spin.z, pixel.x, pixel.y});
+  }
+
+  void event(std::uint64_t run, const Event& e) override {
+    std::uint64_t& digest = digests_[run - first_][kEvents];
+    for (const std::string_view name : {e.event, e.body, e.other}) mix(digest, name);
+    mix(digest, std::array{e.t, e.position.x, e.position.y, e.position.z, e.speed, e.normal.x, e.normal.y,
+                           e.normal.z});
+  }
+
+ private:
+  std::uint64_t first_;
+  std::vector<Digests> digests_;
+};
+
+// The sealed lines of one block of runs.
+class BlockLines {
+ public:
+  BlockLines(std::uint64_t firstRun, const TakeLines& take, AwaitTurn awaitTurn)
+      : place_{firstRun}, take_(take), awaitTurn_(std::move(awaitTurn)) {}
+
+  void add(GoldenTable table, std::string_view row, const Digests* digests = nullptr) {
+    const std::size_t start = text_.size();
+    text_.append(kRowTags[table]) += ' ';
+    appendOnOneLine(text_, row);
+    if (digests != nullptr) appendDigests(text_, *digests);
+    sealLine(text_, start, place_);
+    if (table == kOutcomes) place_ = {place_.run + 1};
+    if (text_.size() < kMostHeldBytes) return;
+    awaitTurn_();  // one run may have more rows than memory holds
+    deliver();
+  }
+
+  void deliver() {
+    take_(text_, place_.run);
+    text_.clear();
+  }
+
+ private:
+  std::string text_;
+  LinePlace place_;
+  const TakeLines& take_;
+  AwaitTurn awaitTurn_;
+};
+
+class DetailSink final : public RecordSink {
+ public:
+  DetailSink(GoldenTable table, const Plan& plan, BlockLines& lines)
+      : RecordSink(table == kFrames, table == kEvents), withPixels_(plan.hasCamera), lines_(lines) {}
+
+  void frame(std::uint64_t run, const Frame& frame, const Vec2& pixel) override {
+    encodeFrame(run, frame, withPixels_ ? &pixel : nullptr, row_);
+    passOn(kFrames);
+  }
+
+  void event(std::uint64_t run, const Event& event) override {
+    encodeEvent(run, event, row_);
+    passOn(kEvents);
+  }
+
+ private:
+  void passOn(GoldenTable table) {
+    lines_.add(table, row_.block());
+    row_.clear();
+  }
+
+  bool withPixels_;
+  BlockLines& lines_;
+  RowEncoder row_{TableLayout()};
+};
+
+// Removes the first row from rows of CSV. A line end inside quotes does not end one.
+std::string_view takeRow(std::string_view& rows) {
+  std::size_t end = rows.find('\n');
+  if (rows.substr(0, end).find('"') != rows.npos) {
+    bool quoted = false;
+    for (end = 0; quoted || rows[end] != '\n'; ++end) quoted = quoted != (rows[end] == '"');
+  }
+  const std::string_view row = rows.substr(0, end);
+  rows.remove_prefix(end + 1);
+  return row;
+}
+
+class GoldenRows {
+ public:
+  GoldenRows(const Plan& plan, std::uint64_t detail)
+      : plan_(plan), columns_(outcomeColumns(plan)), detail_(detail) {}
+
+  // A run in detail is simulated once for each table, so that neither need be held while the other is
+  // written.
+  void addRuns(Simulator& simulator, RunRange range, BlockLines& lines) const {
+    for (; range.begin < std::min(range.end, detail_); ++range.begin) {
+      const RunRange one{range.begin, range.begin + 1};
+      for (const GoldenTable table : {kEvents, kFrames}) {
+        DetailSink sink(table, plan_, lines);
+        simulator.simulate(one, false, &sink);
+      }
+      addOutcomes(simulator, one, lines);
+    }
+    if (range.size() > 0) addOutcomes(simulator, range, lines);
+  }
+
+ private:
+  void addOutcomes(Simulator& simulator, RunRange range, BlockLines& lines) const {
+    DigestSink digests(range);
+    RowEncoder encoder({.columns = namesOf(columns_)});
+    encodeOutcomes(plan_, columns_, simulator.simulate(range, true, &digests), encoder);
+    std::string_view rows = encoder.block();
+    for (std::uint64_t run = range.begin; run < range.end; ++run)
+      lines.add(kOutcomes, takeRow(rows), &digests.of(run));
+  }
+
+  const Plan& plan_;
+  std::vector<OutcomeColumn> columns_;
+  std::uint64_t detail_;
+};
+
+}  // namespace
+
+GoldenHeader goldenHeader(const Plan& plan, std::uint64_t detail) {
+  const Kind& kind = plan.kind();
+  return {std::string(kind.engine.name),
+          kind.engine.revision,
+          std::string(kind.name),
+          detail,
+          {joinNames(eventColumns()), joinNames(frameColumns(plan.hasCamera)),
+           joinNames(namesOf(outcomeColumns(plan)))}};
+}
+
+void simulateGoldenRows(const Plan& plan, const Machine& machine, std::uint64_t detail,
+                        const TakeLines& take) {
+  const GoldenRows rows(plan, detail);
+  Runner(plan, machine)
+      .run({{0, plan.runs()}}, [&](Simulator& simulator, RunRange range, const AwaitTurn& awaitTurn) {
+        const auto lines = std::make_shared<BlockLines>(range.begin, take, awaitTurn);
+        rows.addRuns(simulator, range, *lines);
+        return [lines] { lines->deliver(); };
+      });
+}
+
+}  // namespace carom
