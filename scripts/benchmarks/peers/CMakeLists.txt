@@ -11,3 +11,8 @@ foreach(source IN LISTS sources)
   target_link_libraries(${name} PRIVATE PkgConfig::${engine})
   add_dependencies(peers ${name})
 endforeach()
+
+# Not a peer: it counts what the kart's collision stages pass on.
+add_executable(kart_stages EXCLUDE_FROM_ALL ../kart_stages.cpp)
+target_link_libraries(kart_stages PRIVATE carom_kind_kart)
+add_dependencies(peers kart_stages)

@@ -122,12 +122,9 @@ class KartModel final : public Model {
   }
 
   void refreshKart() {
-    std::vector<Pickup> pickups;
-    for (const Sphere& sphere : pickupSpheres(p_)) pickups.push_back(Pickup::ofSphere(sphere, p_.size.z));
-    if (pickups != pickups_.items()) {
-      pickups_ = Pickups(std::move(pickups));
-      routeIsCurrent_ = false;
-    }
+    Pickups pickups = Pickups::ofSpheres(pickupSpheres(p_), p_.size.z);
+    if (pickups.items() != pickups_.items()) routeIsCurrent_ = false;
+    pickups_ = std::move(pickups);
     const Pose start = startPose(p_);
     const Vec2 half = onFloor(p_.size) / 2.0;
     const Abilities abilities = Abilities::of(p_.handling);

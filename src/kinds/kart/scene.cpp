@@ -83,10 +83,14 @@ void Scene::finish() {
   tree_ = Quadtree(rects);
 }
 
-Pickup Pickup::ofSphere(const Sphere& sphere, double kartHeight) {
-  const double apart = std::max({0.0, -sphere.center.z, sphere.center.z - kartHeight});
-  if (apart > sphere.radius) return {onFloor(sphere.center), -1};
-  return {onFloor(sphere.center), std::sqrt(square(sphere.radius) - square(apart))};
+Pickups Pickups::ofSpheres(const std::vector<Sphere>& spheres, double kartHeight) {
+  std::vector<Pickup> items;
+  for (const Sphere& sphere : spheres) {
+    const double apart = std::max({0.0, -sphere.center.z, sphere.center.z - kartHeight});
+    const double radius = apart > sphere.radius ? -1 : std::sqrt(square(sphere.radius) - square(apart));
+    items.push_back({onFloor(sphere.center), radius});
+  }
+  return Pickups(std::move(items));
 }
 
 Pickups::Pickups(std::vector<Pickup> items) : items_(std::move(items)) {

@@ -51,7 +51,6 @@ struct Pickup {
   Vec2 center;    // m
   double radius;  // m, at the kart's level; negative if it is wholly above or below
 
-  static Pickup ofSphere(const Sphere& sphere, double kartHeight);
   bool operator==(const Pickup&) const = default;
 };
 
@@ -59,6 +58,7 @@ class Pickups {
  public:
   Pickups() = default;
   explicit Pickups(std::vector<Pickup> items);
+  static Pickups ofSpheres(const std::vector<Sphere>& spheres, double kartHeight);
 
   const std::vector<Pickup>& items() const { return items_; }
   const Quadtree& tree() const { return tree_; }

@@ -13,7 +13,7 @@ constexpr std::array<Vec2, 4> kSides{Vec2{1, 0}, Vec2{-1, 0}, Vec2{0, 1}, Vec2{0
 
 // Gaps up to this (m) are touches. It is a few dozen roundings of the coordinates.
 double touchingGap(const Vec2& position, double extent) {
-  return 1e-14 * (std::abs(position.x) + std::abs(position.y) + extent);
+  return 2e-15 * (std::abs(position.x) + std::abs(position.y) + extent);
 }
 
 // How long a gap stays open that changes at `rate` now, a rate which falls no faster than `bound`.

@@ -1,6 +1,9 @@
 #include "kinds/kart/driver/route.hpp"
 
+#include <array>
+
 #include "kinds/kart/driver/floor_plan.hpp"
+#include "kinds/kart/driver/pocket.hpp"
 #include "kinds/kart/driver/shorten.hpp"
 #include "kinds/kart/driver/squeeze.hpp"
 
@@ -12,7 +15,18 @@ constexpr double kSealingSide = 0.7;  // inner radii; in such cells even a wall 
 constexpr double kComfort = 0.45;     // turning rooms to spare at the sides, for cutting corners
 constexpr double kExitStep = 0.25;    // turning rooms
 constexpr int kExitSteps = 12;
-constexpr int kSqueezeAttempts = 3;
+
+struct Attempt {
+  double cellSide;  // inner radii
+  double step;      // of the coarsest
+  std::size_t mostPoses;
+  double boxSide;  // of the coarsest step; 0 for no proof
+};
+constexpr std::array<Attempt, 5> kAttempts{{{kSealingSide, 1, 30'000, 0.4},
+                                            {kSealingSide / 2, 0.4, 60'000, 0.15},
+                                            {kSealingSide / 4, 1, 1'500'000, 0.08},
+                                            {kSealingSide / 4, 0.4, 600'000, 0},
+                                            {kSealingSide / 4, 0.15, 300'000, 0}}};
 
 class Planner {
  public:
@@ -137,15 +151,16 @@ class Planner {
     return false;
   }
 
-  // The thorough search, in ever smaller steps and cells.
+  // Searches for a way and for a proof that there is none take turns, each finer or longer than the last.
   std::optional<Path> legThroughGaps() {
-    double step = std::max(probe_.track.hull.innerRadius() / 2, room_ / 8);
-    double side = sealingSide();
-    for (int attempt = 0; attempt < kSqueezeAttempts && chooseTargetThroughGaps(); ++attempt) {
-      if (auto leg = squeezeTo(target(), here(), step, plan_, flood_, probe_)) return leg;
-      step /= 2.5;
-      side /= 2;
-      plan_.refine(side);
+    const double step = std::max(probe_.track.hull.innerRadius() / 2, room_ / 8);
+    for (const Attempt& attempt : kAttempts) {
+      plan_.refine(attempt.cellSide * probe_.track.hull.innerRadius());
+      if (!chooseTargetThroughGaps()) break;
+      const SearchSize size{attempt.step * step, attempt.mostPoses};
+      if (auto leg = squeezeTo(target(), here(), size, plan_, flood_, probe_)) return leg;
+      if (attempt.boxSide == 0) continue;
+      if (isWalledIn(target(), here().position, attempt.boxSide * step, plan_, flood_, probe_)) break;
     }
     return std::nullopt;
   }

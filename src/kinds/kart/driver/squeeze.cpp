@@ -10,7 +10,6 @@
 namespace carom::kart {
 namespace {
 
-constexpr std::size_t kMostPoses = 1'500'000;
 constexpr double kGreed = 2;             // weight of the way left against the way so far
 constexpr double kChangeCost = 0.7;      // turning rooms, for each stop between driving and turning
 constexpr double kLaneLookahead = 2.5;   // turning rooms
@@ -25,9 +24,9 @@ class Squeeze {
     seedGuide();
   }
 
-  std::optional<Path> from(const Pose& start) {
+  std::optional<Path> from(const Pose& start, std::size_t mostPoses) {
     add({start, 0, 0, kStartLane, Move::None});
-    while (!heap_.empty() && nodes_.size() < kMostPoses) {
+    while (!heap_.empty() && nodes_.size() < mostPoses) {
       std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
       const std::uint32_t index = heap_.back().second;
       heap_.pop_back();
@@ -197,9 +196,9 @@ class Squeeze {
 
 }  // namespace
 
-std::optional<Path> squeezeTo(const Pickup& pickup, const Pose& start, double step, const FloorPlan& plan,
+std::optional<Path> squeezeTo(const Pickup& pickup, const Pose& start, SearchSize size, const FloorPlan& plan,
                               Flood& guide, Probe& probe) {
-  return Squeeze(pickup, step, plan, guide, probe).from(start);
+  return Squeeze(pickup, size.step, plan, guide, probe).from(start, size.mostPoses);
 }
 
 }  // namespace carom::kart

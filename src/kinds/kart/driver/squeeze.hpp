@@ -7,9 +7,14 @@
 
 namespace carom::kart {
 
-// A best-first search over poses, by straight drives of about `step` (m) and turns on the spot that move a
+struct SearchSize {
+  double step;  // m
+  std::size_t mostPoses;
+};
+
+// A best-first search over poses, by straight drives of about a step and turns on the spot that move a
 // corner about as far. The path begins with `start` and ends touching the pickup.
-std::optional<Path> squeezeTo(const Pickup& pickup, const Pose& start, double step, const FloorPlan& plan,
+std::optional<Path> squeezeTo(const Pickup& pickup, const Pose& start, SearchSize size, const FloorPlan& plan,
                               Flood& guide, Probe& probe);
 
 }  // namespace carom::kart
