@@ -107,6 +107,7 @@ void tryDelimiter(Guess& best, std::string_view text, char delimiter, int firstL
   const std::vector<Shape> shapes = sample(text, delimiter, firstLine);
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     const Shape& shape = shapes[i];
+    if (i > 0 && shape.numbers == shape.filled) return;  // data, which no later line may turn into a title
     if (shape.numbers > 0 || shape.size < leastColumns || shape.malformed) continue;
     const int score = scoreAsHeader(shapes, i);
     if (score <= best.score) continue;

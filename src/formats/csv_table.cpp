@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "formats/csv_records.hpp"
 #include "formats/numbers.hpp"
 #include "formats/strings.hpp"
@@ -14,6 +16,18 @@ bool isUnnamed(std::string_view header) {
   return header.empty() || (header.starts_with("Unnamed: ") && parseUnsigned(header.substr(9)));
 }
 
+bool isTotal(std::string_view cell) {
+  if (cell.empty() || isDigit(cell.front())) return false;
+  if (cell.ends_with(':')) cell.remove_suffix(1);
+  const auto isCell = [cell](std::string_view word) { return equalIgnoringCase(cell, word); };
+  return isCell("total") || isCell("totals") || isCell("grand total") || isCell("subtotal") || isCell("sum");
+}
+
+double valueOrZero(std::string_view cell) {
+  const auto number = readCellNumber(cell);
+  return number ? parseNumber(number->plain).value_or(0) : 0;
+}
+
 class CsvTable final : public TableSource {
  public:
   CsvTable(const CsvDialect& dialect, const std::string& name)
@@ -25,6 +39,18 @@ class CsvTable final : public TableSource {
   }
 
   bool next() override {
+    if (!nextRow()) return false;
+    if (!sawTotal_ && isTotal(cells.front())) refuseSums();
+    return true;
+  }
+
+  DecimalMark decimalMark(std::size_t column) override {
+    if (marks_.empty()) findMarks();
+    return marks_[column];
+  }
+
+ private:
+  bool nextRow() {
     while (nextRecord()) {
       line = records_.line();
       if (!records_.problem().empty()) fail(records_.problem());
@@ -40,12 +66,6 @@ class CsvTable final : public TableSource {
     return false;
   }
 
-  DecimalMark decimalMark(std::size_t column) override {
-    if (marks_.empty()) findMarks();
-    return marks_[column];
-  }
-
- private:
   void readHeader() {
     const bool found = records_.next();
     line = records_.line();
@@ -92,6 +112,20 @@ class CsvTable final : public TableSource {
     }
   }
 
+  // A spreadsheet's row of totals would pass for one more run. It is one if it adds up a column above it.
+  void refuseSums() {
+    sawTotal_ = true;
+    std::vector<double> sums(cells.size());
+    std::size_t rows = 0;
+    for (CsvTable again(dialect_, label); again.nextRow() && again.line < line; ++rows) {
+      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += valueOrZero(again.cells[i]);
+    }
+    for (std::size_t i = 0; rows > 1 && i < sums.size(); ++i) {
+      if (std::abs(valueOrZero(cells[i]) - sums[i]) < 0.005 * std::abs(sums[i]))
+        fail("this row holds the totals of the rows above it; remove it");
+    }
+  }
+
   void findMarks() {
     marks_.assign(named_.size(), DecimalMark::Unknown);
     DecimalMark whole = DecimalMark::Unknown;
@@ -119,6 +153,7 @@ class CsvTable final : public TableSource {
   std::vector<std::size_t> named_;  // places in a record
   std::vector<std::size_t> unnamed_;
   std::vector<DecimalMark> marks_;
+  bool sawTotal_ = false;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "formats/numbers.hpp"
@@ -23,15 +24,20 @@ TableColumn splitUnit(const std::string& header) {
   return {header, std::string(trimmed(whole.substr(0, at))), std::string(unit)};
 }
 
-// The cell's plain form, or null if it is not a number. Sets `doubtful` if the file does not settle it.
-std::optional<std::string> settle(TableSource& source, std::size_t column, bool& doubtful) {
-  auto number = readCellNumber(source.cells[column]);
-  if (!number) return {};
-  if (number->ambiguous) {
-    const DecimalMark mark = source.decimalMark(column);
-    doubtful = (mark == DecimalMark::Unknown ? DecimalMark::Point : mark) != number->mark;
+// A cell with at most one mark, where that can only be the decimal mark. Nearly every number is one.
+std::optional<double> readOrdinary(TableSource& source, std::size_t column) {
+  const std::string_view cell = source.cells[column];
+  const char beforeThree = cell.size() > 4 ? cell[cell.size() - 4] : '0';
+  if (const auto value = parseNumber(cell)) {
+    if (beforeThree != '.' || !source.mayHaveDecimalCommas) return value;
+    return (source.decimalMark(column) | DecimalMark::Point) == DecimalMark::Point ? value : std::nullopt;
   }
-  return std::move(number->plain);
+  char text[kNumberRoom];
+  if (cell.size() > sizeof text) return {};
+  std::replace_copy(cell.begin(), cell.end(), text, ',', '.');
+  const auto value = parseNumber({text, cell.size()});
+  return value && (beforeThree != ',' || source.decimalMark(column) == DecimalMark::Comma) ? value
+                                                                                           : std::nullopt;
 }
 
 }  // namespace
@@ -60,28 +66,23 @@ int TableReader::line() const { return source_->line; }
 std::string_view TableReader::text(std::size_t column) const { return source_->cells[column]; }
 
 std::optional<double> TableReader::number(std::size_t column) const {
+  if (const auto value = readOrdinary(*source_, column)) return value;
   const std::string_view cell = text(column);
-  const bool mayBeGrouped = source_->mayHaveDecimalCommas && cell.size() > 4 && cell[cell.size() - 4] == '.';
-  if (const auto value = parseNumber(cell); value && !mayBeGrouped) return value;
-
-  bool doubtful = false;
-  const auto plain = settle(*source_, column, doubtful);
-  if (!plain) return {};
-  if (!doubtful) return parseNumber(*plain);
-  std::string thousands = *plain;
+  const auto number = readCellNumber(cell);
+  if (!number) return {};
+  if (!number->ambiguous) return parseNumber(number->plain);
+  std::string thousands = number->plain;
   std::erase(thousands, '.');
   throw InputError(fmt::format("{}: {} is ambiguous: it could be {} or {}. Write {}, or {}0 for the decimal",
-                               place(column), excerpt(cell), thousands, *plain, thousands, cell));
+                               place(column), excerpt(cell), thousands, number->plain, thousands, cell));
 }
 
 std::string TableReader::portableText(std::size_t column) const {
   const std::string_view cell = text(column);
-  // In a column with no decimal commas, or among other marks, a comma may be part of a label.
-  if (cell.find(',') == cell.npos || source_->decimalMark(column) != DecimalMark::Comma)
-    return std::string(cell);
-  bool doubtful = false;
-  const auto plain = settle(*source_, column, doubtful);
-  return plain && !doubtful ? *plain : std::string(cell);
+  // Unless the other cells have decimal commas, a comma may be part of a label.
+  const bool decimal = cell.find(',') != cell.npos && source_->decimalMark(column) == DecimalMark::Comma;
+  const auto number = decimal ? readCellNumber(cell) : std::nullopt;
+  return number ? number->plain : std::string(cell);
 }
 
 std::string TableReader::place() const { return placeOf(source_->label, source_->line); }

@@ -6,6 +6,7 @@
 
 #include "formats/byte_source.hpp"
 #include "formats/encoding.hpp"
+#include "formats/strings.hpp"
 #include "support/error.hpp"
 
 namespace carom {
@@ -27,6 +28,13 @@ void convert(std::string& out, std::string_view bytes, Encoding encoding, std::s
     appendAsUtf8(out, bytes.substr(0, count), encoding);
     bytes.remove_prefix(count);
   }
+}
+
+// Text pasted from a Markdown page may keep its fence. The first line end stays, for the line numbers.
+std::string_view unfenced(std::string_view text) {
+  if (!text.starts_with("```")) return text;
+  const std::string_view rest = text.substr(std::min(text.find_first_of("\r\n"), text.size()));
+  return trimmed(rest).ends_with("```") ? rest.substr(0, rest.rfind("```")) : text;
 }
 
 }  // namespace
@@ -57,6 +65,7 @@ Text::Text(const InputFile& file) : view_(file.bytes()) {
   // Converting a file twice doubles its mark, and DOS tools end a file with Ctrl-Z.
   while (view_.starts_with("\xEF\xBB\xBF")) view_.remove_prefix(3);
   if (view_.ends_with('\x1A')) view_.remove_suffix(1);
+  view_ = unfenced(view_);
 
   if (const std::size_t nul = view_.find('\0'); nul != std::string_view::npos) {
     failAt(file.label(), 1 + countLineEnds(view_.substr(0, nul)),
