@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "math/rotation.hpp"
+#include "math/trig.hpp"
 
 namespace carom {
 
@@ -50,9 +51,19 @@ using Shape = std::variant<Plane, Box, Sphere, Capsule, Torus, SharedMesh>;
 
 Box turnedBox(const Vec3& center, const Vec3& size, const Quat& orientation);
 
-// A mesh in a file's own axes and units, brought into the world: z made up, scaled, turned about z, then
-// moved.
-TriangleMesh placedMesh(const TriangleMesh& mesh, bool yIsUp, double scale, double yawDeg,
-                        const Vec3& position);
+// Brings a file's own axes and units into the world: z made up, scaled, turned about z, then moved.
+struct MeshPlacement {
+  bool yIsUp = true;
+  double scale = 1;
+  SinCos yaw{0, 1};
+  Vec3 position;
+
+  Vec3 toWorld(const Vec3& vertex) const {
+    const Vec3 v = (yIsUp ? Vec3(vertex.x, -vertex.z, vertex.y) : vertex) * scale;
+    return position + Vec3(yaw.cos * v.x - yaw.sin * v.y, yaw.sin * v.x + yaw.cos * v.y, v.z);
+  }
+};
+
+TriangleMesh placedMesh(TriangleMesh mesh, const MeshPlacement& placement);
 
 }  // namespace carom

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "formats/obj.hpp"
@@ -53,6 +54,23 @@ void declareShape(Fields& f, Obstacle& o) {
   }
 }
 
+const InputFile& meshFile(const Obstacle& o, std::size_t index) {
+  if (o.file.content) return *o.file.content;
+  throw BadValue(fmt::format("obstacles.{}.file", index), "is missing; a mesh needs the name of an OBJ file");
+}
+
+MeshPlacement placementOf(const Obstacle& o, std::size_t index, const Bounds& inFile) {
+  const double farthest = o.scale * std::max(length(inFile.low), length(inFile.high));
+  if (!inFile.empty() && !(farthest <= 10 * kCoordinate.max)) {
+    throw BadValue(fmt::format("obstacles.{}.scale", index),
+                   fmt::format("makes {} reach {:g} m from its origin; at most {:g} is allowed", o.file.name,
+                               farthest, 10 * kCoordinate.max));
+  }
+  return {o.up == 0, o.scale, sinCosDeg(o.yawDeg), o.center};
+}
+
+MeshTree readMeshTree(const InputFile& file) { return MeshTree(readObj(file)); }
+
 }  // namespace
 
 void declareObstacles(Fields& fields, std::vector<Obstacle>& obstacles, ObstacleUse use) {
@@ -80,16 +98,10 @@ Shape obstacleShape(const Obstacle& o, std::size_t index) {
     case Obstacle::kBox:
       return turnedBox(o.center, o.size, yawPitchRollDeg(o.yawDeg, o.pitchDeg, o.rollDeg));
     case Obstacle::kMesh: {
-      if (!o.file.content) throw BadValue(path("file"), "is missing; a mesh needs the name of an OBJ file");
-      TriangleMesh mesh =
-          placedMesh(*o.file.content->parsed(readObj), o.up == 0, o.scale, o.yawDeg, o.center);
-      for (const Vec3& v : mesh.vertices) {
-        if (length(v) <= 10 * kCoordinate.max) continue;
-        throw BadValue(path("scale"),
-                       fmt::format("puts a vertex of {} {:g} m from the origin; at most {:g} is allowed",
-                                   o.file.name, length(v), 10 * kCoordinate.max));
-      }
-      return std::make_shared<const TriangleMesh>(std::move(mesh));
+      const auto mesh = meshFile(o, index).parsed(readObj);
+      Bounds bounds;
+      for (const Vec3& vertex : mesh->vertices) bounds.add(vertex);
+      return std::make_shared<const TriangleMesh>(placedMesh(*mesh, placementOf(o, index, bounds)));
     }
     case Obstacle::kPlane:
       return Plane{o.center, requireDirection(o.axis, path("normal"))};
@@ -100,6 +112,12 @@ Shape obstacleShape(const Obstacle& o, std::size_t index) {
     default:
       return Torus{o.center, requireDirection(o.axis, path("axis")), o.radius, o.tubeRadius};
   }
+}
+
+MeshInstance obstacleMesh(const Obstacle& o, std::size_t index) {
+  auto tree = meshFile(o, index).parsed(readMeshTree);
+  const MeshPlacement placement = placementOf(o, index, tree->bounds);
+  return {std::move(tree), placement};
 }
 
 }  // namespace carom

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "geometry/shapes.hpp"
+#include "geometry/mesh_tree.hpp"
 #include "parameters/fields.hpp"
 
 namespace carom {
@@ -39,5 +39,8 @@ std::string obstacleName(const Obstacle& obstacle, std::size_t index);
 
 // Its shape in the world. Throws BadValue, or InputError for a bad mesh file.
 Shape obstacleShape(const Obstacle& obstacle, std::size_t index);
+
+// A mesh obstacle with its tree, which is built once for each file.
+MeshInstance obstacleMesh(const Obstacle& obstacle, std::size_t index);
 
 }  // namespace carom

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include "geometry/bounds_tree.hpp"
+
+namespace carom {
+
+// A mesh and its tree, in the file's own coordinates, so that every thread and every placement shares one.
+struct MeshTree {
+  explicit MeshTree(TriangleMesh source);
+  TriangleMesh mesh;
+  BoundsTree tree;
+  Bounds bounds;
+};
+
+struct MeshInstance {
+  std::shared_ptr<const MeshTree> shared;
+  MeshPlacement placement;
+
+  Bounds bounds() const;
+  std::optional<Facet> facet(std::uint32_t triangle) const;  // in the world
+  Vec3 pointInFile(const Vec3& point) const { return vectorInFile(point - placement.position); }
+  Vec3 vectorInFile(const Vec3& v) const;
+  PathBound<Vec3> pathInFile(const PathBound<Vec3>& path) const;
+};
+
+}  // namespace carom

@@ -1,0 +1,194 @@
+#include "geometry/solids.hpp"
+
+#include <algorithm>
+
+namespace carom {
+namespace {
+
+// Near a corner (no `edge`), or an edge along the unit vector `edge`.
+Proximity roundProximity(const Vec3& offset, const Vec3& edge, double thickness) {
+  const double distance = length(offset);
+  if (distance == 0) return {-thickness, perpendicular(edge)};
+  return {distance - thickness, offset / distance, false, edge, 0, 1 / distance};
+}
+
+Proximity segmentProximity(const Vec3& from, const Vec3& to, const Vec3& point, double thickness) {
+  const Vec3 span = to - from;
+  const double along = dot(point - from, span);
+  const double spanSquared = dot(span, span);
+  if (along <= 0) return roundProximity(point - from, {}, thickness);
+  if (along >= spanSquared) return roundProximity(point - to, {}, thickness);
+  return roundProximity(point - from - span * (along / spanSquared), span / std::sqrt(spanSquared),
+                        thickness);
+}
+
+Proximity proximityOf(const Plane& plane, const Vec3& point) {
+  return {dot(point - plane.point, plane.normal), plane.normal, true};
+}
+
+Proximity proximityOf(const Capsule& capsule, const Vec3& point) {
+  return segmentProximity(capsule.from, capsule.to, point, capsule.radius);
+}
+
+Proximity proximityOf(const SolidBox& box, const Vec3& point) {
+  const Vec3 local = toLocal(box.axes, point - box.center);
+  Vec3 beyond;
+  int farthest = 0;
+  for (int i = 0; i < 3; ++i) {
+    beyond[i] = std::abs(local[i]) - box.halfSize[i];
+    if (beyond[i] > beyond[farthest]) farthest = i;
+  }
+  Vec3 offset;
+  Vec3 edge;
+  int outside = 0;
+  for (int i = 0; i < 3; ++i) {
+    if (beyond[i] > kFaceMargin) {
+      offset[i] = std::copysign(beyond[i], local[i]);
+      ++outside;
+    } else {
+      edge[i] = 1;
+    }
+  }
+  if (outside > 1) return roundProximity(toWorld(box.axes, offset), toWorld(box.axes, edge), 0);
+  Vec3 normal;
+  normal[farthest] = local[farthest] < 0 ? -1 : 1;
+  return {beyond[farthest], toWorld(box.axes, normal), true};
+}
+
+// `local` is the point in the ring's axes, and `radial` its distance from the axis along `outward`.
+Proximity tubeProximity(const Ring& ring, const Vec3& local, const Vec3& outward, double radial) {
+  const double across = radial - ring.radius;
+  const double distance = std::sqrt(across * across + local.z * local.z);
+  if (distance == 0) return {-ring.tubeRadius, ring.axes.z};
+  const double inverse = 1 / distance;
+  const double outwardPart = across * inverse;
+  return {distance - ring.tubeRadius,
+          toWorld(ring.axes, {outward.x * outwardPart, outward.y * outwardPart, local.z * inverse}),
+          false,
+          toWorld(ring.axes, {-outward.y, outward.x, 0}),
+          outwardPart / std::max(radial, 1e-12),
+          inverse};
+}
+
+Proximity nearestTubeProximity(const Ring& ring, const Vec3& local) {
+  const double radial = std::sqrt(local.x * local.x + local.y * local.y);
+  return tubeProximity(ring, local, radial > 0 ? Vec3(local.x / radial, local.y / radial, 0) : kUnitX,
+                       radial);
+}
+
+Proximity proximityOf(const Ring& ring, const Vec3& point) {
+  return nearestTubeProximity(ring, toLocal(ring.axes, point - ring.center));
+}
+
+Proximity proximityOf(const CupWall& cup, const Vec3& point) {
+  const Vec3 local = toLocal(cup.lip.axes, point - cup.lip.center);
+  if (local.z > 0) return nearestTubeProximity(cup.lip, local);
+  Proximity side = nearestTubeProximity(cup.lip, {local.x, local.y, 0});
+  side.curveAcross = 0;
+  return side;
+}
+
+Proximity proximityOf(const Facet& facet, const Vec3& point) { return proximity(facet, point); }
+
+double extentOf(const Plane& plane, const Vec3& direction) {
+  return length(direction - plane.normal) < 1e-12 ? dot(plane.point, direction) : kInfinity;
+}
+
+double extentOf(const SolidBox& box, const Vec3& direction) {
+  const Vec3 local = toLocal(box.axes, direction);
+  return dot(box.center, direction) +
+         dot({std::abs(local.x), std::abs(local.y), std::abs(local.z)}, box.halfSize);
+}
+
+double extentOf(const Capsule& capsule, const Vec3& direction) {
+  return std::max(dot(capsule.from, direction), dot(capsule.to, direction)) + capsule.radius;
+}
+
+double extentOf(const Ring& ring, const Vec3& direction) {
+  return dot(ring.center, direction) + ring.radius * length(tangentPart(direction, ring.axes.z)) +
+         ring.tubeRadius;
+}
+
+double extentOf(const CupWall& cup, const Vec3& direction) {
+  return dot(direction, cup.lip.axes.z) < 0 ? kInfinity : extentOf(cup.lip, direction);
+}
+
+double extentOf(const Facet& facet, const Vec3& direction) {
+  double most = -kInfinity;
+  for (int i = 0; i < facet.count; ++i) most = std::max(most, dot(facet.corners[i], direction));
+  return most;
+}
+
+}  // namespace
+
+LocalAxes axesAbout(const Vec3& unitZ) {
+  const Vec3 x = perpendicular(unitZ);
+  return {x, cross(unitZ, x), unitZ, unitZ == kUnitZ};
+}
+
+Solid solidOf(const Shape& shape) {
+  if (const auto* box = std::get_if<Box>(&shape)) {
+    const auto& [x, y, z] = box->axes;
+    return SolidBox{box->center, box->halfSize, {x, y, z, x == kUnitX && y == kUnitY && z == kUnitZ}};
+  }
+  if (const auto* sphere = std::get_if<Sphere>(&shape))
+    return Capsule{sphere->center, sphere->center, sphere->radius};
+  if (const auto* torus = std::get_if<Torus>(&shape)) {
+    return Ring{torus->center, torus->radius, torus->tubeRadius, axesAbout(torus->axis)};
+  }
+  if (const auto* capsule = std::get_if<Capsule>(&shape)) return *capsule;
+  return std::get<Plane>(shape);
+}
+
+std::optional<Facet> makeFacet(std::span<const Vec3> corners) {
+  Facet facet;
+  facet.count = static_cast<int>(corners.size());
+  // Twice the area is the cross product of the diagonals; a triangle's last corner serves for both.
+  const Vec3 first = corners[2] - corners[0];
+  const Vec3 second = corners.back() - corners[1];
+  const Vec3 area = cross(first, second);
+  const double size = length(area);
+  if (!(size > 1e-12 * (dot(first, first) + dot(second, second)))) return std::nullopt;
+  facet.normal = area / size;
+  for (int i = 0; i < facet.count; ++i) {
+    facet.corners[i] = corners[i];
+    facet.inward[i] =
+        unitOr(cross(facet.normal, corners[i + 1 == facet.count ? 0 : i + 1] - corners[i]), Vec3{});
+  }
+  return facet;
+}
+
+Proximity proximity(const Facet& facet, const Vec3& point) {
+  Proximity nearest{kInfinity};
+  for (int i = 0; i < facet.count; ++i) {
+    if (dot(point - facet.corners[i], facet.inward[i]) >= -kFaceMargin) continue;
+    const Proximity edge =
+        segmentProximity(facet.corners[i], facet.corners[i + 1 == facet.count ? 0 : i + 1], point, 0);
+    if (edge.distance < nearest.distance) nearest = edge;
+  }
+  if (nearest.distance < kInfinity) return nearest;
+  const double height = dot(point - facet.corners[0], facet.normal);
+  return {std::abs(height), height < 0 ? -facet.normal : facet.normal, true};
+}
+
+Proximity proximity(const Solid& solid, const Vec3& point) {
+  return std::visit([&](const auto& form) { return proximityOf(form, point); }, solid);
+}
+
+Proximity ringProximity(const Ring& ring, const Vec3& point, const Vec3& outward) {
+  const Vec3 local = toLocal(ring.axes, point - ring.center);
+  Proximity part = tubeProximity(ring, local, outward, dot(local, outward));
+  part.curveAlong = 0;
+  return part;
+}
+
+double extent(const Solid& solid, const Vec3& direction) {
+  return std::visit([&](const auto& form) { return extentOf(form, direction); }, solid);
+}
+
+Bounds boundsOf(const Solid& solid) {
+  return {{-extent(solid, -kUnitX), -extent(solid, -kUnitY), -extent(solid, -kUnitZ)},
+          {extent(solid, kUnitX), extent(solid, kUnitY), extent(solid, kUnitZ)}};
+}
+
+}  // namespace carom

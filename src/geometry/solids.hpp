@@ -1,0 +1,109 @@
+#pragma once
+// The solids that a ball can meet, in the form that distance queries want. Lengths are in metres.
+
+#include <array>
+#include <optional>
+#include <span>
+#include <variant>
+
+#include "geometry/shapes.hpp"
+
+namespace carom {
+
+struct LocalAxes {
+  Vec3 x = kUnitX;
+  Vec3 y = kUnitY;
+  Vec3 z = kUnitZ;
+  bool aligned = true;  // with the world's, so that turning can be skipped
+};
+
+struct SolidBox {
+  Vec3 center;
+  Vec3 halfSize;
+  LocalAxes axes;
+};
+
+struct Ring {  // a torus about its own z
+  Vec3 center;
+  double radius = 0;
+  double tubeRadius = 0;
+  LocalAxes axes;
+};
+
+// The lip and side of a cup, seen from within: a tube with no thickness that goes down from a circle.
+struct CupWall {
+  Ring lip;
+};
+
+// A flat, convex, two-sided triangle or quadrilateral with no thickness.
+struct Facet {
+  int count = 0;
+  std::array<Vec3, 4> corners;
+  std::array<Vec3, 4> inward;  // in its plane, at right angles to the edge that starts at each corner
+  Vec3 normal;
+};
+
+using Solid = std::variant<Plane, SolidBox, Capsule, Ring, CupWall, Facet>;
+
+struct Bounds {
+  Vec3 low{kInfinity, kInfinity, kInfinity};
+  Vec3 high{-kInfinity, -kInfinity, -kInfinity};
+
+  void add(const Vec3& point) {
+    for (int i = 0; i < 3; ++i) {
+      low[i] = point[i] < low[i] ? point[i] : low[i];
+      high[i] = point[i] > high[i] ? point[i] : high[i];
+    }
+  }
+  void add(const Bounds& other) {
+    if (other.empty()) return;
+    add(other.low);
+    add(other.high);
+  }
+  bool empty() const { return low.x > high.x; }
+};
+
+// How a point lies to the nearest part of a solid.
+struct Proximity {
+  double distance = 0;  // negative inside
+  Vec3 normal;          // from the solid toward the point
+  bool flat = false;    // the nearest part is the inside of a flat face
+  // The normal turns as the point moves: by `curveAlong` (rad/m) along `axis`, and `curveAcross` across it.
+  Vec3 axis;
+  double curveAlong = 0;
+  double curveAcross = 0;
+
+  Vec3 normalRate(const Vec3& velocity) const {
+    const Vec3 along = dot(velocity, axis) * axis;
+    return curveAcross * (tangentPart(velocity, normal) - along) + curveAlong * along;
+  }
+};
+
+// A point this far past the edge of a face is still over it. A ball on a seam thus lies flat on both sides.
+inline constexpr double kFaceMargin = 5e-8;
+
+template <class V>
+inline V toLocal(const LocalAxes& axes, const V& v) {
+  return axes.aligned ? v : V(dot(v, V(axes.x)), dot(v, V(axes.y)), dot(v, V(axes.z)));
+}
+inline Vec3 toWorld(const LocalAxes& axes, const Vec3& v) {
+  return axes.aligned ? v : v.x * axes.x + v.y * axes.y + v.z * axes.z;
+}
+
+LocalAxes axesAbout(const Vec3& unitZ);
+Solid solidOf(const Shape& shape);                              // of any shape but a mesh
+std::optional<Facet> makeFacet(std::span<const Vec3> corners);  // none if it has no area
+
+Proximity proximity(const Solid& solid, const Vec3& point);
+Proximity proximity(const Facet& facet, const Vec3& point);
+
+// The proximity to the part of a ring that lies in the unit direction `outward` from its axis, in its own
+// axes.
+Proximity ringProximity(const Ring& ring, const Vec3& point, const Vec3& outward);
+
+// The largest dot(x, direction) over the solid's points, for a unit direction. It may be infinite.
+double extent(const Solid& solid, const Vec3& direction);
+
+Bounds boundsOf(const Solid& solid);
+
+}  // namespace carom
