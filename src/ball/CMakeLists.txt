@@ -1,0 +1,21 @@
+carom_layer(ball PUBLIC carom_records carom_support PRIVATE PkgConfig::hwy)
+
+# The flight kernel, once for each instruction set. One is chosen at run time.
+function(carom_kernel name vectors target)
+  add_library(carom_kernel_${name} OBJECT lanes/kernel.cpp)
+  target_link_libraries(carom_kernel_${name} PRIVATE carom_geometry PkgConfig::hwy)
+  target_compile_definitions(carom_kernel_${name} PRIVATE CAROM_KERNEL=flyLanes${name} CAROM_KERNEL_VECTORS=${vectors})
+  if(target)
+    target_compile_definitions(carom_kernel_${name} PRIVATE CAROM_KERNEL_TARGET=${target})
+  endif()
+  target_compile_options(carom_kernel_${name} PRIVATE ${ARGN})
+  target_sources(carom_ball PRIVATE $<TARGET_OBJECTS:carom_kernel_${name}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  carom_kernel(Sse4 2 HWY_SSE4 -march=westmere -maes)
+  carom_kernel(Avx2 2 HWY_AVX2 -march=haswell -maes)
+  carom_kernel(Avx512 2 HWY_AVX3 -march=skylake-avx512)
+else()
+  carom_kernel(Baseline 2 "")
+endif()

@@ -1,0 +1,49 @@
+#pragma once
+// From a shooter's angles to a ball's motion, and back from a target to the angles.
+
+#include <optional>
+
+#include "ball/physics.hpp"
+
+namespace carom::ball {
+
+inline constexpr double kFastestShot = 1e4;  // m/s
+
+struct Release {
+  double speed = 0;  // m/s
+  double elevationDeg = 0;
+  double azimuthDeg = 0;  // from the stance's bearing, positive to the left
+};
+
+// What a shooter brings to a shot, apart from its release.
+struct Stance {
+  Vec3 position;        // m
+  Vec2 bearing{1, 0};   // a unit vector
+  double backspin = 0;  // rad/s, about the horizontal axis across the shot
+  Vec3 spin;            // rad/s, besides that
+
+  bool operator==(const Stance&) const = default;
+};
+
+State launchState(const Stance& stance, const Release& release);
+Vec3 spinFor(const Stance& stance, const Vec2& heading);
+
+struct Target {
+  Vec3 point;  // m, for the ball's centre to pass through
+  double elevationDeg = 0;
+  std::optional<double>
+      entryAngleDeg;  // below the horizontal, there. It frees the elevation, within its limits
+  Vec2 elevationLimitsDeg{-90, 90};
+
+  bool operator==(const Target&) const = default;
+};
+
+struct Aim {
+  Release release;
+  Vec3 arrival;  // m/s, the velocity at the target
+};
+
+// The release whose unobstructed flight meets the target, if there is one.
+std::optional<Aim> solveAim(const Physics& physics, const Stance& stance, const Target& target);
+
+}  // namespace carom::ball

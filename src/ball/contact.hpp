@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ball/arena.hpp"
+#include "ball/impulse.hpp"
+
+namespace carom::ball {
+
+// A ball placed within this of a surface touches it, and one in contact stays so over such a gap.
+inline constexpr double kHeldGap = 1e-6;  // m
+
+// Takes a ball from a touch, through its impacts and any lasting contact, back to free flight or to its end.
+class Contact {
+ public:
+  explicit Contact(const Arena& arena) : arena_(arena), physics_(arena.physics) {}
+
+  // What a ball at this place touches or overlaps, nearest first.
+  const Touches& touchesAt(const Vec3& center);
+
+  void begin(Shot& shot);  // a ball just placed
+  void meet(Shot& shot);   // a ball whose flight can go no further
+
+ private:
+  // contact.cpp: the events of a touch.
+  void play(Shot& shot);
+  void resolveImpacts(Shot& shot);
+  bool bounces(const Touch& touch, double closing) const;
+  bool announce(Shot& shot, Touch& touch, bool isHit, bool lasting);
+  void release(const Shot& shot, Touch& touch) const;
+  void dropParted(const Shot& shot);
+  bool isAtRest(const State& state);
+  void refreshTouches(State& state, bool inCup, double margin);
+  void closeGaps(State& state);
+  Support supportOf(const Touch& touch) const;
+
+  // contact_step.cpp: the motion between them.
+  bool glide(Shot& shot);
+  void step(Shot& shot);
+  double stepLength(const Shot& shot, const Pull<Vec3>& pull);
+  double untilReleased(const State& state, const Vec3& pull);
+  double untilOtherTouch(const Shot& shot, const PathBound<Vec3>& path) const;
+  bool kick(State& state, const Vec3& pull, double half, bool first);
+  void removeGain(const State& from, const Vec3& meanPull, State& to) const;
+
+  const Arena& arena_;
+  const Physics& physics_;
+  Neighbourhood near_;
+  Touches touches_;
+  Touches previous_;  // after a refresh: those that have ended
+  std::vector<Support> supports_;
+  double lastPush_ = 0;      // m/s², of a single curved surface at the last step; 0 if there was none
+  double lastPushTime_ = 0;  // s
+};
+
+}  // namespace carom::ball

@@ -1,0 +1,129 @@
+#pragma once
+// Free flight. These templates run on Vec3 or on vector lanes, with the same bits.
+
+#include "ball/physics.hpp"
+#include "geometry/clear_time.hpp"
+
+namespace carom::ball {
+
+// The spin's part in the air's force, constant in flight.
+template <class V>
+struct Magnus {
+  V turn;            // 1/s: lift is turn × u
+  ScalarOf<V> rate;  // 1/s: its length
+};
+
+inline Magnus<Vec3> magnusOf(const Air& air, const Vec3& spin) {
+  if (air.lift == 0) return {{}, 0};
+  const Vec3 turn = air.lift * spin;
+  return {turn, length(turn)};
+}
+
+template <class V>
+struct Pull {
+  V acceleration;        // m/s²
+  ScalarOf<V> airSpeed;  // m/s
+};
+
+template <class V>
+inline Pull<V> pullOn(const Air& air, const V& turn, const V& velocity) {
+  using T = ScalarOf<V>;
+  const V u = air.windy ? velocity - V(air.wind) : velocity;
+  const T speed = squareRoot(dot(u, u));
+  V acceleration = (T(-air.drag) * speed) * u;
+  if (air.lift != 0) acceleration = acceleration + cross(turn, u);
+  acceleration.z = acceleration.z - T(air.gravity);
+  return {acceleration, speed};
+}
+
+// The longest accurate step, and how far the path can stray from a parabola within it.
+template <class V>
+inline PathBound<V> flightAhead(const Physics& physics, const Magnus<V>& magnus, const V& position,
+                                const V& velocity, const Pull<V>& pull) {
+  using T = ScalarOf<V>;
+  constexpr double kAirTurnPerStep = 0.025;
+  const Air& air = physics.air;
+  const double gravity = air.gravity < 0 ? -air.gravity : air.gravity;
+  const T speed = pull.airSpeed + T(gravity * physics.flightStep);
+  const T rate = T(air.drag) * speed + magnus.rate;  // 1/s, at which the air changes the velocity
+  T horizon(physics.flightStep);
+  const auto gentle = rate * horizon <= T(kAirTurnPerStep);
+  if (!allOf(gentle)) horizon = choose(gentle, horizon, T(kAirTurnPerStep) / rate);
+  // The jerk is at most twice the rate times the acceleration, and moves the ball by jerk t³/6.
+  const T spread = T(0.7) * rate * horizon * (T(gravity) + rate * speed);
+  return {position, velocity, pull.acceleration, spread, horizon, physics.radius};
+}
+
+// One classical Runge-Kutta step of h seconds, from the acceleration k1 at its start.
+template <class V>
+inline void rungeKutta(const Air& air, const V& turn, const V& k1, const ScalarOf<V>& h, V& position,
+                       V& velocity) {
+  using T = ScalarOf<V>;
+  const T half = T(0.5) * h;
+  const T sixth = T(1.0 / 6) * h;
+  const V k2 = pullOn(air, turn, velocity + half * k1).acceleration;
+  const V k3 = pullOn(air, turn, velocity + half * k2).acceleration;
+  const V k4 = pullOn(air, turn, velocity + h * k3).acceleration;
+  const V middle = k2 + k3;
+  const V early = k1 + middle;
+  position = position + h * (velocity + sixth * early);
+  velocity = velocity + sixth * (early + middle + k4);
+}
+
+// The solids that every step is tested against, as plain arrays that lane code can read.
+struct FewSolids {
+  template <class Form>
+  struct Array {
+    const Form* items = nullptr;
+    int count = 0;
+  };
+  Array<Plane> planes;
+  Array<SolidBox> boxes;
+  Array<Capsule> capsules;
+  Array<Ring> rings;
+};
+
+template <class V>
+inline ScalarOf<V> clearTimeAmong(const FewSolids& solids, const PathBound<V>& path) {
+  ScalarOf<V> time = path.horizon;
+  for (int i = 0; i < solids.rings.count; ++i) time = lesser(clearTime(solids.rings.items[i], path), time);
+  for (int i = 0; i < solids.boxes.count; ++i) time = lesser(clearTime(solids.boxes.items[i], path), time);
+  for (int i = 0; i < solids.capsules.count; ++i)
+    time = lesser(clearTime(solids.capsules.items[i], path), time);
+  for (int i = 0; i < solids.planes.count; ++i) time = lesser(clearTime(solids.planes.items[i], path), time);
+  return time;
+}
+
+// Which steps the rules of a game need to see. It only saves work: they ignore the others anyway.
+struct Watch {
+  // Steps that may enter the disc of this radius and half thickness (m).
+  Vec3 center;
+  Vec3 normal = kUnitZ;
+  double halfThickness = -kInfinity;
+  double radius = kInfinity;
+  double fallingBelow = -kInfinity;  // m: steps that fall, at or below this height
+  bool peaks = false;                // steps that pass a highest point
+};
+
+template <class V>
+inline auto isWatched(const Watch& watch, const V& from, const V& fromVelocity, const V& to,
+                      const V& toVelocity, const ScalarOf<V>& h) {
+  using T = ScalarOf<V>;
+  const T zero(0.0);
+  // The path stays within `bulge` of the chord.
+  const V change = toVelocity - fromVelocity;
+  const T bulge =
+      T(0.25) * h * (magnitude(change.x) + magnitude(change.y) + magnitude(change.z)) + T(kTouchGap);
+  const V middle = T(0.5) * (from + to) - V(watch.center);
+  const V half = T(0.5) * (to - from);
+  const V normal(watch.normal);
+  const auto inSlab =
+      magnitude(dot(middle, normal)) <= magnitude(dot(half, normal)) + bulge + T(watch.halfThickness);
+  const T range = magnitude(half.x) + magnitude(half.y) + magnitude(half.z) + bulge + T(watch.radius);
+  const auto falling = lesser(fromVelocity.z, toVelocity.z) < zero;
+  const auto watched = (inSlab && dot(middle, middle) <= range * range) ||
+                       (falling && lesser(from.z, to.z) - bulge <= T(watch.fallingBelow));
+  return watch.peaks ? watched || (zero < fromVelocity.z && toVelocity.z <= zero) : watched;
+}
+
+}  // namespace carom::ball

@@ -1,0 +1,135 @@
+#include "ball/impulse.hpp"
+
+#include <algorithm>
+
+namespace carom::ball {
+namespace {
+
+void applyFriction(const Physics& physics, const Vec3& normal, const Vec3& impulse, State& state) {
+  state.velocity += impulse;
+  state.spin -= cross(normal, impulse) * (1 / (physics.inertia * physics.radius));
+}
+
+// The impulses on up to three supports that meet each one's `least` exactly. False if one would have to
+// pull, or if their normals are not independent.
+bool solveActive(const Vec3& v, std::span<const Support> supports, std::span<const std::size_t> active,
+                 std::array<double, 3>& impulses) {
+  std::array<Vec3, 3> gram{kUnitX, kUnitY, kUnitZ};
+  Vec3 lack;
+  for (int i = 0; i < static_cast<int>(active.size()); ++i) {
+    const Support& support = supports[active[i]];
+    lack[i] = support.least - dot(v, support.normal);
+    for (int j = 0; j < static_cast<int>(active.size()); ++j)
+      gram[i][j] = dot(support.normal, supports[active[j]].normal);
+  }
+  const double determinant = dot(gram[0], cross(gram[1], gram[2]));
+  if (determinant < 1e-12) return false;
+  for (int i = 0; i < 3; ++i)
+    impulses[i] = dot(lack, cross(gram[(i + 1) % 3], gram[(i + 2) % 3])) / determinant;
+  return impulses[0] >= 0 && impulses[1] >= 0 && impulses[2] >= 0;
+}
+
+// Tries every set of up to three supports, the smallest first, and keeps the one that leaves least overlap.
+Vec3 pushClearOfSeveral(const Vec3& v, std::span<Support> supports) {
+  Vec3 best = v;
+  double bestOverlap = kInfinity;
+  const double tolerance = 1e-14 * length(v);
+  const auto settles = [&](std::initializer_list<std::size_t> set) {
+    const std::span<const std::size_t> active(set.begin(), set.size());
+    std::array<double, 3> impulses{};
+    if (!solveActive(v, supports, active, impulses)) return false;
+    Vec3 pushed = v;
+    for (std::size_t i = 0; i < active.size(); ++i) pushed += impulses[i] * supports[active[i]].normal;
+    double overlap = 0;
+    for (const Support& support : supports)
+      overlap = std::max(overlap, support.least - dot(pushed, support.normal));
+    if (overlap >= bestOverlap) return false;
+    best = pushed;
+    bestOverlap = overlap;
+    for (Support& support : supports) support.impulse = 0;
+    for (std::size_t i = 0; i < active.size(); ++i) supports[active[i]].impulse = impulses[i];
+    return overlap <= tolerance;
+  };
+  const std::size_t count = supports.size();
+  bool settled = settles({});
+  for (std::size_t i = 0; i < count && !settled; ++i) settled = settles({i});
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = 0; j < i && !settled; ++j) settled = settles({j, i});
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      for (std::size_t k = 0; k < j && !settled; ++k) settled = settles({k, j, i});
+    }
+  }
+  return best;
+}
+
+// Moves one support's friction toward stopping its slip, within Coulomb's limit. Returns whether it holds.
+bool updateFriction(const Physics& physics, Support& support, State& state, Vec3& change) {
+  const Vec3 slip =
+      tangentPart(state.velocity - physics.radius * cross(state.spin, support.slipNormal), support.normal);
+  Vec3 rub = support.rub - slip * (physics.inertia / (1 + physics.inertia));
+  const double limit = support.friction * support.impulse;
+  const bool holds = dot(rub, rub) <= limit * limit;
+  if (!holds) rub *= limit / length(rub);
+  change = rub - support.rub;
+  support.rub = rub;
+  applyFriction(physics, support.normal, change, state);
+  return holds;
+}
+
+// Rolling resistance slows velocity and spin alike, so that it makes no slip.
+void resist(std::span<const Support> supports, double loss, State& state) {
+  const double speed = length(state.velocity);
+  const double kept = loss < speed ? 1 - loss / speed : 0;
+  const Vec3& normal = supports[0].normal;
+  const Vec3 twirl = supports.size() == 1 ? dot(state.spin, normal) * normal : Vec3{};
+  state.velocity *= kept;
+  state.spin = twirl + kept * (state.spin - twirl);
+}
+
+}  // namespace
+
+void bounce(const Physics& physics, const Surface& surface, const Vec3& normal, State& state) {
+  const double impulse = -(1 + surface.restitution) * dot(state.velocity, normal);
+  const Vec3 slip = slipAt(physics, state, normal);
+  const double limit = surface.friction * impulse;
+  double share = (1 + physics.grip) * physics.inertia / (1 + physics.inertia);
+  if (share * share * dot(slip, slip) > limit * limit) share = limit / length(slip);
+  state.velocity += impulse * normal;
+  applyFriction(physics, normal, -share * slip, state);
+}
+
+Vec3 pushClear(const Vec3& v, std::span<Support> supports) {
+  if (supports.size() != 1) return pushClearOfSeveral(v, supports);
+  Support& only = supports[0];
+  only.impulse = std::max(only.least - dot(v, only.normal), 0.0);
+  return v + only.impulse * only.normal;
+}
+
+void press(const Physics& physics, std::span<Support> supports, State& state) {
+  // Friction on one surface pushes the ball against the next, so the two are solved in turn. What slip is
+  // left after the last sweep is met again by the next solve, and does not add up.
+  constexpr int kMostSweeps = 12;
+  Vec3 unpushed = state.velocity;
+  state.velocity = pushClear(unpushed, supports);
+  double loss = 0;
+  for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
+    double changed = 0;
+    double pressed = 0;
+    loss = 0;
+    for (Support& support : supports) {
+      Vec3 change;
+      if (updateFriction(physics, support, state, change)) loss += support.rolling * support.impulse;
+      unpushed += change;
+      changed += dot(change, change);
+      pressed += support.impulse;
+    }
+    if (supports.size() == 1) break;
+    state.velocity = pushClear(unpushed, supports);
+    if (changed <= square(1e-7 * pressed)) break;
+  }
+  if (loss > 0) resist(supports, loss, state);
+}
+
+}  // namespace carom::ball

@@ -1,0 +1,51 @@
+#pragma once
+// The one piece of code that is compiled for each vector unit: a step of free flight for many balls.
+
+#include <cstdint>
+
+#include "ball/flight.hpp"
+
+namespace carom::ball {
+
+inline constexpr int kLaneCount = 64;
+
+// Plain arrays, so that the kernel calls no inline function that baseline code shares.
+struct alignas(64) LaneVectors {
+  double x[kLaneCount];
+  double y[kLaneCount];
+  double z[kLaneCount];
+};
+
+struct alignas(64) LaneStates {
+  LaneVectors position;  // m
+  LaneVectors velocity;  // m/s
+  double t[kLaneCount];  // s
+};
+
+struct alignas(64) LaneConstants {
+  LaneVectors turn;            // 1/s, as in Magnus
+  double rate[kLaneCount];     // 1/s, likewise
+  double endTime[kLaneCount];  // s
+};
+
+struct LaneJob {
+  const Physics* physics;
+  const FewSolids* solids;
+  const Watch* watch;
+  const LaneConstants* constants;
+  const LaneStates* from;
+  LaneStates* to;
+  double* step;          // s: the length of each lane's step; 0 at a touch
+  std::uint64_t active;  // a bit for each lane
+};
+
+// Takes one step in every active lane, and returns those that need scalar code: at a touch, at their end
+// time, or after a watched step.
+using LaneKernel = std::uint64_t (*)(const LaneJob& job);
+
+std::uint64_t flyLanesBaseline(const LaneJob& job);
+std::uint64_t flyLanesSse4(const LaneJob& job);
+std::uint64_t flyLanesAvx2(const LaneJob& job);
+std::uint64_t flyLanesAvx512(const LaneJob& job);
+
+}  // namespace carom::ball

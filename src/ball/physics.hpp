@@ -1,0 +1,59 @@
+#pragma once
+// The ball and the air, reduced to what the equations of motion use.
+
+#include <string>
+
+#include "math/vec.hpp"
+
+namespace carom::ball {
+
+// Within a revision, the engine's results never change by a bit.
+inline constexpr int kRevision = 1;
+
+struct Air {
+  double gravity = 0;  // m/s², less buoyancy
+  double drag = 0;     // 1/m: K Cd, with K = ρ π r² / 2m
+  double lift = 0;     // K Cl r
+  Vec3 wind;           // m/s
+  bool windy = false;
+
+  bool isEmpty() const { return drag == 0 && lift == 0; }
+};
+
+struct Physics {
+  Air air;
+  double radius = 0;     // m
+  double inertia = 0;    // k in I = k m r²
+  double grip = 0;       // the share of slip that an impact reverses
+  double restSpeed = 0;  // m/s
+  bool euler = false;
+  double flightStep = 0;   // s, the longest in flight
+  double longestStep = 0;  // s, the longest of any kind, however simple the motion
+};
+
+struct Surface {
+  std::string name;
+  double restitution = 0.5;
+  double friction = 0.5;
+  double rolling = 0;
+};
+
+struct State {
+  double t = 0;   // s
+  Vec3 position;  // m
+  Vec3 velocity;  // m/s
+  Vec3 spin;      // rad/s
+};
+
+// Per unit mass, in J/kg.
+inline double kineticEnergy(const Physics& physics, const State& state) {
+  return 0.5 * (dot(state.velocity, state.velocity) +
+                physics.inertia * square(physics.radius) * dot(state.spin, state.spin));
+}
+
+// The velocity of the ball's surface where it touches one with this normal, along that surface.
+inline Vec3 slipAt(const Physics& physics, const State& state, const Vec3& normal) {
+  return tangentPart(state.velocity, normal) - physics.radius * cross(state.spin, normal);
+}
+
+}  // namespace carom::ball

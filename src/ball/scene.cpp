@@ -1,0 +1,192 @@
+#include "ball/scene.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace carom::ball {
+namespace {
+
+constexpr std::size_t kMostLoose = 16;  // with more, the tree is faster than testing each
+
+template <class Form>
+FewSolids::Array<Form> gather(std::span<const Piece> pieces, std::vector<Form>& forms) {
+  forms.clear();
+  for (const Piece& piece : pieces) {
+    if (const auto* form = std::get_if<Form>(&piece.solid)) forms.push_back(*form);
+  }
+  return {forms.data(), static_cast<int>(forms.size())};
+}
+
+bool isBehind(const Bounds& bounds, const Plane& plane) {
+  const Vec3& n = plane.normal;
+  const Vec3 top(n.x > 0 ? bounds.high.x : bounds.low.x, n.y > 0 ? bounds.high.y : bounds.low.y,
+                 n.z > 0 ? bounds.high.z : bounds.low.z);
+  return dot(top - plane.point, n) <= 0;
+}
+
+}  // namespace
+
+void Scene::clear() {
+  surfaces_.clear();
+  pieces_.clear();
+  meshes_.clear();
+  cup_.reset();
+}
+
+int Scene::addSurface(Surface surface) {
+  surfaces_.push_back(std::move(surface));
+  return static_cast<int>(surfaces_.size()) - 1;
+}
+
+void Scene::add(const Solid& solid, int surface, int tile) {
+  pieces_.push_back({solid, surface, tile, Piece::Presence::Always, pieces_.size()});
+}
+
+void Scene::addPolygon(std::span<const Vec3> corners, int surface, int tile) {
+  const auto addFacet = [&](std::span<const Vec3> some) {
+    const std::optional<Facet> facet = makeFacet(some);
+    if (!facet || std::abs(dot(some.back() - some[0], facet->normal)) > 0.1 * kTouchGap) return false;
+    add(*facet, surface, tile);
+    return true;
+  };
+  // A fan of quadrilaterals; of triangles where four corners are not quite in one plane.
+  for (std::size_t i = 1; i + 1 < corners.size(); ++i) {
+    if (i + 2 < corners.size() &&
+        addFacet(std::array{corners[0], corners[i], corners[i + 1], corners[i + 2]})) {
+      ++i;
+    } else if (const auto triangle = makeFacet(std::array{corners[0], corners[i], corners[i + 1]})) {
+      add(*triangle, surface, tile);
+    }
+  }
+}
+
+void Scene::addMesh(MeshInstance mesh, int surface) {
+  if (!mesh.shared->tree.empty()) meshes_.push_back({std::move(mesh), surface});
+}
+
+void Scene::finish() {
+  const bool few = pieces_.size() <= kMostLoose;
+  const auto isLoose = [few](const Piece& piece) {
+    return std::holds_alternative<Plane>(piece.solid) || (few && !std::holds_alternative<Facet>(piece.solid));
+  };
+  if (!std::all_of(pieces_.begin(), pieces_.end(), isLoose))
+    std::stable_partition(pieces_.begin(), pieces_.end(), isLoose);
+  looseCount_ = static_cast<std::size_t>(std::count_if(pieces_.begin(), pieces_.end(), isLoose));
+  const auto loose = std::span<const Piece>(pieces_).first(looseCount_);
+  few_ = {gather(loose, planes_), gather(loose, boxes_), gather(loose, capsules_), gather(loose, rings_)};
+
+  bounds_ = {};
+  looseBounds_.clear();
+  std::vector<Bounds> items;
+  for (std::size_t i = 0; i < pieces_.size(); ++i) {
+    const Bounds bounds = boundsOf(pieces_[i].solid);
+    (i < looseCount_ ? looseBounds_ : items).push_back(bounds);
+    if (!std::holds_alternative<Plane>(pieces_[i].solid)) bounds_.add(bounds);
+  }
+  for (const Mesh& mesh : meshes_) bounds_.add(items.emplace_back(mesh.instance.bounds()));
+  tree_ = BoundsTree(items, 1);
+}
+
+void Scene::cutCup(const Cup& cup, int sideSurface, int bottomSurface) {
+  cup_ = cup;
+  for (Piece& piece : pieces_) piece.presence = presenceOf(piece.solid);
+  const Plane bottom{cup.lip.center - cup.depth * cup.lip.axes.z, cup.lip.axes.z};
+  cupPieces_ = {Piece{CupWall{cup.lip}, sideSurface, -1, Piece::Presence::InsideCup, pieces_.size()},
+                Piece{bottom, bottomSurface, -1, Piece::Presence::InsideCup, pieces_.size() + 1}};
+}
+
+Piece::Presence Scene::presenceOf(const Solid& solid) const {
+  if (!cup_) return Piece::Presence::Always;
+  const Ring& lip = cup_->lip;
+  bool cut = ball::isBehind(solid, {lip.center, lip.axes.z});
+  // On a curved green, the faces round the cup rise a little above its lip.
+  if (const auto* facet = std::get_if<Facet>(&solid); facet != nullptr && !cut) {
+    cut =
+        std::abs(dot(facet->normal, lip.axes.z)) > 0.8 && proximity(*facet, lip.center).distance < lip.radius;
+  }
+  return cut ? Piece::Presence::OutsideCup : Piece::Presence::Always;
+}
+
+std::optional<Piece> Scene::meshPiece(std::size_t mesh, std::uint32_t triangle) const {
+  const std::optional<Facet> facet = meshes_[mesh].instance.facet(triangle);
+  if (!facet) return std::nullopt;
+  Piece piece{*facet, meshes_[mesh].surface, -1, Piece::Presence::Always,
+              std::uint64_t{mesh + 1} << 32 | triangle};
+  piece.presence = presenceOf(piece.solid);
+  return piece;
+}
+
+bool Scene::isInCup(const Vec3& center, bool wasInCup) const {
+  if (!cup_) return false;
+  const Vec3 local = toLocal(cup_->lip.axes, center - cup_->lip.center);
+  return local.x * local.x + local.y * local.y <= square(cup_->lip.radius + kFaceMargin) &&
+         (local.z > 0 || wasInCup);
+}
+
+double Scene::clearTime(const PathBound<Vec3>& path, bool inCup, const Plane* ground) const {
+  double time = path.horizon;
+  const auto test = [&](const Piece& piece) {
+    if (!piece.isPresent(inCup) || (ground != nullptr && ball::isBehind(piece.solid, *ground))) return;
+    time = std::min(time, carom::clearTime(piece.solid, path));
+  };
+  if (ground == nullptr && !inCup) {
+    time = clearTimeAmong(few_, path);
+  } else {
+    for (std::size_t i = 0; i < looseCount_; ++i) test(pieces_[i]);
+  }
+  if (cup_ && inCup) {
+    for (const Piece& piece : cupPieces_) test(piece);
+    time = std::min(time, timeInCylinder(cup_->lip, cup_->lip.radius + 2 * kFaceMargin, true, path));
+  } else if (cup_ && ground != nullptr && dot(path.position - cup_->lip.center, cup_->lip.axes.z) > 0) {
+    time = std::min(time, timeInCylinder(cup_->lip, cup_->lip.radius, false, path));
+  }
+
+  const std::size_t treePieces = pieces_.size() - looseCount_;
+  tree_.search(
+      path.position,
+      [&](const Bounds& bounds) {
+        return !(ground != nullptr && isBehind(bounds, *ground)) && mayReach(bounds, path, time);
+      },
+      [&](std::uint32_t item) {
+        if (item < treePieces) return test(pieces_[looseCount_ + item]);
+        const std::size_t mesh = item - treePieces;
+        const MeshInstance& instance = meshes_[mesh].instance;
+        const PathBound<Vec3> inFile = instance.pathInFile(path);
+        instance.shared->tree.search(
+            inFile.position, [&](const Bounds& bounds) { return mayReach(bounds, inFile, time); },
+            [&](std::uint32_t triangle) {
+              if (const auto piece = meshPiece(mesh, triangle)) test(*piece);
+            });
+      });
+  return time;
+}
+
+void Scene::collect(const Vec3& point, double distance, std::vector<const Piece*>& pieces,
+                    std::vector<Piece>& store) const {
+  pieces.clear();
+  store.clear();
+  for (std::size_t i = 0; i < looseCount_; ++i) {
+    if (isWithin(looseBounds_[i], point, distance)) pieces.push_back(&pieces_[i]);
+  }
+  if (cup_) {
+    for (const Piece& piece : cupPieces_) pieces.push_back(&piece);
+  }
+  const std::size_t treePieces = pieces_.size() - looseCount_;
+  tree_.search(
+      point, [&](const Bounds& bounds) { return isWithin(bounds, point, distance); },
+      [&](std::uint32_t item) {
+        if (item < treePieces) return pieces.push_back(&pieces_[looseCount_ + item]);
+        const std::size_t mesh = item - treePieces;
+        const MeshInstance& instance = meshes_[mesh].instance;
+        const Vec3 inFile = instance.pointInFile(point);
+        const double reach = distance / instance.placement.scale;
+        instance.shared->tree.search(
+            inFile, [&](const Bounds& bounds) { return isWithin(bounds, inFile, reach); },
+            [&](std::uint32_t triangle) {
+              if (const auto piece = meshPiece(mesh, triangle)) store.push_back(*piece);
+            });
+      });
+  for (const Piece& piece : store) pieces.push_back(&piece);
+}
+
+}  // namespace carom::ball

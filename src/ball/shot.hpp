@@ -1,0 +1,51 @@
+#pragma once
+// One ball on its way, and the rules of the game that watch it.
+
+#include <cstdint>
+#include <optional>
+
+#include "ball/stretch.hpp"
+
+namespace carom::ball {
+
+class Trace;
+struct Shot;
+
+// A game's rules. They observe a shot and may end it, but never move the ball.
+class Referee {
+ public:
+  virtual ~Referee() = default;
+
+  // Sees the first `duration` seconds of at least every stretch that the game's Watch asks for. Returns how
+  // far into it the shot ends, if it does.
+  virtual std::optional<double> follow(const Shot& /*shot*/, const Stretch& /*stretch*/,
+                                       double /*duration*/) {
+    return std::nullopt;
+  }
+
+  // The ball is about to bounce off a surface, or to begin lasting contact. True ends the shot first.
+  virtual bool hit(const Shot& /*shot*/, int /*surface*/, const Vec3& /*normal*/) { return false; }
+
+  // The ball touches a numbered tile, perhaps not for the first time.
+  virtual void onTile(const Shot& /*shot*/, int /*tile*/) {}
+};
+
+enum class Ending {
+  None,
+  Called,  // by the referee
+  Height,  // it fell to the end height
+  Rest,
+  Timeout,
+};
+
+struct Shot {
+  State state;
+  double endTime = 0;  // s
+  Referee* referee = nullptr;
+  Trace* trace = nullptr;  // may be null
+  Ending ending = Ending::None;
+  std::int64_t steps = 0;
+  bool inCup = false;
+};
+
+}  // namespace carom::ball

@@ -1,0 +1,73 @@
+#include "ball/touches.hpp"
+
+#include <algorithm>
+
+namespace carom::ball {
+namespace {
+
+constexpr std::size_t kMostTouches = 8;
+
+// A ball too big for a ring sits in it, and touches it all round. Four places stand for that circle.
+bool addSeat(const Touch& touch, const Vec3& center, double radius, Touches& touches) {
+  constexpr double kSeatRadius = 1e-7;  // m
+  if (std::abs(touch.near.curveAlong) * kSeatRadius < 1e-3) return false;
+  const auto* cup = std::get_if<CupWall>(&touch.piece->solid);
+  const Ring& ring = cup != nullptr ? cup->lip : std::get<Ring>(touch.piece->solid);
+  if (length(tangentPart(center - ring.center, ring.axes.z)) > kSeatRadius) return false;
+  std::uint64_t id = touch.id;
+  for (const Vec3& outward : {kUnitX, -kUnitX, kUnitY, -kUnitY}) {
+    Touch& part = touches.emplace_back(touch);
+    part.near = ringProximity(ring, center, outward);
+    part.gap = std::min(touch.gap, part.near.distance - radius);
+    part.id = id;
+    id += std::uint64_t{1} << 60;
+  }
+  return true;
+}
+
+// Keeps only the true nearest places: one that lies behind a nearer one's tangent plane is its continuation.
+void dropShadowed(const Touches& previous, Touches& touches) {
+  const auto rank = [&](const Touch& touch) {
+    const bool known =
+        std::any_of(previous.begin(), previous.end(), [&](const Touch& t) { return t.id == touch.id; });
+    return std::pair(touch.gap - (touch.near.flat ? 0.2 * kTouchGap : 0) - (known ? 0.1 * kTouchGap : 0),
+                     touch.id);
+  };
+  std::sort(touches.begin(), touches.end(),
+            [&](const Touch& a, const Touch& b) { return rank(a) < rank(b); });
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < touches.size() && kept < kMostTouches; ++i) {
+    const Proximity& near = touches[i].near;
+    const auto shadows = [&](const Touch& nearer) {
+      return nearer.near.distance - near.distance * dot(near.normal, nearer.normal()) <= kTouchGap;
+    };
+    if (std::none_of(touches.data(), touches.data() + kept, shadows)) touches[kept++] = touches[i];
+  }
+  touches.resize(kept);
+}
+
+}  // namespace
+
+void Neighbourhood::cover(const Scene& scene, const Vec3& point, double reach, double spare) {
+  const Vec3 moved = point - anchor_;
+  if (reach <= reach_ && dot(moved, moved) <= square(reach_ - reach)) return;
+  anchor_ = point;
+  reach_ = reach + spare;
+  scene.collect(point, reach_, pieces_, store_);
+}
+
+void Neighbourhood::findTouches(const Scene& scene, const Vec3& center, double radius, double margin,
+                                bool inCup, const Touches& previous, Touches& touches) {
+  cover(scene, center, radius + margin);
+  touches.clear();
+  for (const Piece* piece : pieces_) {
+    if (!piece->isPresent(inCup)) continue;
+    const Proximity near = proximity(piece->solid, center);
+    if (near.distance - radius > margin) continue;
+    const Touch touch{near, near.distance - radius, piece, piece->id, piece->surface, piece->tile};
+    if (!addSeat(touch, center, radius, touches)) touches.push_back(touch);
+  }
+  if (touches.size() > 1) dropShadowed(previous, touches);
+}
+
+}  // namespace carom::ball

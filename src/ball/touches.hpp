@@ -1,0 +1,53 @@
+#pragma once
+// Finding what a ball touches.
+
+#include <vector>
+
+#include "ball/scene.hpp"
+
+namespace carom::ball {
+
+struct Touch {
+  enum class Hold {
+    Fresh,     // not yet part of a lasting contact
+    Held,      // in lasting contact
+    Released,  // the force has ended, but the ball has not yet moved away
+  };
+
+  Proximity near;
+  double gap = 0;                // m
+  const Piece* piece = nullptr;  // until the neighbourhood next moves
+  std::uint64_t id = 0;
+  int surface = 0;
+  int tile = -1;
+  Hold hold = Hold::Fresh;
+  double impulse = 0;  // m/s along the normal, in the last solve
+
+  const Vec3& normal() const { return near.normal; }
+};
+
+using Touches = std::vector<Touch>;
+
+// The pieces near a ball, kept while it stays near them.
+class Neighbourhood {
+ public:
+  void forget() { reach_ = -1; }
+
+  // Makes pieces() hold all within `reach` (m) of the point. If they must be found anew, `spare` (m) is
+  // added.
+  void cover(const Scene& scene, const Vec3& point, double reach, double spare = 0);
+  const std::vector<const Piece*>& pieces() const { return pieces_; }
+
+  // Lists the places whose gap is at most `margin` (m), nearest first. Of the faces that meet in a seam or
+  // a convex edge only one is listed, by preference one in `previous`.
+  void findTouches(const Scene& scene, const Vec3& center, double radius, double margin, bool inCup,
+                   const Touches& previous, Touches& touches);
+
+ private:
+  Vec3 anchor_;
+  double reach_ = -1;
+  std::vector<const Piece*> pieces_;
+  std::vector<Piece> store_;
+};
+
+}  // namespace carom::ball
