@@ -1,5 +1,6 @@
 #include <vector>
 
+#include "kinds/basketball/basketball.hpp"
 #include "kinds/bubbles/bubbles.hpp"
 #include "kinds/kart/kart.hpp"
 #include "kinds/kind.hpp"
@@ -8,6 +9,7 @@ namespace carom {
 
 std::span<const Kind* const> allKinds() {
   static const std::vector<const Kind*> kinds{
+      &basketballKind(),
       &kartKind(),
       &bubblesKind(),
   };

@@ -1,0 +1,1 @@
+carom_layer(kind_basketball PUBLIC carom_shot)

@@ -1,0 +1,141 @@
+#include "kinds/basketball/basketball.hpp"
+
+#include <fmt/core.h>
+
+#include "kinds/basketball/rules.hpp"
+
+namespace carom {
+namespace basketball {
+namespace {
+
+struct AimSettings {
+  double depth = 0.03;  // m
+  double left = 0;      // m
+  std::optional<double> entryAngleDeg;
+  std::optional<Vec2> board;  // m: y and z
+};
+
+void declareAim(Fields& f, AimSettings& aim) {
+  const bool board =
+      f.number("board", aim.board, kCoordinate, "Aims the touch at this [y, z] of the board instead.");
+  if (f.offers(!aim.board)) {
+    const bool depth = f.number("depth", aim.depth, kCoordinate,
+                                "How far past the ring's centre it comes down through hoop.height.");
+    const bool left = f.number("left", aim.left, kCoordinate, "How far to the shooter's left of the centre.");
+    if (board && (depth || left)) {
+      throw BadValue(f.prefix() + (depth ? "depth" : "left"),
+                     "cannot be given together with shot.aim.board; keep one of them");
+    }
+  }
+  f.number("entry_angle_deg", aim.entryAngleDeg, {"deg", 0, 90},
+           "Its angle below the horizontal there. The elevation is then solved too.");
+}
+
+class BasketballModel final : public ShotModel {
+ public:
+  BasketballModel() {
+    launch_.position = {4, 0, 2.13};
+    launch_.elevationDeg.value = 52;
+    launch_.backspinHz = 3;
+  }
+
+  void declare(Fields& fields) override {
+    declareCommon(fields, world_, sim_, true);
+    declareCourt(fields, court_, ball_);
+    declareBall(fields, ball_);
+    fields.group("shot", "How the ball is released.", [&](Fields& f) {
+      declareLaunch(f, launch_, [&](Fields& aim) { declareAim(aim, aim_); });
+      f.number("points", points_, {"", 0, 100},
+               "What a made shot is worth. Unset: 2, or 3 from beyond the league's line.");
+    });
+    declareObstacles(fields, obstacles_, ObstacleUse::Ball);
+  }
+
+  Scenery scenery() override {
+    Scenery scenery;
+    addCourt(court_, scenery);
+    addObstacles(obstacles_, scenery);
+    addBall(ball_, scenery);
+    return scenery;
+  }
+
+ private:
+  void buildSetting() override {
+    addCourt(court_, arena_.scene);
+    scoring_ = scoringOf(court_, arena_);
+    if (arena_.endHeight >= scoring_.scoreHeight) {
+      throw BadValue("sim.end_height",
+                     fmt::format("is {}, which leaves no room to score; it must be below {:.6g} m, one "
+                                 "ball radius under the ring",
+                                 arena_.endHeight, scoring_.scoreHeight));
+    }
+  }
+
+  ball::Watch watch(bool columns) const override { return watchOf(scoring_, columns); }
+
+  Vec2 bearing() const override { return unitOr(-Vec2(launch_.position.x, launch_.position.y), Vec2(-1, 0)); }
+
+  std::optional<ball::Target> target(const Vec2& ahead) const override {
+    if (!aim_.board) {
+      const Vec2 place = aim_.depth * ahead + aim_.left * Vec2(-ahead.y, ahead.x);
+      return targetOf(launch_, {place.x, place.y, court_.hoop.height}, aim_.entryAngleDeg);
+    }
+    const Board& board = court_.board;
+    const Vec2& spot = *aim_.board;
+    if (!board.present) throw BadValue("shot.aim.board", "needs a board, but board is false");
+    return targetOf(launch_, {ball_.radius - board.offset, spot.x, spot.y}, aim_.entryAngleDeg);
+  }
+
+  // It must come down through the ring's height, or meet the board from the front.
+  bool acceptsArrival(const Vec3& velocity) const override {
+    return (aim_.board ? velocity.x : velocity.z) < 0;
+  }
+
+  Attempt& newAttempt(int lane, const ball::Stance& stance, bool columns) override {
+    attempts_[lane].reset(scoring_, stance, points_ ? *points_ : pointsFrom(court_, stance.position),
+                          columns);
+    return attempts_[lane];
+  }
+
+  Court court_;
+  AimSettings aim_;
+  std::optional<int> points_;
+  Scoring scoring_;
+  std::array<BasketballAttempt, ball::kLaneCount> attempts_;
+};
+
+constexpr std::array<std::string_view, 1> kPlayKeys{"shot"};
+
+constexpr std::string_view kStarter = R"({
+  "carom": 1,
+  "kind": "basketball",
+  "name": "A jump shot, with a skilled shooter's spread",
+  "league": "nba",
+  "shot": {"position": [4, 0, 2.13], "elevation_deg": 52, "backspin_hz": 3},
+  "noise": {
+    "shot.speed": {"normal": 0.08},
+    "shot.elevation_deg": {"normal": 1.3},
+    "shot.azimuth_deg": {"normal": 1}
+  },
+  "samples": 10
+}
+)";
+
+}  // namespace
+}  // namespace basketball
+
+const Kind& basketballKind() {
+  using namespace basketball;
+  static const Kind kind{"basketball",
+                         "A shot at a regulation hoop",
+                         kBallEngine,
+                         kResults,
+                         3,
+                         kColumns,
+                         kPlayKeys,
+                         kStarter,
+                         []() -> std::unique_ptr<Model> { return std::make_unique<BasketballModel>(); }};
+  return kind;
+}
+
+}  // namespace carom

@@ -1,0 +1,166 @@
+#include "kinds/basketball/rules.hpp"
+
+#include <algorithm>
+
+#include "ball/trace.hpp"
+#include "math/trig.hpp"
+
+namespace carom::basketball {
+
+Scoring scoringOf(const Court& court, const ball::Arena& arena) {
+  const Hoop& hoop = court.hoop;
+  return {&arena,
+          hoop.height,
+          hoop.middleHeight(),
+          hoop.middleRadius(),
+          hoop.middleHeight() - arena.physics.radius,
+          court.floorBounces};
+}
+
+ball::Watch watchOf(const Scoring& scoring, bool columns) {
+  const double top = columns ? scoring.entryHeight : scoring.ringHeight;
+  ball::Watch watch;
+  watch.center = {0, 0, 0.5 * (top + scoring.scoreHeight)};
+  watch.halfThickness = 0.5 * (top - scoring.scoreHeight);
+  watch.radius = columns ? kInfinity : scoring.ringRadius + watch.halfThickness;
+  watch.peaks = columns;
+  return watch;
+}
+
+void BasketballAttempt::reset(const Scoring& scoring, const ball::Stance& stance, int points, bool columns) {
+  scoring_ = &scoring;
+  bearing_ = stance.bearing;
+  points_ = points;
+  columns_ = columns;
+  tally_ = {};
+  if (columns) measures_ = {.apex = stance.position.z};
+}
+
+void BasketballAttempt::crossRing(const ball::Stretch& stretch, const ball::Stretch::Crossing& crossing) {
+  const Vec3 center = stretch.at(crossing.time).position;
+  const bool inside = square(center.x) + square(center.y) < square(scoring_->ringRadius);
+  tally_.passage = inside && crossing.descending  ? Passage::Entered
+                   : inside && !tally_.hasEntered ? Passage::Void
+                                                  : Passage::Outside;
+  tally_.hasEntered = tally_.hasEntered || inside;
+}
+
+std::optional<double> BasketballAttempt::follow(const ball::Shot& seen, const ball::Stretch& stretch,
+                                                double duration) {
+  if (columns_) {
+    if (stretch.from.velocity.z > 0 && stretch.to.velocity.z <= 0) {
+      measures_.apex = std::max(measures_.apex, stretch.highestUntil(duration));
+    }
+    if (!measures_.entry && !measures_.firstTouch) measures_.entry = entryIn(stretch);
+  }
+  if (tally_.passage == Passage::Scored || tally_.passage == Passage::Void) return std::nullopt;
+
+  // One step may hold the way down through the ring, the score, and even the way back up.
+  const auto crossings = stretch.crossings(kUnitZ, scoring_->ringHeight);
+  const auto* next = crossings.begin();
+  const auto crossUntil = [&](double time) {
+    for (; next != crossings.end() && next->time <= time && tally_.passage != Passage::Void; ++next)
+      crossRing(stretch, *next);
+  };
+  if (tally_.passage == Passage::Entered || crossings.count > 0) {
+    for (const auto& [time, descending] : stretch.crossings(kUnitZ, scoring_->scoreHeight)) {
+      if (!descending || time > duration) continue;
+      crossUntil(time);
+      if (tally_.passage != Passage::Entered) continue;
+      tally_.passage = Passage::Scored;
+      tally_.made = tally_.boardHits > 0 ? kBankIn : tally_.rimHits > 0 ? kRimIn : kSwish;
+      if (seen.trace != nullptr) seen.trace->event("score", stretch.at(time));
+      return std::nullopt;
+    }
+  }
+  crossUntil(duration);
+  return std::nullopt;
+}
+
+bool BasketballAttempt::hit(const ball::Shot& seen, int surface, const Vec3& normal) {
+  if (columns_) {
+    measures_.apex = std::max(measures_.apex, seen.state.position.z);
+    if (tally_.firstHit < 0) measures_.firstTouch = seen.state;
+    if (surface == kBoard && tally_.boardHits == 0) {
+      const Vec3 point = seen.state.position - scoring_->arena->physics.radius * normal;
+      measures_.boardTouch = {point.y, point.z};
+    }
+  }
+  if (tally_.firstHit < 0) tally_.firstHit = surface;
+  tally_.rimHits += surface == kRim ? 1 : 0;
+  tally_.boardHits += surface == kBoard ? 1 : 0;
+  return surface == kFloor && ++tally_.floorHits > scoring_->floorBounces;
+}
+
+std::optional<ball::State> BasketballAttempt::entryIn(const ball::Stretch& stretch) const {
+  if (stretch.from.velocity.z > 0 && stretch.to.velocity.z > 0) return std::nullopt;
+  for (const auto& [time, descending] : stretch.crossings(kUnitZ, scoring_->entryHeight)) {
+    if (descending) return stretch.at(time);
+  }
+  return std::nullopt;
+}
+
+// Up to the first touch the real flight is the unobstructed one, so only the rest of it is flown again.
+std::optional<ball::State> BasketballAttempt::unobstructedEntry() const {
+  constexpr int kMostSteps = 100'000;  // for a ball that never comes down
+  if (measures_.entry) return measures_.entry;
+  const ball::Physics& physics = scoring_->arena->physics;
+  ball::State state = measures_.firstTouch.value_or(shot.state);
+  for (int i = 0; i < kMostSteps; ++i) {
+    if (state.position.z <= scoring_->entryHeight ? state.velocity.z <= 0
+                                                  : physics.air.gravity <= 0 && state.velocity.z >= 0)
+      break;
+    const ball::Stretch stretch = flyFreely(physics, state, kInfinity);
+    if (const auto entry = entryIn(stretch)) return entry;
+    state = stretch.to;
+  }
+  return std::nullopt;
+}
+
+Result BasketballAttempt::result() const {
+  if (tally_.passage == Passage::Scored) return tally_.made;
+  if (shot.ending == ball::Ending::None) return kUnreachable;
+  if (shot.ending == ball::Ending::Rest) return kStuck;
+  if (shot.ending == ball::Ending::Timeout) return kTimeout;
+  return tally_.rimHits > 0 ? kRimOut : tally_.boardHits > 0 ? kBoardOut : kAirball;
+}
+
+void BasketballAttempt::conclude(Outcome& outcome) {
+  outcome.result = result();
+  outcome.time = shot.state.t;
+  const double points = tally_.passage == Passage::Scored ? points_ : 0;
+  outcome.own[0] = points;
+  if (!columns_) return;
+  outcome.text =
+      tally_.firstHit < 0 ? std::string_view() : scoring_->arena->scene.surface(tally_.firstHit).name;
+  if (outcome.result == kUnreachable) {
+    outcome.own.fill(kAbsent);
+    outcome.own[0] = outcome.own[4] = outcome.own[5] = 0;
+    return;
+  }
+  Vec3 entry = kAbsentVector;  // depth, left, angle
+  if (const std::optional<ball::State> state = unobstructedEntry()) {
+    const Vec2 place(state->position.x, state->position.y);
+    const Vec3& v = state->velocity;
+    entry = {dot(bearing_, place), cross(bearing_, place), arcTan2Deg(-v.z, length(Vec2(v.x, v.y)))};
+  }
+  const Vec3& end = shot.state.position;
+  outcome.own = {points,
+                 release.speed,
+                 release.elevationDeg,
+                 release.azimuthDeg,
+                 1.0 * tally_.rimHits,
+                 1.0 * tally_.boardHits,
+                 kAbsent,
+                 measures_.boardTouch.x,
+                 measures_.boardTouch.y,
+                 std::max(measures_.apex, end.z),
+                 entry.x,
+                 entry.y,
+                 entry.z,
+                 end.x,
+                 end.y,
+                 end.z};
+}
+
+}  // namespace carom::basketball

@@ -1,0 +1,46 @@
+#pragma once
+// The keys of `shot` that basketball and ball share, and how they become the ball's first state.
+
+#include "ball/aim.hpp"
+#include "parameters/common.hpp"
+
+namespace carom {
+
+struct Launch {
+  Vec3 position;      // m
+  AimedNumber speed;  // m/s; unset to aim
+  AimedNumber elevationDeg;
+  AimedNumber azimuthDeg{0};
+  Vec2 elevationLimitsDeg{-90, 90};
+  double backspinHz = 0;
+  double sidespinHz = 0;
+  std::optional<Vec3> velocity;  // m/s
+  std::optional<Vec3> spin;      // rad/s
+
+  bool aims() const { return !speed.value && !velocity; }
+};
+
+// Declares those keys, inside `shot`, and the group `aim` with the kind's own keys in it.
+void declareLaunch(Fields& fields, Launch& launch, const Declare& declareAim);
+
+// Throws BadValue.
+void validateLaunch(const Launch& launch);
+
+ball::Stance stanceOf(const Launch& launch, const Vec2& bearing);
+
+// The target at this point, for the launch's elevation.
+ball::Target targetOf(const Launch& launch, const Vec3& point, std::optional<double> entryAngleDeg);
+
+struct Launched {
+  ball::Release release;
+  ball::State state;
+};
+
+// The shot as released: from `aimed` if there is one, else from the launch's own keys; then its noise, then
+// its limits. Throws BadValue if noise takes the speed out of range.
+Launched releaseShot(const Launch& launch, const ball::Stance& stance, const ball::Aim* aimed);
+
+// Rewrites the launch so that it gives this release with no aim and no noise.
+void fixRelease(Launch& launch, const ball::Release& release);
+
+}  // namespace carom

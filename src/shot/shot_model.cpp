@@ -1,0 +1,118 @@
+#include "shot/shot_model.hpp"
+
+#include "ball/trace.hpp"
+
+namespace carom {
+
+ShotModel::ShotModel()
+    : volley_(arena_, simulator_, [this](int lane, const BadValue* failure) {
+        const Flying& flying = flying_[lane];
+        if (failure != nullptr) return runs_->reject(flying.run, *failure);
+        flying.attempt->conclude(runs_->outcomes[flying.run]);
+      }) {}
+
+void ShotModel::prepare() {
+  if (settingChanged) {
+    lastAim_.reset();
+    checkedPlace_.reset();
+    arena_.physics = physicsOf(world_, sim_, ball_);
+    arena_.endHeight = sim_.endHeight.value_or(-kInfinity);
+    arena_.scene.clear();
+    buildSetting();
+    addObstacles(obstacles_, arena_.scene);
+    arena_.scene.finish();
+    settingChanged = false;
+  }
+  validateLaunch(launch_);
+  if (checkedPlace_ != launch_.position) {
+    placeTouches_ = checkPlacement(simulator_, arena_.scene, launch_.position, "shot.position");
+    checkedPlace_ = launch_.position;
+  }
+}
+
+void ShotModel::validate() {
+  prepare();
+  if (launch_.aims()) target(bearing());
+}
+
+std::optional<Launched> ShotModel::launchFrom(const ball::Stance& stance) {
+  const std::optional<ball::Target> aimedAt = launch_.aims() ? target(stance.bearing) : std::nullopt;
+  if (!aimedAt) return releaseShot(launch_, stance, nullptr);
+  if (!lastAim_ || lastAim_->stance != stance || lastAim_->target != *aimedAt) {
+    lastAim_ = {stance, *aimedAt, solveAim(arena_.physics, stance, *aimedAt)};
+  }
+  const std::optional<ball::Aim>& aim = lastAim_->aim;
+  if (!aim || !acceptsArrival(aim->arrival)) return std::nullopt;
+  return releaseShot(launch_, stance, &*aim);
+}
+
+std::optional<Launched> ShotModel::launched() {
+  prepare();
+  return launchFrom(stanceOf(launch_, bearing()));
+}
+
+void ShotModel::makeExplicit() {
+  if (const std::optional<Launched> shot = launched()) fixRelease(launch_, shot->release);
+}
+
+Attempt& ShotModel::start(int lane, bool columns) {
+  const ball::Stance stance = stanceOf(launch_, bearing());
+  const std::optional<Launched> launched = launchFrom(stance);
+  Attempt& attempt = newAttempt(lane, stance, columns);
+  launchedOk_ = launched.has_value();
+  attempt.shot = {launched ? launched->state : ball::State{0, stance.position}, sim_.maxTime, &attempt};
+  if (launched) attempt.release = launched->release;
+  return attempt;
+}
+
+void ShotModel::run(Outcome& outcome, Recorder* recorder) { runAlone(outcome, recorder, true); }
+
+void ShotModel::runAlone(Outcome& outcome, Recorder* recorder, bool columns) {
+  prepare();
+  arena_.watch = watch(columns);
+  Attempt& attempt = start(0, columns);
+  std::optional<ball::Trace> trace;
+  if (recorder != nullptr) attempt.shot.trace = &trace.emplace(arena_.physics, *recorder, sim_.fps);
+  if (launchedOk_) simulator_.play(attempt.shot);
+  if (trace) trace->finish(attempt.shot.state);
+  attempt.conclude(outcome);
+}
+
+void ShotModel::runInLane(Runs& runs, std::size_t i) {
+  const int lane = volley_.freeLane();
+  prepare();
+  Attempt& attempt = start(lane, runs.wantsColumns);
+  if (launchedOk_ && (placeTouches_ || sim_.maxTime == 0)) simulator_.begin(attempt.shot);
+  if (!launchedOk_ || attempt.shot.ending != ball::Ending::None) return attempt.conclude(runs.outcomes[i]);
+  flying_[lane] = {&attempt, i};
+  volley_.launch(lane, attempt.shot);
+}
+
+// Lanes share one setting, so the first run of each setting goes alone, and those that follow it in lanes.
+void ShotModel::simulate(Runs& runs) {
+  runs_ = &runs;
+  volley_.abandon();
+  bool inLanes = false;
+  for (std::size_t i = 0; i < runs.outcomes.size(); ++i) {
+    if (!runs.load(i)) continue;
+    if (settingChanged) {
+      volley_.drain();
+      inLanes = false;
+    }
+    try {
+      if (inLanes) {
+        runInLane(runs, i);
+      } else if (runs.recording) {
+        run(runs.outcomes[i], runs.recorder());
+      } else {
+        runAlone(runs.outcomes[i], nullptr, runs.wantsColumns);
+        inLanes = runs.simd && volley_.isUsable();
+      }
+    } catch (const BadValue& reason) {
+      runs.reject(i, reason);
+    }
+  }
+  volley_.drain();
+}
+
+}  // namespace carom
