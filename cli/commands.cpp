@@ -8,6 +8,8 @@ Command checkCommand();
 Command initCommand();
 Command goldenCommand();
 Command diffCommand();
+Command schemaCommand();
+Command mergeCommand();
 
 Program describeProgram() {
   Program program{"Headless, deterministic simulator of shots and drives.", "carom " CAROM_VERSION};
@@ -23,6 +25,8 @@ Program describeProgram() {
       initCommand(),
       goldenCommand(),
       diffCommand(),
+      schemaCommand(),
+      mergeCommand(),
   };
   return program;
 }

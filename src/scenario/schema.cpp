@@ -1,0 +1,181 @@
+#include <fmt/core.h>
+
+#include "formats/json.hpp"
+#include "scenario/description.hpp"
+#include "scenario/scenario.hpp"
+#include "scenario/values.hpp"
+
+namespace carom {
+namespace {
+
+using Form = KeyDescription::Form;
+
+// The keys that belong to no kind have no declarations to be derived from.
+constexpr std::string_view kFrame = R"({
+  "$schema": "http://json-schema.org/draft-07/schema#",
+  "title": "carom scenario",
+  "type": "object",
+  "required": ["kind"],
+  "properties": {
+    "$schema": {"type": ["string", "null"], "description": "Free text."},
+    "carom": {"description": "The format version."},
+    "kind": {"description": "What is simulated."},
+    "name": {"type": ["string", "null"], "description": "Free text."},
+    "table": {
+      "description": "One run for each row: a CSV, JSON or JSON Lines file, or the rows themselves.",
+      "type": ["string", "array", "null"], "items": {"type": "object"}
+    },
+    "keep": {
+      "description": "Table columns that are copied to the outcomes, and not read as paths.",
+      "type": ["array", "null"], "items": {"type": "string"}
+    },
+    "sweep": {
+      "description": "For each path, the values to run: a list, or a range with both ends included.",
+      "type": ["object", "null"],
+      "additionalProperties": {
+        "type": ["array", "object", "null"], "minItems": 1,
+        "properties": {"from": {"type": "number"}, "to": {"type": "number"}, "step": {"type": "number"}},
+        "required": ["from", "to", "step"], "additionalProperties": false
+      }
+    },
+    "noise": {
+      "description": "For each path, the random error to add: a standard deviation, or half a uniform range.",
+      "type": ["object", "null"],
+      "additionalProperties": {
+        "type": ["object", "null"],
+        "properties": {
+          "normal": {"type": "number", "minimum": 0}, "uniform": {"type": "number", "minimum": 0},
+          "relative": {"type": ["boolean", "null"], "description": "Whether it is a fraction of the value."}
+        },
+        "anyOf": [{"required": ["normal"]}, {"required": ["uniform"]}],
+        "not": {"type": "object", "required": ["normal", "uniform"]}, "additionalProperties": false
+      }
+    },
+    "samples": {"type": ["integer", "null"], "minimum": 1, "default": 1, "description": "Runs of each combination."},
+    "seed": {"type": ["integer", "null"], "minimum": 0, "default": 0, "description": "The seed of all noise."}
+  }
+})";
+
+Value objectOf(std::initializer_list<std::pair<std::string_view, Value>> members) {
+  Value object = objectValue();
+  for (const auto& [key, value] : members) addMember(object, key, value);
+  return object;
+}
+
+Value textList(const std::vector<std::string>& texts) {
+  Value list = listValue();
+  for (const std::string& text : texts) list.items.push_back(textValue(text));
+  return list;
+}
+
+Value numberSchema(const Quantity& quantity, Value type) {
+  return objectOf({{"type", std::move(type)},
+                   {"minimum", numberValue(quantity.min)},
+                   {"maximum", numberValue(quantity.max)}});
+}
+
+Value listSchema(Value type, Value items, std::size_t minCount, std::size_t maxCount) {
+  return objectOf({{"type", std::move(type)},
+                   {"items", std::move(items)},
+                   {"minItems", wholeValue(minCount)},
+                   {"maxItems", wholeValue(maxCount)}});
+}
+
+Value keySchema(const KeyDescription& key);
+
+Value variantSchema(const Variant& variant, bool isDefault, std::span<const std::string_view> otherKeys) {
+  Value properties = objectValue();
+  for (const std::string_view key : otherKeys) addMember(properties, key, flagValue(true));
+  for (const KeyDescription& key : variant.keys) {
+    Value& schema = addMember(properties, key.key, keySchema(key));
+    if (key.key != variant.selector) continue;
+    schema.find("enum")->items = {textValue(variant.word)};
+    if (isDefault) schema.find("enum")->items.emplace_back();
+  }
+  Value schema =
+      objectOf({{"properties", std::move(properties)}, {"additionalProperties", flagValue(false)}});
+  if (!isDefault) addMember(schema, "required", textList({variant.selector}));
+  return schema;
+}
+
+Value objectSchema(Value type, const std::vector<Variant>& variants,
+                   std::span<const std::string_view> otherKeys = {}) {
+  Value choices = listValue();
+  for (const Variant& variant : variants) {
+    choices.items.push_back(variantSchema(variant, choices.items.empty(), otherKeys));
+  }
+  Value schema = objectOf({{"type", std::move(type)}});
+  if (variants.size() > 1) {
+    addMember(schema, "anyOf", std::move(choices));
+  } else {
+    for (Value& member : choices.items[0].items) schema.items.push_back(std::move(member));
+  }
+  return schema;
+}
+
+// Any key may be null, which stands for its default.
+Value formSchema(const KeyDescription& key) {
+  const auto orNull = [](const char* type, const char* other = nullptr) {
+    return other ? textList({type, other, "null"}) : textList({type, "null"});
+  };
+  const Value number = numberSchema(key.quantity, textValue("number"));
+  switch (key.form) {
+    case Form::Number:
+    case Form::Whole:
+      return numberSchema(key.quantity, orNull(key.form == Form::Whole ? "integer" : "number"));
+    case Form::Word: {
+      Value words = textList(key.words);
+      words.items.emplace_back();
+      return objectOf({{"enum", std::move(words)}});
+    }
+    case Form::Numbers:
+      return listSchema(orNull("array"), number, key.minCount, key.maxCount);
+    case Form::Points:
+      return listSchema(orNull("array"), listSchema(textValue("array"), number, 3, 3), key.minCount,
+                        key.maxCount);
+    case Form::Group:
+      return objectSchema(orNull("object", key.switchable ? "boolean" : nullptr), key.variants);
+    case Form::List:
+      return listSchema(orNull("array", key.fromTableFile ? "string" : nullptr),
+                        objectSchema(textValue("object"), key.variants), 0, key.maxCount);
+    default:
+      return objectOf({{"type", orNull(key.form == Form::Flag ? "boolean" : "string")}});
+  }
+}
+
+Value keySchema(const KeyDescription& key) {
+  Value schema = formSchema(key);
+  const std::string unit = key.quantity.unit.empty() ? "" : fmt::format(" In {}.", key.quantity.unit);
+  Value description = textValue(key.meaning + unit);
+  description.key = std::string("description");
+  schema.items.insert(schema.items.begin(), std::move(description));
+  setMember(schema, "default", key.standard);
+  return schema;
+}
+
+}  // namespace
+
+Value scenarioSchema() {
+  Value schema = parseJson(kFrame, nullptr);
+  Value& general = *schema.find("properties");
+  addMember(*general.find("carom"), "enum", listValue({wholeValue(kScenarioFormat), Value()}));
+  addMember(*general.find("kind"), "enum", textList(kindNames()));
+  addMember(*general.find("samples"), "maximum", wholeValue(kMaxRuns));
+
+  Value cases = listValue();
+  Value definitions = objectValue();
+  for (const Kind* kind : allKinds()) {
+    const Value isKind = objectOf({{"kind", objectOf({{"const", textValue(kind->name)}})}});
+    cases.items.push_back(
+        objectOf({{"if", objectOf({{"properties", isKind}, {"required", textList({"kind"})}})},
+                  {"then", objectOf({{"$ref", textValue(fmt::format("#/definitions/{}", kind->name))}})}}));
+    addMember(addMember(definitions, kind->name,
+                        objectSchema(textValue("object"), describeKind(*kind), kGeneralKeys)),
+              "description", textValue(kind->summary));
+  }
+  addMember(schema, "allOf", std::move(cases));
+  addMember(schema, "definitions", std::move(definitions));
+  return schema;
+}
+
+}  // namespace carom
