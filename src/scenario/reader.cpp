@@ -54,11 +54,26 @@ class Reader final : public Walk {
   void requireKnown(const std::string& key, const Value& at, std::size_t firstKey) const {
     const auto first = keys_.begin() + static_cast<std::ptrdiff_t>(firstKey);
     if (std::find(first, keys_.end(), key) != keys_.end()) return;
-    const std::string hint =
-        key.find('.') == std::string::npos ? "" : " (a path's keys are nested objects here)";
-    refuse(at, "",
-           fmt::format("unknown key {}{}; {}", excerpt(prefix() + key), hint,
-                       suggestion(key, {first, keys_.end()})));
+    const std::vector<std::string> known(first, keys_.end());
+    const std::string inner = path().empty() ? pathEndingIn(key) : "";
+    const std::string advice =
+        inner.empty()
+            ? suggestion(key, known)
+            : fmt::format("did you mean the path {}?{} Allowed: {}", inner,
+                          at.line > 0 ? " In a file, its keys are nested objects." : "", joinText(known));
+    refuse(at, "", fmt::format("unknown key {}; {}", excerpt(prefix() + key), advice));
+  }
+
+  // For a key that was put at the top but belongs further in.
+  std::string pathEndingIn(const std::string& key) const {
+    std::string found;
+    const std::string ending = fmt::format(".{}", key);
+    walkPaths([this](Fields& fields) { setup_.declare(fields); }, Reach::Possible,
+              [&](const std::string& other, const Slot&) {
+                if (found.empty() && (other == key || other.ends_with(ending))) found = other;
+                return found.empty();
+              });
+    return found;
   }
 
   void readGroup(const Field::Group& group, const Input& input) {

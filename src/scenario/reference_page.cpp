@@ -30,6 +30,12 @@ std::string cell(std::string_view text) {
   return escaped;
 }
 
+std::string sentence(std::string_view phrase) {
+  std::string text = fmt::format("{}{}", phrase, phrase.ends_with('.') ? "" : ".");
+  if (text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
+  return text;
+}
+
 template <class Words>
 std::string codeList(const Words& words) {
   Rows quoted;
@@ -163,8 +169,7 @@ std::string referencePage() {
                             kinds.size() == sections.size() ? "every kind" : joinText(kinds), kKeysHeading,
                             section.rows);
     }
-    page += fmt::format("\n## {}\n\n{}{}\n{}{}", kind.name, kind.summary,
-                        kind.summary.ends_with('.') ? "" : ".", kKeysHeading, own);
+    page += fmt::format("\n## {}\n\n{}\n{}{}", kind.name, sentence(kind.summary), kKeysHeading, own);
     if (!sharedKeys.empty())
       page += fmt::format("\nIt also has the [shared keys](#shared-keys) {}.\n", codeList(sharedKeys));
     page += outcomesText(kind);
