@@ -2,6 +2,7 @@
 
 #include "kinds/basketball/basketball.hpp"
 #include "kinds/bubbles/bubbles.hpp"
+#include "kinds/gun/gun.hpp"
 #include "kinds/kart/kart.hpp"
 #include "kinds/kind.hpp"
 
@@ -11,6 +12,7 @@ std::span<const Kind* const> allKinds() {
   static const std::vector<const Kind*> kinds{
       &basketballKind(),
       &kartKind(),
+      &gunKind(),
       &bubblesKind(),
   };
   return kinds;

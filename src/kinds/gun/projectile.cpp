@@ -1,0 +1,57 @@
+#include "kinds/gun/projectile.hpp"
+
+#include <fmt/core.h>
+
+#include "ball/simulator.hpp"
+#include "support/error.hpp"
+
+namespace carom::gun {
+namespace {
+
+constexpr std::int64_t kMostSteps = 50'000'000;
+
+// The height (m) below which a falling ball can no longer reach the wall.
+double lostBelow(const Range& range) {
+  const ball::Air& air = range.physics.air;
+  const bool mayRise = air.gravity < 0 || (air.drag > 0 && air.wind.z > 0);
+  return mayRise ? -kInfinity : -range.wall.size.y / 2;
+}
+
+}  // namespace
+
+Projectile::Projectile(const Range& range, const ball::State& launch)
+    : range_(&range), stretch_{launch, launch} {}
+
+void Projectile::step() {
+  stretch_ = ball::flyFreely(range_->physics, stretch_.to, range_->endTime - stretch_.to.t);
+}
+
+Projectile::End Projectile::finish(std::int64_t& steps) {
+  const double lowest = lostBelow(*range_);
+  while (stretch_.to.t < range_->endTime) {
+    if (++steps > kMostSteps) {
+      throw BadValue(
+          "sim.max_time",
+          fmt::format("is not reached within the limit of {} steps for a gun's balls, which ran out at "
+                      "t = {:.6g} s; use a shorter max_time, a longer sim.step, or fewer shots",
+                      kMostSteps, stretch_.to.t));
+    }
+    step();
+    const std::optional<double> lost = lowest > -kInfinity ? stretch_.fallsTo(lowest) : std::nullopt;
+    const auto crossings = stretch_.crossings(kUnitX, range_->wall.distance);
+    if (crossings.count > 0 && crossings.items[0].time <= lost.value_or(kInfinity)) {
+      ball::State state = stretch_.at(crossings.items[0].time);
+      state.position.x = range_->wall.distance;
+      return {state, true};
+    }
+    if (lost) return {stretch_.at(*lost), false};
+  }
+  return {stretch_.to, false};
+}
+
+ball::State Projectile::at(double t) {
+  while (stretch_.to.t < t) step();
+  return stretch_.at(t - stretch_.from.t);
+}
+
+}  // namespace carom::gun
