@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "kinds/basketball/player.hpp"
 #include "kinds/basketball/rules.hpp"
 
 namespace carom {
@@ -49,6 +50,13 @@ class BasketballModel final : public ShotModel {
                "What a made shot is worth. Unset: 2, or 3 from beyond the league's line.");
     });
     declareObstacles(fields, obstacles_, ObstacleUse::Ball);
+    declarePlayer(fields, player_);
+  }
+
+  void run(Outcome& outcome, Recorder* recorder) override {
+    if (!player_.present || recorder == nullptr || !launched()) return ShotModel::run(outcome, recorder);
+    PlayerRecorder withPlayer(*recorder, player_, ball_.radius, world_.gravity, sim_.fps);
+    ShotModel::run(outcome, &withPlayer);
   }
 
   Scenery scenery() override {
@@ -56,6 +64,7 @@ class BasketballModel final : public ShotModel {
     addCourt(court_, scenery);
     addObstacles(obstacles_, scenery);
     addBall(ball_, scenery);
+    addPlayerBodies(player_, scenery);
     return scenery;
   }
 
@@ -99,12 +108,13 @@ class BasketballModel final : public ShotModel {
 
   Court court_;
   AimSettings aim_;
+  PlayerSettings player_;
   std::optional<int> points_;
   Scoring scoring_;
   std::array<BasketballAttempt, ball::kLaneCount> attempts_;
 };
 
-constexpr std::array<std::string_view, 1> kPlayKeys{"shot"};
+constexpr std::array<std::string_view, 2> kPlayKeys{"shot", "player"};
 
 constexpr std::string_view kStarter = R"({
   "carom": 1,

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "parameters/fields.hpp"
+
+namespace carom {
+
+struct PlayerSettings {
+  enum Style { kOverhand, kUnderhand };
+  bool present = false;
+  int style = kOverhand;
+  double height = 1.9;  // m
+};
+
+// Declares the optional group `player`.
+void declarePlayer(Fields& fields, PlayerSettings& player);
+
+}  // namespace carom

@@ -1,0 +1,1 @@
+carom_test(basketball carom_kind_basketball)
