@@ -72,7 +72,7 @@ constexpr std::string_view kStarter = R"({
 const Kind& bubblesKind() {
   static const Kind kind{
       .name = "bubbles",
-      .summary = "bubbles that bounce in a square until a circle traps them",
+      .summary = "Bubbles that bounce in a square until a circle traps them",
       .engine = {"bubbles", 1},
       .results = bubbles::kResults,
       .madeResults = 1,
