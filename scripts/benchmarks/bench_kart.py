@@ -91,7 +91,7 @@ def main(folder: Path) -> None:
     auto = write_scenario(folder, "auto", "small", [])
     script = drivers_script(auto)
     dice = random.Random(3)
-    wild = [(i / 2, dice.random() * 1.5 - 0.5, dice.random() * 2 - 1) for i in range(1200)]
+    wild = [(2.0 * i, math.copysign(1, dice.random() - 0.3), dice.random() * 2 - 1) for i in range(300)]
     lap, far = write_scenario(folder, "lap", "small", script), write_scenario(folder, "far", "large", script)
     bumps = write_scenario(folder, "bumps", "small", wild)
     outcome = first_outcome(run_once(runs(lap, 1)).stdout)

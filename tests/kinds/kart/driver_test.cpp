@@ -61,9 +61,25 @@ TEST_CASE("the driver finds no route through a door narrower than the kart") {
   CHECK_FALSE(trial.plan());
 }
 
+TEST_CASE("the driver finds no route to a pickup that is buried, or in a slot too narrow") {
+  Trial trial;
+  trial.addBox({8, 0}, {2, 9});
+  SECTION("buried") { trial.pickups = {{{8, 0}, 0.9}}; }
+  SECTION("in a slot") {
+    for (const double y : {-1.47, 1.47}) trial.addBox({5, y}, {4, 2});
+    trial.pickups = {{{6, 0}, 0.5}};
+  }
+  CHECK_FALSE(trial.plan());
+}
+
 TEST_CASE("the driver makes do with what the kart can do") {
   Trial trial = roomWithDoor(3, 1, 0);
   SECTION("no reverse") { trial.handling.maxReverse = 0; }
+  SECTION("no reverse, with pickups beside a wall and in a dead end") {
+    trial.handling.maxReverse = 0;
+    for (const double y : {-1.2, 1.2}) trial.addBox({-6, y}, {4, 1});
+    trial.pickups = {{{-7.5, 0}, 0.2}, {{-3, -7.8}, 0.2}, {{6, 5}, 0.5}};
+  }
   SECTION("only reverse") { trial.handling.maxSpeed = 0; }
   SECTION("no friction") { trial.handling.friction = 0; }
   SECTION("no steering") {

@@ -69,6 +69,8 @@ bool FloorPlan::refine(double leastSide) {
   return true;
 }
 
+bool FloorPlan::isCoarse() const { return !doubtful_.empty() && side_ > kUsualSide * probe_.turningRoom(); }
+
 std::uint32_t FloorPlan::leafAt(const Vec2& point) const {
   std::uint32_t index = 0;
   while (cells_[index].firstChild != 0) {

@@ -1,7 +1,6 @@
 #include "kinds/kart/driver/lane.hpp"
 
-#include <bit>
-
+#include "kinds/kart/driver/hash.hpp"
 #include "math/trig.hpp"
 
 namespace carom::kart {
@@ -40,12 +39,6 @@ std::pair<Vec2, Vec2> shortestLink(Footprint a, Footprint b) {
 }
 
 }  // namespace
-
-std::uint64_t mixed(std::uint64_t hash, double whole) {
-  hash = (hash ^ std::bit_cast<std::uint64_t>(whole + 0.0)) * 0x9e3779b97f4a7c15U;
-  hash = (hash ^ (hash >> 32)) * 0xd6e8feb86659fd93U;
-  return hash ^ (hash >> 32);
-}
 
 std::optional<Lane> laneNear(const Vec2& point, Probe& probe) {
   const auto one = nearestPiece(point, {0, 0}, probe);

@@ -19,7 +19,4 @@ inline constexpr std::uint64_t kStartLane = 1;  // the line on which a search be
 // The lane between the obstacles to either side of a point, if there is one.
 std::optional<Lane> laneNear(const Vec2& point, Probe& probe);
 
-// Folds a whole number, held in a double, into a hash.
-std::uint64_t mixed(std::uint64_t hash, double whole);
-
 }  // namespace carom::kart

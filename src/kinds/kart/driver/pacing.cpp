@@ -5,7 +5,7 @@
 namespace carom::kart {
 namespace {
 
-constexpr double kArcShare = 0.42;   // of a straight, at each end; the rest is for changing speed
+constexpr double kArcShare = 0.45;   // of a straight, at each end; the rest is for changing speed
 constexpr double kArcMargin = 0.04;  // inner radii
 constexpr double kArcShrink = 0.8;
 constexpr int kArcAttempts = 12;

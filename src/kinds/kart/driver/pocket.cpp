@@ -5,7 +5,7 @@
 #include <numbers>
 #include <unordered_set>
 
-#include "kinds/kart/driver/lane.hpp"
+#include "kinds/kart/driver/hash.hpp"
 #include "math/trig.hpp"
 
 namespace carom::kart {

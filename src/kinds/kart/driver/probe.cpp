@@ -94,8 +94,17 @@ double Probe::slack(const Vec2& point, const Pickup& pickup) const {
   return pickup.radius + track.hull.innerRadius() - margin_ - length(pickup.center - point);
 }
 
+bool Probe::hasWayOut(const Pose& pose) {
+  if (!needsWayOut) return true;
+  for (int step = 0; step <= kExitSteps; ++step) {
+    const Pose exit = pose.ahead((abilities.forward ? step : -step) * kExitStep * turningRoom_);
+    if (clearance(exit.position, turningRoom_) >= turningRoom_) return canFollow(pose, exit);
+  }
+  return false;
+}
+
 std::optional<Pose> Probe::approach(const Pose& from, const Pickup& pickup) {
-  if (touches(from, pickup)) return from;
+  if (touches(from, pickup) && hasWayOut(from)) return from;
   const bool isRoomy = clearance(pickup.center, turningRoom_) >= turningRoom_;
   const double reach = track.hull.half.x + pickup.radius - 2 * margin_;
   for (const Pose& onIt : arrivals(from, pickup.center)) {
@@ -103,7 +112,7 @@ std::optional<Pose> Probe::approach(const Pose& from, const Pickup& pickup) {
     const double distance = distanceBetween(from, onIt);
     const double needed = signOf(distance) * std::max(0.0, std::abs(distance) - reach);
     const Pose upToIt = Pose{from.position, onIt.headingDeg}.ahead(needed);
-    if (touches(upToIt, pickup) && canFollow(from, upToIt)) return upToIt;
+    if (touches(upToIt, pickup) && canFollow(from, upToIt) && hasWayOut(upToIt)) return upToIt;
   }
   return std::nullopt;
 }

@@ -8,6 +8,10 @@
 
 namespace carom::kart {
 
+// From a tight place, room to turn is looked for this far along the heading.
+inline constexpr double kExitStep = 0.25;  // turning rooms
+inline constexpr int kExitSteps = 12;
+
 // All of the handling that a route depends on.
 struct Abilities {
   bool forward = true;
@@ -48,7 +52,7 @@ class Probe {
   // How far (m) the kart's middle could be from `point` and still touch the pickup, at any heading.
   double slack(const Vec2& point, const Pickup& pickup) const;
 
-  // One step that ends touching the pickup.
+  // One step that ends touching the pickup; if `needsWayOut`, with room to turn there or straight on.
   std::optional<Pose> approach(const Pose& from, const Pickup& pickup);
 
   double margin() const { return margin_; }            // m; covers the rounding of a whole drive
@@ -57,8 +61,10 @@ class Probe {
   const Track& track;
   const Abilities abilities;
   Effort& effort;
+  bool needsWayOut = false;
 
  private:
+  bool hasWayOut(const Pose& pose);
   const Hull& hullForStraight(const Pose& from, const Hull& wanted) const;
 
   Sweeper sweeper_;

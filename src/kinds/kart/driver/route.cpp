@@ -6,6 +6,7 @@
 #include "kinds/kart/driver/pocket.hpp"
 #include "kinds/kart/driver/shorten.hpp"
 #include "kinds/kart/driver/squeeze.hpp"
+#include "support/error.hpp"
 
 namespace carom::kart {
 namespace {
@@ -13,8 +14,6 @@ namespace {
 constexpr std::int64_t kEffortForRoute = 1'000'000'000;
 constexpr double kSealingSide = 0.7;  // inner radii; in such cells even a wall of no thickness shows
 constexpr double kComfort = 0.45;     // turning rooms to spare at the sides, for cutting corners
-constexpr double kExitStep = 0.25;    // turning rooms
-constexpr int kExitSteps = 12;
 
 struct Attempt {
   double cellSide;  // inner radii
@@ -42,18 +41,37 @@ class Planner {
   std::optional<Route> run() {
     route_.push_back({probe_.track.start});
     takeAtStart();
-    // Every leg ends touching a pickup that was left.
+    // A kart that cannot back out of a dead end must keep it for the last pickup.
+    const Abilities& can = probe_.abilities;
+    std::optional<std::uint32_t> deadEnd;
     while (left_ > 0) {
-      std::optional<Path> leg = legWithRoom();
-      while (!leg && plan_.refine(sealingSide())) leg = legWithRoom();
-      if (!leg) leg = legThroughGaps();
-      if (!leg) return std::nullopt;
-      follow(*leg);
+      if (deadEnd && left_ == 1) taken_[*deadEnd] = false;
+      probe_.needsWayOut = can.turns && can.forward != can.backward && left_ > 1;
+      if (const std::optional<Path> leg = nextLeg()) {
+        follow(*leg);
+      } else if (probe_.needsWayOut && !deadEnd && !taken_[target_]) {
+        deadEnd = target_;
+        taken_[target_] = true;
+      } else {
+        return std::nullopt;
+      }
     }
     return std::move(route_);
   }
 
  private:
+  // A path that ends touching the pickup `target_`, which it chooses.
+  std::optional<Path> nextLeg() {
+    std::optional<Path> leg = legWithRoom();
+    while (!leg && plan_.refine(sealingSide())) leg = legWithRoom();
+    if (!leg && plan_.isCoarse()) {
+      throw BadValue("driver",
+                     "is auto, but the level has too much detail to map for a kart of this size; about as "
+                     "much as a maze of 400 x 400 cells, each two karts long, is allowed");
+    }
+    return leg ? leg : legThroughGaps();
+  }
+
   const Pose& here() const { return route_.back().pose; }
   double sealingSide() const { return kSealingSide * probe_.track.hull.innerRadius(); }
 
@@ -191,16 +209,21 @@ class Planner {
   Route route_;
 };
 
+// Whether it is above or below the kart, or wholly inside one obstacle.
+bool isUntouchable(const Pickup& pickup, Probe& probe) {
+  return pickup.radius < 0 || probe.clearance(pickup.center, 0) < -pickup.radius;
+}
+
 }  // namespace
 
 std::optional<Route> planRoute(const Track& track, Abilities abilities) {
-  const std::vector<Pickup>& pickups = track.pickups.items();
-  if (pickups.empty()) return Route{{track.start}};
-  if (std::any_of(pickups.begin(), pickups.end(), [](const Pickup& p) { return p.radius < 0; }))
-    return std::nullopt;
+  if (track.pickups.items().empty()) return Route{{track.start}};
   Effort effort(kEffortForRoute);
   Probe probe(track, abilities, effort);
   try {
+    for (const Pickup& pickup : track.pickups.items()) {
+      if (isUntouchable(pickup, probe)) return std::nullopt;
+    }
     return Planner(probe).run();
   } catch (const Effort::Spent&) {
     return std::nullopt;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "kinds/kart/driver/hash.hpp"
 #include "kinds/kart/driver/lane.hpp"
 #include "math/trig.hpp"
 
