@@ -25,7 +25,7 @@ struct Shape {
   std::size_t filled = 0;
   std::size_t numbers = 0;
   bool prose = false;      // a cell has a space, other than before a unit
-  bool malformed = false;  // or, as a single column, holds a delimiter
+  bool malformed = false;  // or its only cell holds some delimiter
 };
 
 bool isComment(std::string_view line, char delimiter) {
@@ -65,8 +65,8 @@ std::vector<Shape> sample(std::string_view text, char delimiter, int firstLine) 
     shape.offset = text.size() - start.size();
     shape.afterGap = gap;
     gap = false;
-    if (delimiter == CsvRecords::kNoDelimiter && shape.numbers == 0 && !start.starts_with('"')) {
-      const std::string_view cell = records.cells().front();
+    if (shape.filled == 1 && shape.numbers == 0 && !start.starts_with('"')) {
+      const std::string_view cell = records.cells()[shape.extent - 1];
       shape.malformed = shape.malformed || cell.find_first_of(kDelimiters) != cell.npos;
       shape.numbers = shape.malformed && isDigit(cell.front()) ? 1 : 0;
     }

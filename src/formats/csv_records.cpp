@@ -15,7 +15,7 @@ bool CsvRecords::next() {
   if (!unescaped_.empty()) unescaped_.clear();
   problem_ = {};
   while (true) {
-    while (rest_.starts_with(' ')) rest_.remove_prefix(1);
+    while (rest_.starts_with(' ') || (rest_.starts_with('\t') && delimiter_ != '\t')) rest_.remove_prefix(1);
     cells_.push_back(rest_.starts_with('"') ? takeQuoted() : takePlain());
     if (!rest_.starts_with(delimiter_)) break;
     rest_.remove_prefix(1);

@@ -126,7 +126,8 @@ void Comparison::addLoneRow(const Side& side) {
 Difference Comparison::locate(const Side& side, std::string lines, std::string problem) const {
   const auto cell = [&side](std::size_t column) {
     if (column == side.cells.size() || side.cells[column].text.empty()) return std::string();
-    return shown(side.cells[column]);
+    const std::string text = shown(side.cells[column]);
+    return text.starts_with('"') ? text.substr(1, text.size() - 2) : text;
   };
   return {table_, cell(run_), cell(time_), cell(body_), std::move(lines), std::move(problem)};
 }

@@ -14,6 +14,9 @@ namespace carom {
 inline constexpr int kGoldenFormat = 1;
 inline constexpr std::string_view kGoldenMagic = "carom-golden-format";
 
+// Frames cost several times what a run does, and only sample the motion that its events and outcome fix.
+inline constexpr std::uint64_t kRunsWithFrameDigests = 1000;
+
 enum GoldenTable : std::size_t { kEvents, kFrames, kOutcomes, kGoldenTables };  // in their order in a run
 inline constexpr std::array<std::string_view, kGoldenTables> kTableNames{"events", "frames", "outcomes"};
 inline constexpr std::array<std::string_view, kGoldenTables> kRowTags{"event", "frame", "outcome"};

@@ -30,7 +30,8 @@ void mix(std::uint64_t& digest, std::string_view name) {
 // Hashes a fixed list of values, which columns added later do not join.
 class DigestSink final : public RecordSink {
  public:
-  explicit DigestSink(RunRange range) : RecordSink(true, true), first_(range.begin), digests_(range.size()) {}
+  DigestSink(RunRange range, bool frames)
+      : RecordSink(frames, true), first_(range.begin), digests_(range.size()) {}
 
   const Digests& of(std::uint64_t run) const { return digests_[run - first_]; }
 
@@ -138,12 +139,15 @@ class GoldenRows {
       }
       addOutcomes(simulator, one, lines);
     }
-    if (range.size() > 0) addOutcomes(simulator, range, lines);
+    const std::uint64_t cut = std::clamp(kRunsWithFrameDigests, range.begin, range.end);
+    for (const RunRange part : {RunRange{range.begin, cut}, RunRange{cut, range.end}}) {
+      if (part.size() > 0) addOutcomes(simulator, part, lines);
+    }
   }
 
  private:
   void addOutcomes(Simulator& simulator, RunRange range, BlockLines& lines) const {
-    DigestSink digests(range);
+    DigestSink digests(range, range.begin < kRunsWithFrameDigests);
     RowEncoder encoder({.columns = namesOf(columns_)});
     encodeOutcomes(plan_, columns_, simulator.simulate(range, true, &digests), encoder);
     std::string_view rows = encoder.block();

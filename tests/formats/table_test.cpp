@@ -68,6 +68,8 @@ TEST_CASE("every dialect gives the same table") {
            "a;b\r7,5;−2\r+8;,5",
            "a\tb\r\n7,5\t-2\r\n8E0\t.5\r\n",
            "a|b\n7.5|-2\n8|0.5\n",
+           "a,b\t\n7.5,-2\t\n8,0.5\t\n",
+           "\t\"a\";\"b\"\t\n\t7.5;-2\n\t8;0.5",
            "sep=;\na;b\n7.5;-2\n8;0.5",
            "\"a\" , b \n\"7,5\", \"-2\"\n 8 ,0.5\xC2\xA0\n",
            "Shots\na,b\n7.5,-2\n8,0.5",
