@@ -58,8 +58,9 @@ def test_moves_show_from_their_instant(carom, action, position):
 
 
 @pytest.mark.parametrize("action, axes", [
-    ("look_left", (0, -1, 0, 0, 0, 1)), ("look_right", (0, 1, 0, 0, 0, 1)), ("look_up", (0, 0, 1, 1, 0, 0)),
-    ("look_down", (0, 0, -1, -1, 0, 0)), ("tilt_cw", (-1, 0, 0, 0, 1, 0)), ("tilt_ccw", (-1, 0, 0, 0, -1, 0))])
+    ("look_left", (0, -1, 0, 0, 0, 1)), ("look_right", (0, 1, 0, 0, 0, 1)),
+    ("look_up", (0, 0, 1, 1, 0, 0)), ("look_down", (0, 0, -1, -1, 0, 0)),
+    ("tilt_cw", (-1, 0, 0, 0, 1, 0)), ("tilt_ccw", (-1, 0, 0, 0, -1, 0))])
 def test_turns(carom, action, axes):
     for degrees in (90, 450):
         row = body(carom, scene(controls=[{"t": 0, action: degrees}]), "camera")
