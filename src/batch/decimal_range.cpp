@@ -19,7 +19,7 @@ bool isWholeAt(double value, double scale) {
 
 }  // namespace
 
-DecimalRange::DecimalRange(double from, double to, double step) : from_(from), step_(step) {
+DecimalRange::DecimalRange(double from, double to, double step) : from_(from), step_(step), to_(to) {
   double scale = 1;
   for (int places = 0; places <= kExactPowersOfTen; ++places, scale *= 10) {
     if (!isWholeAt(from, scale) || !isWholeAt(to, scale) || !isWholeAt(step, scale)) continue;
@@ -44,7 +44,8 @@ bool DecimalRange::resolvesStep() const {
 double DecimalRange::operator[](std::uint64_t index) const {
   const double value = from_ + static_cast<double>(index) * step_ + 0.0;
   if (exact_) return value / scale_;
-  return index == 0 ? value : parseNumber(formatNumber(value, kSafeDigits)).value_or(value);
+  const double rounded = index == 0 ? value : parseNumber(formatNumber(value, kSafeDigits)).value_or(value);
+  return std::clamp(rounded, std::min(from_, to_), std::max(from_, to_));
 }
 
 }  // namespace carom

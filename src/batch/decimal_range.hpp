@@ -18,6 +18,7 @@ class DecimalRange {
   // Whole numbers of units of 1 / scale_ if `exact_`, which a double then adds and multiplies without error.
   double from_;
   double step_;
+  double to_;  // never scaled
   double scale_ = 1;
   double size_ = 0;
   bool exact_ = false;

@@ -38,7 +38,8 @@ def test_ranges_are_exact_decimals(carom, start, end, step, count):
 
 
 def test_a_computed_step_still_reaches_the_end(carom):
-    assert column(carom.table(SHOT, "--sweep", f"ball.drag=0:1:{1 / 3}"), "ball.drag")[3:] == ["1"]
+    for step in 1 / 3, 0.3333333333334333:
+        assert column(carom.table(SHOT, "--sweep", f"ball.grip=0:1:{step}"), "ball.grip")[3:] == ["1"]
 
 
 @pytest.mark.parametrize("path, values", [

@@ -1,0 +1,1 @@
+carom_test(batch carom_batch)
