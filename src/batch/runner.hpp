@@ -9,7 +9,7 @@
 
 namespace carom {
 
-inline constexpr std::size_t kMaxThreads = 1024;
+inline constexpr std::size_t kMaxThreads = 512;  // their stacks then fit well within 4 GB of address space
 
 struct Machine {
   std::size_t threads = 0;  // 0 is every core
