@@ -81,8 +81,8 @@ def first_outcome(table: str) -> dict[str, str]:
 
 
 def report_stages(folder: Path, name: str, maze: str) -> None:
-    counts = run_once([PEERS / "kart_stages", folder / f"{maze}.txt", folder / f"{name}.script"]).stdout.split()
-    pieces, *pairs = map(int, counts)
+    counts = run_once([PEERS / "kart_stages", folder / f"{maze}.txt", folder / f"{name}.script"])
+    pieces, *pairs = map(int, counts.stdout.split())
     report(f"  {name}, {pieces:,} boxes", " > ".join(f"{count:,}" for count in pairs))
 
 
@@ -98,7 +98,8 @@ def main(folder: Path) -> None:
     seconds, laps, ode_laps, plans = float(outcome["time"]), 1000, 3, 20
 
     times = best_of({
-        "lap": runs(lap, laps + 1), "one lap": runs(lap, 1), "far": runs(far, laps + 1), "one far": runs(far, 1),
+        "lap": runs(lap, laps + 1), "one lap": runs(lap, 1),
+        "far": runs(far, laps + 1), "one far": runs(far, 1),
         "bumps": runs(bumps, 100), "plans": runs(auto, plans, "--noise", "kart.heading_deg=uniform:1"),
         "ode": [PEERS / "ode_kart", folder / "walls", folder / "lap.script", outcome["time"], str(ode_laps)]})
     if outcome["result"] != "won" or first_outcome(times["one far"].stdout) != outcome:

@@ -10,14 +10,17 @@ namespace {
 
 Approx exactly(double value) { return Approx(value).epsilon(0).margin(1e-9); }
 
-Trial clutteredRoom(Dice& dice) {
+Trial clutteredRoom(int seed) {
+  Dice dice(seed);
   Trial trial;
+  trial.asMeshes = seed % 2 == 0;
   trial.size = dice.within({0.3, 0.3, 0.2}, {3, 2, 1.5});
   trial.start.headingDeg = dice.between(-180, 180);
   trial.handling.turnRateDeg = dice.between(20, 400);
   trial.handling.bounce = dice.between(0, 0.95);
   trial.addRoom(24, dice.between(0, 90));
   trial.scatterBoxes(dice, 30, 12);
+  trial.driveAtRandom(dice, 60);
   return trial;
 }
 
@@ -40,10 +43,7 @@ TEST_CASE("under random controls the kart never overlaps anything") {
   std::int64_t collisions = 0;
   for (int seed = 0; seed < 40; ++seed) {
     CAPTURE(seed);
-    Dice dice(seed);
-    Trial trial = clutteredRoom(dice);
-    trial.asMeshes = seed % 4 == 0;
-    trial.driveAtRandom(dice, 60);
+    const Trial trial = clutteredRoom(seed);
     const Trace trace = trial.run();
     CHECK(trial.overlaps(trace) == 0);
     CHECK(length(trace.lap.pose.position) < 17);
@@ -55,9 +55,7 @@ TEST_CASE("under random controls the kart never overlaps anything") {
 TEST_CASE("a kart stops only when it touches, whatever the tilt of the box") {
   for (int seed = 0; seed < 200; ++seed) {
     CAPTURE(seed);
-    Dice dice(seed);
-    Trial trial = clutteredRoom(dice);
-    trial.asMeshes = seed % 2 == 0;
+    Trial trial = clutteredRoom(seed);
     trial.handling.bounce = 0;
     trial.sim.fps = 0.001;
     trial.controls = {{0, seed % 3 == 0 ? -1 : 1, {}}};
@@ -73,10 +71,7 @@ TEST_CASE("a kart stops only when it touches, whatever the tilt of the box") {
 TEST_CASE("the quadtree gives the same bytes as testing every obstacle") {
   for (int seed = 100; seed < 110; ++seed) {
     CAPTURE(seed);
-    Dice dice(seed);
-    Trial trial = clutteredRoom(dice);
-    trial.asMeshes = seed % 2 == 0;
-    trial.driveAtRandom(dice, 60);
+    const Trial trial = clutteredRoom(seed);
     const Trace quick = trial.run();
     const Trace thorough = trial.run(BroadPhase::EveryPiece);
     CHECK((quick.bytes == thorough.bytes));
