@@ -1,7 +1,6 @@
 import math
 
 import pytest
-from pytest import approx
 
 ARMS = [f"player.{side}_{joint}" for side in ("left", "right") for joint in ("shoulder", "elbow", "hand")]
 BODIES = ["ball", "player.torso", "player.head", *ARMS]
