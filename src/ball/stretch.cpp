@@ -87,6 +87,7 @@ Stretch::Crossings Stretch::crossings(const Vec3& normal, double level) const {
 
 std::optional<double> Stretch::fallsTo(double height) const {
   constexpr double kFalling = -1e-12;  // m/s; rounding gives less to a ball that rolls on the level
+  if (height == -kInfinity) return std::nullopt;
   if (from.velocity.z >= kFalling && to.velocity.z >= kFalling) return std::nullopt;
   if (from.velocity.z < kFalling && from.position.z <= height) return 0;
   const Cubic<double> c = along(*this, kUnitZ, height);
