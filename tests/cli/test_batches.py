@@ -146,7 +146,8 @@ def test_a_draw_depends_only_on_seed_row_sample_and_path(carom):
 
     three = draws(NOISY, "--samples", 3)
     assert draws(NOISY, "--samples", 9)[:3] == three
-    assert draws(NOISY, "--samples", 3, "--sweep", "ball.drag=0,1", "--noise", "ball.mass=normal:1%") == three * 2
+    others = ["--sweep", "ball.drag=0,1", "--noise", "ball.mass=normal:1%"]
+    assert draws(NOISY, "--samples", 3, *others) == three * 2
     assert not set(draws(NOISY, "--samples", 3, "--seed", 1)) & set(three)
     by_row = draws({**NOISY, "table": [{"drag": 0}] * 2}, "--samples", 3)
     assert by_row[:3] == three and not set(by_row[3:]) & set(three)
@@ -167,8 +168,9 @@ def test_noise_that_leaves_the_range_makes_runs_invalid(carom):
     assert invalid == [row for row in rows if 0.5 + float(row["noise.ball.drag"]) < 0] != []
     assert {(row["made"], row["time"], row["x"], row["points"]) for row in invalid} == {("0", "", "", "")}
     summary, = carom.table("s.json", table="--summary")
-    assert int(summary["made"]) + int(summary["missed"]) == 200 - len(invalid) == 200 - int(summary["invalid"])
-    assert f"{len(invalid)} invalid; the first is run {invalid[0]['run']}: ball.drag" in carom("run", "s.json").stderr
+    assert int(summary["made"]) + int(summary["missed"]) == 200 - len(invalid)
+    note = f"{summary['invalid']} invalid; the first is run {invalid[0]['run']}: ball.drag"
+    assert int(summary["invalid"]) == len(invalid) and note in carom("run", "s.json").stderr
 
 
 def test_only_what_noise_caused_is_invalid(carom):

@@ -36,7 +36,8 @@ def test_a_part_is_a_plain_table(carom):
     carom.write("s.json", BATCH)
     parts = [carom.table("s.json", "--shard", f"{i}/4") for i in (1, 2, 3, 4)]
     assert [len(part) for part in parts] == [7, 8, 7, 8]
-    assert [{k: v for k, v in row.items() if k != "shard"} for part in parts for row in part] == carom.table("s.json")
+    rows = [{k: v for k, v in row.items() if k != "shard"} for part in parts for row in part]
+    assert rows == carom.table("s.json")
     assert len(json.loads(carom("run", "s.json", "--shard", "1/4", "--format", "json").stdout)) == 7
     assert list(csv.DictReader(io.StringIO(carom("run", "s.json", "--shard", "1/99").stdout))) == []
     bare = [carom("run", "s.json", "--no-header", "--shard", shard).stdout for shard in ("1/2", "2/2")]
@@ -76,7 +77,8 @@ def test_wrong_sets_of_parts_are_refused_and_harm_nothing(carom):
         lines = (carom.folder / two).read_text().splitlines(keepends=True)
         assert "cut short" in refusal(one, carom.write("cut", "".join(lines[:-1])), three)
         assert "cut short" in refusal(one, carom.write("cut", ""), three)
-        assert "run shard 2/3 again" in refusal(one, carom.write("cut", "".join(lines[:1] + lines[2:])), three)
+        carom.write("edited", "".join(lines[:1] + lines[2:]))
+        assert "run shard 2/3 again" in refusal(one, "edited", three)
     assert "holds events" in refusal("1-frames.csv", "2-events.csv", "3-frames.csv")
     for change in ["--seed", 1], ["--set", "ball.mass=0.6"], ["--digits", 5], ["--samples", 6], \
             ["--sweep", "shot.elevation_deg=45,56"], ["--noise", "shot.speed=normal:0.3"], ["--runs", "0-28"]:

@@ -20,11 +20,12 @@ def test_three_formats_hold_the_same_rows(carom):
             carom("run", "s.json", "--samples", 3, flag, name, "--format", "jsonl")
         text = {kind: (carom.folder / f"t.{kind}").read_text() for kind in ("csv", "json", "jsonl", "txt")}
         rows = json.loads(text["json"])
-        assert rows == [json.loads(line) for line in text["jsonl"].splitlines()] and text["txt"] == text["jsonl"]
+        assert rows == [json.loads(line) for line in text["jsonl"].splitlines()]
+        assert text["txt"] == text["jsonl"]
         for row, cells in zip(rows, csv.DictReader(io.StringIO(text["csv"])), strict=True):
             assert list(row) == list(cells)
             for value, cell in zip(row.values(), cells.values()):
-                assert cell == (value or "") if value is None or isinstance(value, str) else float(cell) == value
+                assert float(cell) == value if isinstance(value, (int, float)) else cell == (value or "")
 
 
 def test_outcomes_go_to_stdout_unless_something_else_does(carom):
@@ -37,7 +38,8 @@ def test_outcomes_go_to_stdout_unless_something_else_does(carom):
 
 def test_columns_header_and_digits(carom):
     carom.write("s.json", {**SHOT, "sweep": {"shot.speed": [7.123456]}})
-    text = carom("run", "s.json", "--columns", "speed,run", "--columns", "shot.speed", "--no-header", "--digits", 3)
+    text = carom("run", "s.json", "--columns", "speed,run", "--columns", "shot.speed",
+                 "--no-header", "--digits", 3)
     assert text.stdout == "7.12,0,7.123456\n"
     assert 'did you mean "result"' in carom.error("s.json", "--columns", "reslt")
 
@@ -46,10 +48,11 @@ def test_summary_agrees_with_the_outcomes_however_it_is_grouped(carom):
     batch = {**NOISY, "keep": ["who"], "sweep": {"shot.elevation_deg": [45, 55, 45], "ball.drag": [0, 0.5]},
              "table": [{"who": "bo", "position.0": 8}, {"who": "ann", "position.0": 4}, {"who": "bo"}]}
     outcomes = carom.table(batch)
-    for by in None, ["row"], ["who"], ["shot.elevation_deg", "who"], ["row", "ball.drag"], ["shot.position.0"]:
+    swept = ["ball.drag", "shot.elevation_deg"]
+    for by in None, ["row"], ["who"], [swept[1], "who"], ["row", swept[0]], ["shot.position.0"]:
         groups = {}
         for row in outcomes:
-            groups.setdefault(tuple(row[c] for c in by or ["ball.drag", "shot.elevation_deg"]), []).append(row)
+            groups.setdefault(tuple(row[c] for c in by or swept), []).append(row)
         summary = carom.table(batch, *(["--by", ",".join(by)] if by else []), table="--summary")
         for row, (key, runs) in zip(summary, groups.items(), strict=True):
             made = sum(int(run["made"]) for run in runs)
@@ -70,7 +73,8 @@ def test_totals_and_expectations(carom):
     assert f"{summary['points']} points" in totals and "\r" not in totals
     assert carom("run", "scenario.json", "-q", "--expect", f"rate={summary['rate']}:1").stderr == ""
     for expectation in "made", "missed", "rate=0:0.01":
-        assert expectation in carom("run", "scenario.json", "-q", "--expect", expectation, "-o", "o.csv", status=1).stderr
+        done = carom("run", "scenario.json", "-q", "--expect", expectation, "-o", "o.csv", status=1)
+        assert expectation in done.stderr
     assert (carom.folder / "o.csv").exists()
     carom("run", "scenario.json", "--set", "noise=null", "--expect", "made")
     carom("run", "scenario.json", "--set", "shot.speed=3", "--expect", "missed")
@@ -82,8 +86,8 @@ def test_threads_and_other_tables_change_no_byte(carom):
     names = ["o.csv", "f.json", "e.jsonl", "s.csv"]
     seen = set()
     for threads in 1, 2, 7:
-        carom("run", "s.json", "--threads", threads, "-o", names[0], "--frames", names[1], "--events", names[2],
-              "--summary", names[3])
+        carom("run", "s.json", "--threads", threads, "-o", names[0], "--frames", names[1],
+              "--events", names[2], "--summary", names[3])
         seen.add(tuple((carom.folder / name).read_text() for name in names))
     tables, = seen
     assert carom("run", "s.json", "--simd", "off").stdout == carom("run", "s.json").stdout == tables[0]
