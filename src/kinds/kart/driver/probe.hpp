@@ -19,6 +19,7 @@ struct Abilities {
   bool turns = true;
 
   static Abilities of(const Handling& handling);
+  bool steers() const { return turns && (forward || backward); }
   bool drives(double distance) const { return distance == 0 || (distance > 0 ? forward : backward); }
   bool operator==(const Abilities&) const = default;
 };

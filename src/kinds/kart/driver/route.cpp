@@ -123,8 +123,7 @@ class Planner {
 
   // The quick search, which takes the kart for the disc that it needs to turn in.
   std::optional<Path> legWithRoom() {
-    const Abilities& can = probe_.abilities;
-    if (!can.turns || !(can.forward || can.backward)) return std::nullopt;
+    if (!probe_.abilities.steers()) return std::nullopt;
     const std::optional<Pose> exit = seedRoomyCells();
     if (!exit) return std::nullopt;
     for (std::uint32_t leaf = flood_.next(); leaf != Flood::kNone; leaf = flood_.next()) {
@@ -172,6 +171,12 @@ class Planner {
   // Searches for a way and for a proof that there is none take turns, each finer or longer than the last.
   std::optional<Path> legThroughGaps() {
     const double step = std::max(probe_.track.hull.innerRadius() / 2, room_ / 8);
+    if (!probe_.abilities.steers()) {
+      // It has only one line or one spot, which the finest search covers.
+      if (!chooseTargetThroughGaps()) return std::nullopt;
+      const SearchSize finest{kAttempts.back().step * step, kAttempts.back().mostPoses};
+      return squeezeTo(target(), here(), finest, plan_, flood_, probe_);
+    }
     for (const Attempt& attempt : kAttempts) {
       plan_.refine(attempt.cellSide * probe_.track.hull.innerRadius());
       if (!chooseTargetThroughGaps()) break;
