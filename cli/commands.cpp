@@ -8,6 +8,7 @@ Command checkCommand();
 Command initCommand();
 Command goldenCommand();
 Command diffCommand();
+Command solveCommand();
 Command schemaCommand();
 Command mergeCommand();
 
@@ -25,6 +26,7 @@ Program describeProgram() {
       initCommand(),
       goldenCommand(),
       diffCommand(),
+      solveCommand(),
       schemaCommand(),
       mergeCommand(),
   };

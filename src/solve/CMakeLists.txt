@@ -1,0 +1,1 @@
+carom_layer(solve PUBLIC carom_batch)

@@ -1,0 +1,151 @@
+#include "solve/answers.hpp"
+
+#include <algorithm>
+
+#include "batch/columns.hpp"
+#include "batch/table_output.hpp"
+#include "solve/best.hpp"
+#include "solve/intervals.hpp"
+
+namespace carom::solve {
+namespace {
+
+constexpr std::uint64_t kCombinationsPerThread = 4;  // with fewer, the threads share each search instead
+
+Selection combinationsOf(const Selection& runs, std::uint64_t samples) {
+  Selection combinations;
+  for (const RunRange& range : runs) {
+    const RunRange next{range.begin / samples, (range.end - 1) / samples + 1};
+    if (!combinations.empty() && next.begin <= combinations.back().end) {
+      combinations.back().end = next.end;
+    } else {
+      combinations.push_back(next);
+    }
+  }
+  return combinations;
+}
+
+std::vector<OutcomeColumn> inputColumns(const Plan& plan) {
+  std::vector<OutcomeColumn> columns = outcomeColumns(plan);
+  std::erase_if(columns, [](const OutcomeColumn& column) { return !column.isInput(); });
+  return columns;
+}
+
+// A kept column gives way to an answer's column of the same name.
+TableLayout withColumns(TableLayout layout, const std::vector<OutcomeColumn>& inputs,
+                        const Question& question) {
+  std::vector<std::string> own{"from", "to"};
+  if (question.best) {
+    own.clear();
+    for (const Range& range : question.ranges) own.push_back(range.path());
+    own.insert(own.end(), {"rate", "rate_low", "rate_high"});
+  }
+  std::vector<std::string>& names = layout.columns;
+  names = namesOf(inputs);
+  names.insert(names.end(), own.begin(), own.end());
+  for (std::string& name : std::span(names).first(inputs.size())) {
+    while (std::count(names.begin(), names.end(), name) > 1) name.insert(0, "table.");
+  }
+  return layout;
+}
+
+class AnswerTable {
+ public:
+  AnswerTable(const Plan& plan, const Question& question, const std::string& path, TableLayout layout)
+      : plan_(plan),
+        question_(question),
+        inputs_(inputColumns(plan)),
+        output_(path, withColumns(std::move(layout), inputs_, question)) {}
+
+  // Searches on the calling thread. What it returns writes the rows.
+  Delivery answer(Prober& prober, Simulator& simulator, std::uint64_t combination) {
+    std::vector<std::vector<double>> answers = search(prober);
+    // If no value could be simulated, the scenario is at fault, and this says why.
+    if (!prober.sawValidRun()) simulator.validate(combination);
+    const std::size_t found = answers.size();
+    if (answers.empty() && !inputs_.empty()) answers.emplace_back();
+    RowEncoder rows = output_.encoder();
+    for (const std::vector<double>& cells : answers) {
+      for (const OutcomeColumn& column : inputs_)
+        encodeInput(plan_, column, plan_.placesOf(combination), rows);
+      for (const double cell : cells) rows.measured(cell);
+      rows.endRow();
+    }
+    return [this, text = rows.take(), found, runs = prober.runs()] {
+      output_.write(text);
+      if (output_.file().isStream()) output_.file().flush();
+      ++totals_.combinations;
+      totals_.answered += found > 0;
+      totals_.answers += found;
+      totals_.runs += runs;
+    };
+  }
+
+  const AnswerTotals& totals() const { return totals_; }
+
+  void commit() {
+    output_.finish();
+    output_.file().commit();
+  }
+
+ private:
+  std::vector<std::vector<double>> search(Prober& prober) const {
+    std::vector<std::vector<double>> answers;
+    if (!question_.best) {
+      for (const Interval& interval : findIntervals(prober, question_.steps))
+        answers.push_back({interval.from, interval.to});
+    } else if (std::optional<Best> best = findBest(plan_, prober, question_.steps)) {
+      best->values.insert(best->values.end(), {best->rate.value, best->rate.low, best->rate.high});
+      answers.push_back(best->values);
+    }
+    return answers;
+  }
+
+  const Plan& plan_;
+  const Question& question_;
+  std::vector<OutcomeColumn> inputs_;
+  TableOutput output_;
+  AnswerTotals totals_;
+};
+
+}  // namespace
+
+AnswerTotals writeAnswers(const Plan& plan, const Machine& machine, const Selection& runs,
+                          const Question& question, const std::string& path, TableLayout layout,
+                          const Progress& progress) {
+  const Selection combinations = combinationsOf(runs, plan.samples);
+  const std::uint64_t count = countRuns(combinations);
+  const std::uint64_t each =
+      std::min(UINT64_MAX / count,
+               question.best ? expectedRuns(plan, question.ranges.size(), question.steps) : question.steps);
+  AnswerTable table(plan, question, path, std::move(layout));
+  const auto report = [&](std::uint64_t underWay) {
+    progress(table.totals().combinations * each + std::min(underWay, each), count * each);
+  };
+
+  Runner runner(plan, machine);
+  if (count >= kCombinationsPerThread * (machine.threads == 0 ? availableThreads() : machine.threads)) {
+    runner.run(combinations, [&](Simulator& simulator, RunRange block, const AwaitTurn&) -> Delivery {
+      std::vector<Delivery> deliveries;
+      for (std::uint64_t combination = block.begin; combination < block.end; ++combination) {
+        Prober prober(plan, question.ranges, combination, simulator);
+        deliveries.push_back(table.answer(prober, simulator, combination));
+      }
+      return [&report, deliveries = std::move(deliveries)] {
+        for (const Delivery& deliver : deliveries) deliver();
+        report(0);
+      };
+    });
+  } else {
+    for (const RunRange& block : combinations) {
+      for (std::uint64_t combination = block.begin; combination < block.end; ++combination) {
+        Prober prober(runner, question.ranges, combination, report);
+        table.answer(prober, runner.simulator(), combination)();
+      }
+    }
+  }
+  table.commit();
+  return table.totals();
+}
+
+}  // namespace carom::solve

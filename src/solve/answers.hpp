@@ -1,0 +1,38 @@
+#pragma once
+// Solving each combination of a batch, into a table.
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "batch/runner.hpp"
+#include "formats/table_writer.hpp"
+#include "solve/range.hpp"
+
+namespace carom::solve {
+
+inline constexpr std::uint64_t kMostSteps = 100'000'000;
+
+struct Question {
+  std::vector<Range> ranges;  // the plan's free paths, in order; only one unless `best`
+  bool best = false;
+  std::uint64_t steps = 2000;
+};
+
+struct AnswerTotals {
+  std::uint64_t combinations = 0;
+  std::uint64_t answered = 0;
+  std::uint64_t answers = 0;  // a combination may have several intervals
+  std::uint64_t runs = 0;
+};
+
+// Called one at a time. Both are estimates, in runs, and `total` stays the same.
+using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
+
+// Answers for each combination that has a selected run. `layout` needs no columns. Throws InputError.
+AnswerTotals writeAnswers(const Plan& plan, const Machine& machine, const Selection& runs,
+                          const Question& question, const std::string& path, TableLayout layout,
+                          const Progress& progress);
+
+}  // namespace carom::solve

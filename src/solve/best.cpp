@@ -1,0 +1,116 @@
+#include "solve/best.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "solve/climb.hpp"
+#include "solve/middle.hpp"
+
+namespace carom::solve {
+namespace {
+
+constexpr std::uint64_t kFewestReportSamples = 100;
+constexpr std::uint64_t kUsualReportSamples = 10'000;
+constexpr std::uint64_t kFewestSearchSamples = 1000;
+constexpr std::uint64_t kMostSearchSamples = 50'000;
+constexpr std::uint64_t kFewestHeatSamples = 16;
+constexpr std::uint64_t kGlimpse = 8;  // a move is first tried on this many times fewer samples
+constexpr double kDoubt = 1.5;         // standard errors below its bar at which it is dropped
+constexpr double kNearlyCertain = 0.999;
+constexpr std::uint64_t kMarginRunsPerRange = 100'000;
+
+std::uint64_t heatSamples(std::uint64_t reported, double care) {
+  const std::uint64_t full = std::clamp(reported / 2, kFewestSearchSamples, kMostSearchSamples);
+  return std::max(kFewestHeatSamples, static_cast<std::uint64_t>(care * static_cast<double>(full)));
+}
+
+// Invalid runs are neither made nor missed, but a place must not win on the luck of its few valid ones.
+double rateOf(const Count& count, std::uint64_t samples) {
+  return static_cast<double>(count.made) / static_cast<double>(std::max(count.valid, samples / 4 + 1));
+}
+
+// Within a heat every place meets the same draws, so that differences in rate come from the places. Each heat
+// has new draws, so that luck does not carry over.
+class RateJudge final : public Judge {
+ public:
+  RateJudge(Prober& prober, std::uint64_t reported) : prober_(prober), reported_(reported) {}
+
+  void beginHeat(double care) override { samples_ = prober_.newSamples(heatSamples(reported_, care)); }
+
+  std::vector<double> score(std::span<const Point> places, std::span<const double> bars) override {
+    const std::uint64_t few = samples_.size() / kGlimpse;
+    const std::vector<Count> first =
+        prober_.sampled(prober_.valuesOf(places), {samples_.begin, samples_.begin + few});
+    std::vector<std::size_t> hopeful;
+    std::vector<Point> kept;
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      const double error = std::sqrt(bars[i] * (1 - bars[i]) / static_cast<double>(few));
+      if (bars[i] == 1 || rateOf(first[i], few) < bars[i] - kDoubt * error) continue;
+      hopeful.push_back(i);
+      kept.push_back(places[i]);
+    }
+    const std::vector<Count> rest =
+        prober_.sampled(prober_.valuesOf(kept), {samples_.begin + few, samples_.end});
+    std::vector<double> scores(places.size());
+    for (std::size_t k = 0; k < hopeful.size(); ++k) {
+      const Count& glimpse = first[hopeful[k]];
+      scores[hopeful[k]] =
+          rateOf({glimpse.made + rest[k].made, glimpse.valid + rest[k].valid}, samples_.size());
+    }
+    return scores;
+  }
+
+ private:
+  Prober& prober_;
+  std::uint64_t reported_;
+  RunRange samples_;
+};
+
+// Where the noise is too small to cause misses, rates cannot tell places apart; the middle is then safest.
+std::vector<double> safestOfEquals(Prober& prober, std::vector<double> values, std::uint64_t steps,
+                                   std::uint64_t reported) {
+  const RunRange samples = prober.newSamples(heatSamples(reported, 1));
+  const auto rateAt = [&](const std::vector<double>& at) {
+    return rateOf(prober.sampled(at, samples)[0], samples.size());
+  };
+  const double rate = rateAt(values);
+  if (rate < kNearlyCertain) return values;
+  const std::optional<std::vector<double>> middle = findMiddle(prober, steps);
+  return middle && rateAt(*middle) >= rate ? *middle : values;
+}
+
+std::optional<Best> bestUnderNoise(Prober& prober, std::uint64_t steps, std::uint64_t reported) {
+  const Survey start = survey(prober, steps, true);
+  if (start.hits.empty()) return std::nullopt;
+  RateJudge judge(prober, reported);
+  const Point top = climb(start, prober.ranges().size(), judge);
+  const std::vector<double> values = safestOfEquals(prober, prober.valuesOf({&top, 1}), steps, reported);
+  // The search never saw the batch's own samples, and with them `carom run` gives this very rate.
+  const Count count = prober.sampled(values, {0, reported})[0];
+  return Best{values, wilsonRate(count.made, count.valid)};
+}
+
+}  // namespace
+
+std::uint64_t reportSamples(std::uint64_t samples) {
+  return samples < kFewestReportSamples ? kUsualReportSamples : samples;
+}
+
+std::uint64_t expectedRuns(const Plan& plan, std::size_t dimensions, std::uint64_t steps) {
+  if (plan.noise.empty())
+    return dimensions == 1 ? steps : surveySize(dimensions, steps) + dimensions * kMarginRunsPerRange;
+  const std::uint64_t reported = reportSamples(plan.samples);
+  std::uint64_t runs = surveySize(dimensions, steps) + reported;
+  for (const Heat& heat : heatsFor(dimensions))
+    runs += heat.climbers * (heat.moves + 2) * heatSamples(reported, heat.care);
+  return runs;
+}
+
+std::optional<Best> findBest(const Plan& plan, Prober& prober, std::uint64_t steps) {
+  if (!plan.noise.empty()) return bestUnderNoise(prober, steps, reportSamples(plan.samples));
+  const std::optional<std::vector<double>> middle = findMiddle(prober, steps);
+  if (!middle) return std::nullopt;
+  return Best{*middle, {1, 1, 1}};
+}
+
+}  // namespace carom::solve

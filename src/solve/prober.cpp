@@ -1,0 +1,101 @@
+#include "solve/prober.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace carom::solve {
+namespace {
+
+constexpr std::uint64_t kPointsPerDraw = 64;  // enough to fill the vector lanes
+
+}  // namespace
+
+Prober::Prober(const Plan& plan, std::span<const Range> ranges, std::uint64_t combination,
+               Simulator& simulator)
+    : plan_(plan), ranges_(ranges), combination_(combination), simulator_(simulator) {}
+
+Prober::Prober(Runner& runner, std::span<const Range> ranges, std::uint64_t combination, Progress progress)
+    : Prober(runner.plan(), ranges, combination, runner.simulator()) {
+  runner_ = &runner;
+  progress_ = std::move(progress);
+}
+
+std::vector<double> Prober::valuesOf(std::span<const Point> points) const {
+  std::vector<double> values;
+  values.reserve(points.size() * ranges_.size());
+  for (const Point& point : points) {
+    for (std::size_t axis = 0; axis < ranges_.size(); ++axis) values.push_back(ranges_[axis].at(point[axis]));
+  }
+  return values;
+}
+
+RunRange Prober::newSamples(std::uint64_t count) {
+  nextSample_ += count;
+  return {nextSample_ - count, nextSample_};
+}
+
+std::vector<Count> Prober::count(std::size_t points, std::uint64_t runsEach, const Cut& cut) {
+  std::vector<Count> counts(points);
+  const auto work = [&](Simulator& simulator, RunRange block, const AwaitTurn&) -> Delivery {
+    std::vector<std::pair<std::size_t, Count>> found;
+    for (RunRange left = block; left.size() > 0;) {
+      std::size_t point = 0;
+      const Trial trial = cut(left, point);
+      for (const Tally& tally : simulator.count(trial)) {
+        found.emplace_back(point++, Count{tally.made(plan_.kind()), tally.runs() - tally.invalid});
+        left.begin += trial.samples.size();
+      }
+    }
+    return [this, &counts, block, found = std::move(found)] {
+      for (const auto& [point, part] : found) {
+        counts[point].made += part.made;
+        counts[point].valid += part.valid;
+        sawValidRun_ |= part.valid > 0;
+      }
+      runs_ += block.size();
+      if (progress_) progress_(runs_);
+    };
+  };
+  const RunRange all{0, points * runsEach};
+  if (runner_ && all.size() > 0) {
+    runner_->run({all}, work);
+  } else {
+    work(simulator_, all, {})();
+  }
+  return counts;
+}
+
+std::vector<Count> Prober::countCommon(std::span<const double> values, bool noisy, RunRange samples) {
+  const std::size_t width = ranges_.size();
+  const std::uint64_t each = samples.size();
+  return count(values.size() / width, each, [&](RunRange block, std::size_t& point) {
+    point = block.begin / each;
+    const std::uint64_t skipped = block.begin % each;
+    const std::size_t points = skipped == 0 ? std::max<std::uint64_t>(1, block.size() / each) : 1;
+    const RunRange part{samples.begin + skipped, samples.begin + std::min(each, skipped + block.size())};
+    return Trial{combination_, values.subspan(point * width, points * width), noisy, part};
+  });
+}
+
+std::vector<Count> Prober::exact(std::span<const double> values) {
+  return countCommon(values, false, {0, 1});
+}
+
+std::vector<Count> Prober::sampled(std::span<const double> values, RunRange samples) {
+  return countCommon(values, true, samples);
+}
+
+std::vector<Count> Prober::scattered(std::span<const Point> points) {
+  const std::vector<double> values = valuesOf(points);
+  const std::size_t width = ranges_.size();
+  const RunRange samples = newSamples(points.size() / kPointsPerDraw + 1);
+  return count(points.size(), 1, [&](RunRange block, std::size_t& point) {
+    point = block.begin;
+    const std::size_t size = std::min(block.size(), kPointsPerDraw - point % kPointsPerDraw);
+    const std::uint64_t sample = samples.begin + point / kPointsPerDraw;
+    return Trial{
+        combination_, std::span(values).subspan(point * width, size * width), true, {sample, sample + 1}};
+  });
+}
+
+}  // namespace carom::solve
