@@ -54,6 +54,8 @@ class CsvTable final : public TableSource {
     while (nextRecord()) {
       line = records_.line();
       if (!records_.problem().empty()) fail(records_.problem());
+      // In a single column, "" is how pandas and carom tell an empty cell from a blank line.
+      if (width_ == 1 && records_.extent() == 0 && startsQuoted_) return cells[0] = {}, true;
       if (records_.extent() == 0) continue;
       checkShape();
       bool empty = true;
@@ -91,6 +93,7 @@ class CsvTable final : public TableSource {
       if (!start.starts_with("# ") && probe.cells().size() >= width_) break;
       records_.skipLine();
     }
+    startsQuoted_ = records_.rest().starts_with('"');
     return records_.next();
   }
 
@@ -153,6 +156,7 @@ class CsvTable final : public TableSource {
   std::vector<std::size_t> named_;  // places in a record
   std::vector<std::size_t> unnamed_;
   std::vector<DecimalMark> marks_;
+  bool startsQuoted_ = false;  // the record in hand
   bool sawTotal_ = false;
 };
 

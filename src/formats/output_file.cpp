@@ -50,7 +50,7 @@ std::string followLinks(std::string path) {
     const ssize_t size = ::readlink(path.c_str(), link.data(), link.size());
     if (size <= 0) break;
     link.resize(size);
-    path = link.front() == '/' ? link : folderOf(path) + link;
+    path = link.front() == '/' ? link : folderOf(path).append(link);
   }
   return path;
 }

@@ -96,6 +96,14 @@ TEST_CASE("a course's ids become indices") {
   CHECK((hole.cup.tile == 1 && hole.cup.line == 3 && hole.cup.position.z == -0.5 && hole.tee.tile == 0));
 }
 
+TEST_CASE("a course may be saved as UTF-16 with old line ends") {
+  std::string bytes = "\xFF\xFE";
+  for (const char c : "name Zo\xEB \n" + kTile + kSpots) bytes += {c == '\n' ? '\r' : c, '\0'};
+  const TileCourse::Hole hole = readTileCourse(InputFile("f", bytes)).holes.at(0);
+  CHECK(hole.name == "Zoë");
+  CHECK(hole.cup.line == 4);
+}
+
 TEST_CASE("a bad course is refused with its line") {
   checkRefusals(readTileCourse, {{kSpots + "tile 1 3 0 0 0 1 0 0 0 0 -1 0 5 0",
                                   "f:3: a neighbour is tile 5, which does not exist"},

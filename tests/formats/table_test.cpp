@@ -96,6 +96,7 @@ TEST_CASE("cells are read as they are meant") {
                               {"a\nnba\nfiba", "a |<nba> |<fiba> "},
                               {"a,b\nnba,\nfiba,7", "a b |<nba> <> |<fiba> 7 "},
                               {"a,b\n", "a b "},
+                              {"a\n\"\"\n\n7", "a |<> |7 "},
                               {"a,b\nx,1\ny,2\nTotal,1", "a b |<x> 1 |<y> 2 |<Total> 1 "},
                               {"#,b\n#1,2", "# b |<#1> 2 "},
                               {"a (m/s),b [in],c[0]\n1,2,3", "a@m/s b@in c[0] |1 2 3 "},

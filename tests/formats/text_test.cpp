@@ -128,9 +128,12 @@ TEST_CASE("units convert within their kind only") {
 }
 
 TEST_CASE("JSON keeps lines and spellings, past comments and trailing commas") {
-  for (const std::string end : {"\n", "\r\n", "\r"}) {
-    const Value value = json("// it's \"" + end + "{\"a\": 1.50" + end + ", /* ] " + end + " */ \"b\": [2" +
-                             end + ",\"//,]\",], \"c\": 18446744073709551615," + end + "}");
+  for (const char* end : {"\n", "\r\n", "\r"}) {
+    std::string text;
+    for (const char* line : {"// it's \"", "{\"a\": 1.50", ", /* ] ", " */ \"b\": [2",
+                             R"(,"//,]",], "c": 18446744073709551615,)", "}"})
+      text.append(line).append(end);
+    const Value value = json(text);
     CHECK(formatJsonLine(value) == R"({"a": 1.5, "b": [2, "//,]"], "c": 18446744073709551615})");
     CHECK(value.items[0].text == "1.50");
     CHECK(value.items[0].place() == "f:2");

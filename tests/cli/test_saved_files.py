@@ -1,0 +1,143 @@
+"""Files as people save them give the clean file's result, and a failed run loses nothing."""
+import json
+import os
+import resource
+import signal
+import subprocess
+
+import pytest
+
+TABLE = "who,speed,elevation_deg\nZoë,7.25,52\nAl,7.5,-0.5\n"
+SCENARIO = '{\n  "kind": "basketball",\n  "name": "Zoë",\n  "table": "tirs à 2.csv",\n  "keep": ["who"]\n}\n'
+MAZE = "o---o---o\n|     G |\no   o---o\n| S     |\no---o---o\n"
+MESH = "v 3 0 -5\nv 3 0 5\nv 3 9 5\nv 3 9 -5\nf 1 2 3 4\n"
+
+# For each reader: a scenario, and the file that it names.
+INPUTS = {
+    "table": (SCENARIO, "tirs à 2.csv", TABLE),
+    "controls": ('{"kind": "kart", "controls": "c.csv"}', "c.csv", "t,throttle,steer\n0,1,\n1.5,0,0.5\n"),
+    "maze": ('{"kind": "kart", "driver": "auto", "maze": {"file": "m.txt"}}', "m.txt", MAZE),
+    "mesh": ('{"kind": "basketball", "obstacles": [{"shape": "mesh", "file": "w.obj"}]}',
+             "w.obj", MESH),
+}
+
+SAVINGS = [
+    lambda text: text.encode("utf-8-sig"),
+    lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    lambda text: text.encode("utf-16-be"),
+    lambda text: text.replace("\n", "\r").rstrip().encode(),
+    lambda text: (text.replace("\n", " \t\n") + "\n\n").encode(),
+    lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+]
+
+TABLES = {
+    "semicolons and decimal commas": "who;speed;elevation_deg\nZoë;7,250;52\nAl;7,5;-0,5\n",
+    "a Markdown fence": "```csv\n" + TABLE + "```\n",
+    "tabs": TABLE.replace(",", "\t"),
+    "a sep line": "sep=;\n" + TABLE.replace(",", ";"),
+    "a title": "Practice, 2024-03-01,\n,,\n" + TABLE,
+    "comments": "# tracker 2.1\n# units: SI\n" + TABLE,
+    "empty rows and columns": TABLE.replace("\n", ",,\n,,,,\n\n"),
+    "an index": ",who,speed,elevation_deg\n0,Zoë,7.25,52.0\n1,Al,7.5,-0.5\n",
+    "quotes": '"who","speed","elevation_deg"\n"Zoë","7.25","52"\n"Al","7,5","-0.5"\n',
+    "spellings of numbers": "who,speed,elevation_deg\nZoë,+7.25,5.2E1\nAl,75e-1,−.5\n",
+    "loose headers": TABLE.replace("speed,elevation_deg", " SPEED ,\u00a0Elevation_Deg"),
+    "units": "who,speed (km/h),elevation [°]\nZoë,26.1,52\nAl,27,-0.5\n",
+    "JSON Lines": '{"who":"Zo\\u00eb","shot":{"speed":7.25,"elevation_deg":52}}\n'
+                  '{"shot":{"elevation_deg":-0.5,"speed":7.5},"who":"Al"}',
+}
+
+
+def result(carom, scenario, name, content):
+    carom.write("my folder/" + name, content)
+    return carom("run", carom.write("my folder/s.json", scenario), env={"LC_ALL": "de_DE.UTF-8"}).stdout
+
+
+@pytest.mark.parametrize("reader", INPUTS)
+def test_any_encoding_and_line_end(carom, reader):
+    scenario, name, text = INPUTS[reader]
+    clean = result(carom, scenario, name, text)
+    for save in SAVINGS:
+        assert result(carom, save(scenario), name, save(text)) == clean
+
+
+@pytest.mark.parametrize("variant", TABLES)
+def test_any_table(carom, variant):
+    assert result(carom, SCENARIO, "tirs à 2.csv", TABLES[variant]) == result(carom, *INPUTS["table"])
+
+
+def test_a_scenario_typed_by_hand(carom):
+    typed = "// mine\n" + SCENARIO.replace('"basketball"', '"Basketball" /* NBA */')
+    typed = typed.replace('"who"]', '"who",],')
+    assert result(carom, typed, "tirs à 2.csv", TABLE) == result(carom, *INPUTS["table"])
+
+
+@pytest.mark.parametrize("table,words", [
+    ('speed\n7\n"1,234"\n', ["t.csv:3", "speed", "1,234", "ambiguous"]),
+    ("speed (furlongs)\n7\n", ["t.csv:1", "furlongs", "mph"]),
+    ("speed (in)\n7\n", ["t.csv:1", '"in"']),
+    ("speed,elevation_deg\n7,25,52\n", ["t.csv:2", "3 cells"]),
+    ("speed,elevation_deg\n#N/A,52\n", ["t.csv:2", "#N/A"]),
+    (b"PK\x03\x04\x14\x00", ["t.csv", "save it as CSV"]),
+])
+def test_a_doubtful_table_names_its_cause(carom, table, words):
+    message = carom.error({"kind": "basketball"}, "--table", carom.write("t.csv", table))
+    assert [word for word in words if word not in message] == []
+
+
+def test_kept_text_cannot_become_a_formula(carom):
+    cells = ["=1+1", "+A1", "-A1", "@SUM(A1)", "-2.5"]
+    scenario = {"kind": "basketball", "keep": ["=who"], "table": [{"=who": cell} for cell in cells]}
+    assert [row["'=who"] for row in carom.table(scenario)] == ["'=1+1", "'+A1", "'-A1", "'@SUM(A1)", "-2.5"]
+    assert json.loads(carom("run", "scenario.json", "--format", "json").stdout)[0]["=who"] == "=1+1"
+
+
+@pytest.fixture
+def endless(carom):
+    """Starts a batch too long to finish, which must leave old.csv and its folder as they were."""
+    carom.write("s.json", {"kind": "basketball", "samples": 10**11})
+    carom.write("old.csv", "old")
+    started = []
+
+    def start(*args, **options):
+        command = [carom.program, "run", "s.json", "-o", "old.csv", *args]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        started.append(subprocess.Popen(command, cwd=carom.folder, **pipes, **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+    assert (carom.folder / "old.csv").read_text() == "old"
+    killed = started[0].returncode == -signal.SIGKILL
+    assert {name for name in os.listdir(carom.folder) if not (killed and name.endswith(".tmp"))} == {
+        "old.csv", "s.json"}
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_a_signal_loses_nothing(endless, number):
+    # A shell starts its background jobs with SIGINT ignored, and nohup does so with SIGHUP.
+    process = endless("--events", "-", preexec_fn=lambda: [signal.signal(n, signal.SIG_DFL) for n in (1, 2)])
+    process.stdout.read(500_000)
+    process.send_signal(number)
+    assert process.wait(30) == -number
+
+
+@pytest.mark.parametrize("restore_signals", [True, False])
+def test_a_closed_pipe_ends_it_quietly(endless, restore_signals):
+    process = endless("--frames", "-", restore_signals=restore_signals)
+    process.stdout.readline()
+    process.stdout.close()
+    assert process.wait(30) == -signal.SIGPIPE and process.stderr.read() == b""
+
+
+def test_a_full_disk_loses_nothing(endless):
+    process = endless(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
+    assert process.wait(30) == 2 and b"old.csv: cannot write" in process.stderr.read()
+
+
+@pytest.mark.parametrize("path", ["/dev/full", "nowhere/f.csv", ".", "./old.csv", "s.json"])
+def test_a_bad_second_output_loses_nothing(endless, path):
+    process = endless("--samples", "1", "--frames", path)
+    assert process.wait(30) == 2 and f"{path}: ".encode() in process.stderr.read()
