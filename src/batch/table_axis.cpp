@@ -158,6 +158,8 @@ std::optional<Axis> readTable(const Scenario& scenario, Catalog& catalog, std::v
     refuseValue(*written, "table", "the name of a table file, or a list of objects");
   }
   const auto file = inFile ? scenario.files->loadNamed(*written, "table") : nullptr;
+  if (file && file->label() == scenario.label)
+    refuse(*written, "table", scenario.label + " is the scenario itself");
   TableReader table = file ? TableReader(*file) : TableReader(*written);
   TableLoader loader(table, file ? std::make_shared<const std::string>(file->label()) : written->source);
   for (const Value& name : kept) {

@@ -117,6 +117,7 @@ def test_a_bad_table_is_refused_before_any_output(carom, table, words):
     (["--noise", "league=normal:1"], "not a number"),
     (["--noise", "floor.bounces=normal:1"], "whole number"),
     (["--noise", "shot.position=normal:1"], "shot.position.0"),
+    (["--table", "scenario.json"], "the scenario itself"),
     (["--keep", "who"], "--table"),
     (["--runs", "1"], "runs 0 to 0"),
     (["--runs", "3-1"], "rising"),
