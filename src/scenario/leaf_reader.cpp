@@ -138,10 +138,10 @@ std::size_t patchedSize(const Input& input, std::size_t size, std::size_t maxCou
   for (const Overrides& patch : input.patches()) {
     const std::optional<std::size_t> index = parseIndex(patch.key);
     if (index && *index < size) continue;
-    refuse(*patch.cause, path,
-           fmt::format(
-               "has no item {}; {}", excerpt(patch.key),
-               size == 0 ? "the list is empty" : fmt::format("expected an index from 0 to {}", size - 1)));
+    std::string advice =
+        size == 0 ? "the list is empty" : fmt::format("expected an index from 0 to {}", size - 1);
+    if (size < maxCount) advice += fmt::format(". To add an item, set {}.{} as a whole", path, size);
+    refuse(*patch.cause, path, fmt::format("has no item {}; {}", excerpt(patch.key), advice));
   }
   return size;
 }
