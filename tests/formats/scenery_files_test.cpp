@@ -98,7 +98,8 @@ TEST_CASE("a course's ids become indices") {
 
 TEST_CASE("a course may be saved as UTF-16 with old line ends") {
   std::string bytes = "\xFF\xFE";
-  for (const char c : "name Zo\xEB \n" + kTile + kSpots) bytes += {c == '\n' ? '\r' : c, '\0'};
+  const std::string text = "name Zo\xEB \n" + kTile + kSpots;
+  for (const char c : text) bytes += {c == '\n' ? '\r' : c, '\0'};
   const TileCourse::Hole hole = readTileCourse(InputFile("f", bytes)).holes.at(0);
   CHECK(hole.name == "Zoë");
   CHECK(hole.cup.line == 4);
