@@ -10,6 +10,8 @@ Command goldenCommand();
 Command diffCommand();
 Command solveCommand();
 Command schemaCommand();
+Command manCommand();
+Command completionCommand();
 Command mergeCommand();
 
 Program describeProgram() {
@@ -29,6 +31,8 @@ Program describeProgram() {
       solveCommand(),
       schemaCommand(),
       mergeCommand(),
+      manCommand(),
+      completionCommand(),
   };
   return program;
 }
