@@ -24,7 +24,7 @@ class Writer final : public Walk {
 
   Value write(const Field& field) {
     const Step step(*this, field.key);
-    return std::visit([this](const auto& target) { return valueOf(target); }, field.target);
+    return std::visit([this](const auto& target) { return this->valueOf(target); }, field.target);
   }
 
  protected:
