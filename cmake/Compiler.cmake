@@ -12,12 +12,18 @@ endif()
 add_compile_options(-ffp-contract=off -fno-tree-vectorize -fno-math-errno)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
-if(CAROM_WERROR)
+# Only for the compilers that CI runs: a newer one's new warning must not stop anybody's build.
+if(CAROM_WERROR AND "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 14)\\.")
   add_compile_options(-Werror)
+endif()
+
+if(CAROM_SANITIZE)
+  add_compile_options(-fsanitize=${CAROM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${CAROM_SANITIZE})
 endif()
 
 find_program(CAROM_CCACHE ccache)
 if(CAROM_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With a base folder, every checkout on a machine shares one cache.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CAROM_CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CAROM_CCACHE})
 endif()

@@ -1,2 +1,5 @@
 find_package(Catch2 REQUIRED)
+if(NOT CAROM_PYTHON)
+  message(FATAL_ERROR "The tests need python3. Install it, or configure with -DCAROM_TESTS=OFF.")
+endif()
 carom_add_subfolders()

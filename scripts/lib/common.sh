@@ -3,10 +3,20 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
+# Whether the active conda environment is the one of environment.yml. cmake/Dependencies.cmake asks the same.
+in_conda() { [[ -n ${CONDA_PREFIX:-} && -f $CONDA_PREFIX/include/sleef.h ]]; }
+
+job_count() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"; }
+
+# Goes before a command. The sanitizers of clang 14 crash now and then where the kernel spreads addresses widely.
+fixed_addresses=(setarch --addr-no-randomize)
+"${fixed_addresses[@]}" true 2>/dev/null || fixed_addresses=()
+
 # need_packages LIST...: installs whatever is missing of the Debian packages in scripts/packages/LIST.txt.
 need_packages() {
   local list package missing=() sudo=()
   for list in "$@"; do
+    if in_conda && [[ $list =~ ^(build|test|plot)$ ]]; then continue; fi
     while read -r package; do
       [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
     done <"scripts/packages/$list.txt"
@@ -16,6 +26,7 @@ need_packages() {
   if ! command -v apt-get >/dev/null || ! "${sudo[@]}" true 2>/dev/null; then
     echo "These Debian packages are missing. Install them as root, then run this again:" >&2
     echo "  apt-get install ${missing[*]}" >&2
+    echo "Without root, or away from Debian, use environment.yml as docs/install.md describes." >&2
     exit 2
   fi
   echo "Installing ${missing[*]}" >&2
@@ -28,5 +39,5 @@ build() {
   local preset=$1
   shift
   cmake --preset "$preset" --log-level=WARNING >/dev/null
-  cmake --build --preset "$preset" --parallel "$(nproc)" ${1:+--target "$@"} >&2
+  "${fixed_addresses[@]}" cmake --build --preset "$preset" --parallel "$(job_count)" ${1:+--target "$@"} >&2
 }

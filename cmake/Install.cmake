@@ -1,0 +1,28 @@
+include(GNUInstallDirs)
+set(data ${CMAKE_INSTALL_DATADIR}/carom)
+
+# The tarball keeps its libraries in lib/carom. Unlike a RUNPATH, an RPATH also serves their own needs.
+set_target_properties(carom PROPERTIES INSTALL_RPATH $ORIGIN/../lib/carom INSTALL_RPATH_USE_LINK_PATH ON
+                                       BUILD_WITH_INSTALL_RPATH ON)
+target_link_options(carom PRIVATE LINKER:--disable-new-dtags)
+install(TARGETS carom)
+
+install(DIRECTORY scenarios DESTINATION ${data})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+
+# Installs what a command of carom prints.
+function(carom_install_output command folder name)
+  set(output ${PROJECT_BINARY_DIR}/generated/${name})
+  add_custom_command(OUTPUT ${output} COMMAND carom ${command} > ${output} DEPENDS carom VERBATIM)
+  add_custom_target(generate_${command} ALL DEPENDS ${output})
+  install(FILES ${output} DESTINATION ${folder})
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+  carom_install_output(schema ${data} carom.schema.json)
+  carom_install_output(man ${CMAKE_INSTALL_MANDIR}/man1 carom.1)
+  carom_install_output(completion ${CMAKE_INSTALL_DATADIR}/bash-completion/completions carom)
+endif()

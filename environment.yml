@@ -1,0 +1,29 @@
+# Everything that carom needs, for machines without Debian's packages. See docs/install.md.
+name: carom
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # To build
+  - cxx-compiler
+  - cmake>=3.22
+  - ninja
+  - ccache
+  - pkg-config
+  - cli11
+  - fmt
+  - glm
+  - libhwy
+  - libsqlite
+  - nlohmann_json
+  - sleef
+  - tbb-devel
+  - xxhash
+  # To plot
+  - python>=3.11
+  - matplotlib-base
+  - pandas
+  # To test
+  - catch2
+  - jsonschema
+  - pytest
