@@ -13,6 +13,7 @@ Command schemaCommand();
 Command manCommand();
 Command completionCommand();
 Command mergeCommand();
+Command dbCommand();
 
 Program describeProgram() {
   Program program{"Headless, deterministic simulator of shots and drives.", "carom " CAROM_VERSION};
@@ -31,6 +32,7 @@ Program describeProgram() {
       solveCommand(),
       schemaCommand(),
       mergeCommand(),
+      dbCommand(),
       manCommand(),
       completionCommand(),
   };

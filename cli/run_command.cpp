@@ -4,6 +4,7 @@
 
 #include "batch_flags.hpp"
 #include "console.hpp"
+#include "db_play.hpp"
 #include "flags.hpp"
 #include "formats/numbers.hpp"
 #include "totals.hpp"
@@ -15,6 +16,7 @@ struct RunOptions {
   std::string scenario;
   BatchOptions batch;
   TableOptions tables;
+  PlayOptions play;
   std::vector<Expectation> expectations;
 };
 
@@ -29,8 +31,10 @@ Shard parseShard(const std::string& word) {
 
 bool isStdout(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
 
-Totals simulate(const Plan& plan, const RunOptions& options) {
+Totals simulate(Play& play, const RunOptions& options) {
+  const Plan& plan = play.plan();
   TableOptions tables = options.tables;
+  if (!options.play.database.empty()) tables.otherInputs.push_back({"the database", options.play.database});
   const bool othersUseStdout = isStdout(tables.frames) || isStdout(tables.events) || isStdout(tables.summary);
   if (tables.outcomes.empty() && !othersUseStdout) tables.outcomes = std::string("-");
   // A bar would be torn up by rows scrolling past it.
@@ -42,18 +46,20 @@ Totals simulate(const Plan& plan, const RunOptions& options) {
                   !options.batch.quiet && !rowsOnScreen);
   Runner runner(plan, options.batch.machine);
   return writeTables(runner, selection, tables,
-                     {[&bar](const Totals& totals) { bar.update(totals.tally.runs()); }});
+                     {[&bar](const Totals& totals) { bar.update(totals.tally.runs()); }, play.observer()});
 }
 
 int run(const RunOptions& options) {
-  const Plan plan(loadScenario(options.scenario, options.batch.changes));
+  Play play(options.play, options.scenario, options.batch, options.tables.shard.has_value());
+  const Plan& plan = play.plan();
   printNotes(plan, options.batch);
-  const Totals totals = simulate(plan, options);
+  const Totals totals = simulate(play, options);
   if (!options.batch.quiet) printTotals(plan.kind(), totals);
   bool met = true;
   for (const Expectation& expectation : options.expectations) {
     met &= checkExpectation(expectation, plan.kind(), totals.tally);
   }
+  if (met) play.record();
   return met ? kDone : kDiffered;
 }
 
@@ -92,10 +98,11 @@ std::vector<Flag> ownFlags(RunOptions& options) {
 Command runCommand() {
   const auto options = std::make_shared<RunOptions>();
   Command command{"run", "Simulate one run or millions"};
-  command.arguments = {
-      {"SCENARIO", "A JSON file, or - for stdin", Argument::Count::One, storeIn(options->scenario)}};
+  command.arguments = {{"SCENARIO", "A JSON file, or - for stdin; not needed with --course",
+                        Argument::Count::Optional, storeIn(options->scenario)}};
   command.flags = ownFlags(*options);
   addBatchFlags(command, options->batch);
+  addPlayFlags(command, options->play);
   command.examples = {
       "carom run shot.json --set shot.speed=7.3 --frames path.csv",
       "carom run shot.json --table shots.csv --keep shooter -o outcomes.csv",

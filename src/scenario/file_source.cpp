@@ -26,7 +26,7 @@ std::shared_ptr<const InputFile> FileSource::loadNamed(const Value& name, const 
     refuseValue(name, path, "the name of a file");
   }
   try {
-    return load(pathNamedBy(name));
+    return load(locate(name));
   } catch (const InputError& error) {
     refuse(name, path, error.what());
   }
@@ -36,6 +36,8 @@ std::map<std::string, std::shared_ptr<const InputFile>> FileSource::loaded() con
   const std::lock_guard lock(mutex_);
   return files_;
 }
+
+std::string FileSource::locate(const Value& name) const { return pathNamedBy(name); }
 
 std::shared_ptr<const InputFile> FileSource::fetch(const std::string& path) { return loadFile(path); }
 

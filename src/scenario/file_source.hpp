@@ -27,6 +27,9 @@ class FileSource {
   std::map<std::string, std::shared_ptr<const InputFile>> loaded() const;
 
  protected:
+  // The path to fetch for a name; by default pathNamedBy().
+  virtual std::string locate(const Value& name) const;
+
   // The file's label must be its path: the names inside it are taken from there.
   virtual std::shared_ptr<const InputFile> fetch(const std::string& path);
 

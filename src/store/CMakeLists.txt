@@ -1,0 +1,1 @@
+carom_layer(store PUBLIC carom_batch PRIVATE SQLite::SQLite3)

@@ -1,0 +1,58 @@
+#include "store/scoring.hpp"
+
+#include <vector>
+
+namespace carom {
+namespace {
+
+// The column's value in each valid run.
+std::vector<double> valuesOf(const Kind& kind, std::string_view column, const Block& block) {
+  std::vector<double> values;
+  if (column.empty()) return values;
+  const std::optional<std::size_t> own = findColumn(kind, column);
+  const bool isTime = column == "time";
+  for (const Outcome& outcome : block.outcomes) {
+    if (outcome.result == Outcome::kInvalid) continue;
+    const double made = outcome.result < kind.madeResults ? 1 : 0;
+    values.push_back(own ? outcome.own[*own] : isTime ? outcome.time : made);
+  }
+  return values;
+}
+
+}  // namespace
+
+ScoreRule scoreRuleOf(const Kind& kind) {
+  if (kind.name == "basketball") return {.column = "points", .unit = "points"};
+  if (kind.name == "minigolf") return {.column = "strokes", .unit = "strokes", .race = true};
+  if (kind.name == "kart") return {.column = "time", .unit = "seconds", .race = true};
+  if (kind.name == "gun") return {.column = "hits", .unit = "hits", .tries = "shots"};
+  if (kind.name == "bubbles") return {.column = "trapped", .unit = "trapped", .drawsItself = true};
+  return {.column = "made", .unit = "made"};
+}
+
+Delivery Scorer::observe(const Block& block) {
+  Tally tally;
+  tally.add(block.outcomes);
+  return [this, tally, values = valuesOf(kind_, rule_.column, block),
+          tries = valuesOf(kind_, rule_.tries, block)] {
+    tally_ += tally;
+    for (const double value : values) total_ += value;
+    for (const double count : tries) tries_ += count;
+  };
+}
+
+Score Scorer::score() const {
+  Score score{total_, tally_.runs(), tally_.made(kind_), tries_};
+  if (rule_.race && score.made < score.runs) score.value.reset();
+  return score;
+}
+
+Score scoreOf(const Plan& plan, const Selection& selection, const Machine& machine) {
+  Scorer scorer(plan.kind());
+  Runner(plan, machine).run(selection, [&scorer](Simulator& simulator, RunRange range, const AwaitTurn&) {
+    return scorer.observe(simulator.simulate(range));
+  });
+  return scorer.score();
+}
+
+}  // namespace carom

@@ -1,0 +1,51 @@
+#pragma once
+// What a batch scores.
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "batch/runner.hpp"
+
+namespace carom {
+
+// A score is one outcome column, added up over all runs.
+struct ScoreRule {
+  std::string_view column;  // "made", "time", or one of the kind's own
+  std::string_view unit;
+  bool race = false;         // lower is better, and there is no score unless every run is made
+  std::string_view tries{};  // a column that the player controls and that may not exceed the course's
+  bool drawsItself = false;  // the seed matters even without noise
+};
+
+ScoreRule scoreRuleOf(const Kind& kind);
+
+struct Score {
+  std::optional<double> value;  // none for an unfinished race
+  std::uint64_t runs = 0;
+  std::uint64_t made = 0;
+  double tries = 0;
+};
+
+class Scorer {
+ public:
+  explicit Scorer(const Kind& kind) : kind_(kind), rule_(scoreRuleOf(kind)) {}
+
+  // Any thread may call it, with a block that has all its columns. The deliveries add in run order, so a
+  // sum of times does not depend on where the blocks were cut.
+  Delivery observe(const Block& block);
+
+  Score score() const;
+
+ private:
+  const Kind& kind_;
+  ScoreRule rule_;
+  Tally tally_;
+  double total_ = 0;
+  double tries_ = 0;
+};
+
+// Simulates the runs for their score alone. Throws InputError.
+Score scoreOf(const Plan& plan, const Selection& selection, const Machine& machine);
+
+}  // namespace carom
