@@ -167,11 +167,8 @@ Vec3 spinFor(const Stance& stance, const Vec2& heading) {
 }
 
 State launchState(const Stance& stance, const Release& release) {
-  const SinCos turn = sinCosDeg(release.azimuthDeg);
   const SinCos up = sinCosDeg(release.elevationDeg);
-  const Vec2& bearing = stance.bearing;
-  const Vec2 heading(turn.cos * bearing.x - turn.sin * bearing.y,
-                     turn.sin * bearing.x + turn.cos * bearing.y);
+  const Vec2 heading = turnedDeg(stance.bearing, release.azimuthDeg);
   return {0, stance.position, release.speed * Vec3(up.cos * heading.x, up.cos * heading.y, up.sin),
           spinFor(stance, heading)};
 }

@@ -1,6 +1,7 @@
 #include "ball/contact.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "ball/trace.hpp"
 
@@ -59,11 +60,7 @@ void Contact::play(Shot& shot) {
     if (shot.ending != Ending::None) return;
     dropParted(shot);
     if (touches_.empty()) return;
-    for (const Touch& touch : touches_) {
-      if (touch.tile < 0) continue;
-      shot.referee->onTile(shot, touch.tile);
-      break;
-    }
+    announceMoves(shot);
     if (isAtRest(shot.state)) {
       shot.state.velocity = shot.state.spin = {};
       shot.ending = Ending::Rest;
@@ -124,7 +121,10 @@ void Contact::resolveImpacts(Shot& shot) {
 
 // Records a bounce or the start of lasting contact. Returns whether the referee ended the shot there.
 bool Contact::announce(Shot& shot, Touch& touch, bool isHit, bool lasting) {
-  if (lasting) touch.hold = Hold::Held;
+  if (lasting) {
+    touch.hold = Hold::Held;
+    touch.heldSurface = touch.surface;
+  }
   if (shot.trace != nullptr) {
     shot.trace->event(lasting ? "contact" : "impact", shot.state, arena_.scene.surface(touch.surface).name,
                       &touch.normal());
@@ -135,11 +135,25 @@ bool Contact::announce(Shot& shot, Touch& touch, bool isHit, bool lasting) {
   return true;
 }
 
+// Rolling smoothly onto another tile or surface is told, but is no hit.
+void Contact::announceMoves(Shot& shot) {
+  bool onTile = false;
+  for (Touch& touch : touches_) {
+    if (touch.hold != Hold::Held) continue;
+    if (touch.heldSurface != touch.surface && shot.trace != nullptr &&
+        arena_.scene.surface(touch.heldSurface).name != arena_.scene.surface(touch.surface).name) {
+      release(shot, touch);
+      announce(shot, touch, false, true);
+    }
+    if (touch.tile >= 0 && !std::exchange(onTile, true)) shot.referee->onTile(shot, touch.tile);
+  }
+}
+
 void Contact::release(const Shot& shot, Touch& touch) const {
   if (touch.hold != Hold::Held) return;
   touch.hold = Hold::Released;
   if (shot.trace == nullptr || shot.ending != Ending::None) return;
-  shot.trace->event("leave", shot.state, arena_.scene.surface(touch.surface).name, &touch.normal());
+  shot.trace->event("leave", shot.state, arena_.scene.surface(touch.heldSurface).name, &touch.normal());
 }
 
 void Contact::dropParted(const Shot& shot) {
@@ -184,6 +198,7 @@ void Contact::refreshTouches(State& state, bool inCup, double margin) {
         if (touch.impulse >= 0 || (sameId && touch.id != old.id)) continue;
         if (dot(touch.normal(), old.normal()) < kSameSurface) continue;
         touch.hold = old.hold;
+        touch.heldSurface = old.heldSurface;
         touch.impulse = old.impulse;
         return true;
       }

@@ -25,6 +25,7 @@ class Contact {
   void resolveImpacts(Shot& shot);
   bool bounces(const Touch& touch, double closing) const;
   bool announce(Shot& shot, Touch& touch, bool isHit, bool lasting);
+  void announceMoves(Shot& shot);
   void release(const Shot& shot, Touch& touch) const;
   void dropParted(const Shot& shot);
   bool isAtRest(const State& state);

@@ -21,7 +21,8 @@ struct Touch {
   int surface = 0;
   int tile = -1;
   Hold hold = Hold::Fresh;
-  double impulse = 0;  // m/s along the normal, in the last solve
+  int heldSurface = 0;  // the one that the last `contact` event named
+  double impulse = 0;   // m/s along the normal, in the last solve
 
   const Vec3& normal() const { return near.normal; }
 };

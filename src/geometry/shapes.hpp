@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -50,6 +51,10 @@ using SharedMesh = std::shared_ptr<const TriangleMesh>;
 using Shape = std::variant<Plane, Box, Sphere, Capsule, Torus, SharedMesh>;
 
 Box turnedBox(const Vec3& center, const Vec3& size, const Quat& orientation);
+
+// For pictures: a convex polygon as a fan of triangles, and a circle with these two radii as a polygon.
+void addPolygon(TriangleMesh& mesh, std::span<const Vec3> corners);
+std::vector<Vec3> circlePoints(const Vec3& center, const Vec3& x, const Vec3& y);
 
 // Brings a file's own axes and units into the world: z made up, scaled, turned about z, then moved.
 struct MeshPlacement {

@@ -28,6 +28,11 @@ Vec3 rotate(const Quat& q, const Vec3& v) {
   return v + q.w * twice + cross(axis, twice);
 }
 
+Vec2 turnedDeg(const Vec2& v, double degrees) {
+  const SinCos turn = sinCosDeg(degrees);
+  return {turn.cos * v.x - turn.sin * v.y, turn.sin * v.x + turn.cos * v.y};
+}
+
 Quat turnDeg(const Vec3& unitAxis, double degrees) { return fromHalfAngle(unitAxis, sinCosDeg(degrees / 2)); }
 
 Quat turnBy(const Vec3& rotationVector) {

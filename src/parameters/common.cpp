@@ -29,6 +29,12 @@ void declareCommon(Fields& fields, World& world, SimSettings& sim, bool hasEndHe
   });
 }
 
+void refuseBoth(const Fields& fields, const std::string& key, const std::string& other) {
+  const std::string prefix = fields.prefix();
+  throw BadValue(prefix + key,
+                 "cannot be given together with " + prefix + other + "; remove one, or set it to null");
+}
+
 Vec3 requireDirection(const Vec3& v, const std::string& path) {
   if (length(v) < 1e-9) throw BadValue(path, "has no length; a direction such as [0, 0, 1] is needed");
   return v / length(v);

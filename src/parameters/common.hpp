@@ -35,6 +35,9 @@ struct SimSettings {
 // Declares `world` and `sim`. Only kinds with a ball in flight have `sim.end_height`.
 void declareCommon(Fields& fields, World& world, SimSettings& sim, bool hasEndHeight = false);
 
+// Throws BadValue for two keys of the group being declared that exclude each other.
+[[noreturn]] void refuseBoth(const Fields& fields, const std::string& key, const std::string& other);
+
 // The unit vector along `v`. Throws BadValue for one of no length.
 Vec3 requireDirection(const Vec3& v, const std::string& path);
 

@@ -31,42 +31,31 @@ Launched releaseByVelocity(const Launch& launch, const ball::Stance& stance) {
 }  // namespace
 
 void declareLaunch(Fields& f, Launch& launch, const Declare& declareAim) {
-  const auto refuse = [&](bool both, const char* key, const char* other) {
-    if (both)
-      throw BadValue(f.prefix() + key,
-                     fmt::format("cannot be given together with {}{}; keep one of them", f.prefix(), other));
-  };
   f.number("position", launch.position, kCoordinate, "The ball's centre at release.");
   const bool velocity =
       f.number("velocity", launch.velocity, {"m/s", -ball::kFastestShot, ball::kFastestShot},
-               "The velocity at release, in place of speed and both angles.");
+               "The velocity at release, in place of speed. It overrides both angles.");
   bool speed = false;
   if (f.offers(!launch.velocity)) {
     speed = f.number("speed", launch.speed, {"m/s", 0, ball::kFastestShot},
                      "Speed at release. Unset, the shot is aimed.");
-    refuse(speed && velocity, "speed", "velocity");
-    refuse(
-        f.number("elevation_deg", launch.elevationDeg, kElevation, "Angle above the horizontal.") && velocity,
-        "elevation_deg", "velocity");
-    refuse(f.number("azimuth_deg", launch.azimuthDeg, kAngle,
-                    "Angle to the left of the aimed bearing; with no aim, of the bearing to the ring or "
-                    "goal, or else +x.") &&
-               velocity,
-           "azimuth_deg", "velocity");
+    f.number("elevation_deg", launch.elevationDeg, kElevation, "Angle above the horizontal.");
+    f.number("azimuth_deg", launch.azimuthDeg, kAngle,
+             "Angle to the left of the aimed bearing; with no aim, of the bearing to the ring or goal, or "
+             "else +x.");
   }
+  if (speed && velocity) refuseBoth(f, "speed", "velocity");
   f.number("elevation_limits_deg", launch.elevationLimitsDeg, kElevation,
            "The elevation is clamped to this range.");
-  const bool spin =
-      f.number("spin", launch.spin, {"rad/s", -1e4, 1e4}, "The spin, in place of backspin and sidespin.");
+  f.number("spin", launch.spin, {"rad/s", -1e4, 1e4}, "The spin. It overrides backspin and sidespin.");
   if (f.offers(!launch.spin)) {
-    refuse(f.number("backspin_hz", launch.backspinHz, kSpinRate, "Backspin; negative is topspin.") && spin,
-           "backspin_hz", "spin");
-    refuse(f.number("sidespin_hz", launch.sidespinHz, kSpinRate, "Spin about +z.") && spin, "sidespin_hz",
-           "spin");
+    f.number("backspin_hz", launch.backspinHz, kSpinRate, "Backspin; negative is topspin.");
+    f.number("sidespin_hz", launch.sidespinHz, kSpinRate, "Spin about +z.");
   }
-  if (f.offers(launch.aims())) {
-    const bool aim = f.group("aim", "Where the shot is aimed, when it has no speed or velocity.", declareAim);
-    refuse(aim && (speed || velocity), "aim", speed ? "speed" : "velocity");
+  if (f.offers(launch.aims()) &&
+      f.group("aim", "Where the shot is aimed, when it has no speed or velocity.", declareAim) &&
+      (speed || velocity)) {
+    refuseBoth(f, "aim", speed ? "speed" : "velocity");
   }
 }
 

@@ -32,7 +32,8 @@ class ShotModel : public Model {
  protected:
   // Adds the kind's own solids to the cleared scene. Throws BadValue.
   virtual void buildSetting() = 0;
-  // Which steps its rules must see. With `columns` false, only the result and the points are wanted.
+  // Which steps its rules must see, in the finished scene. With `columns` false, only the result and the
+  // points are wanted.
   virtual ball::Watch watch(bool columns) const = 0;
   virtual Vec2 bearing() const = 0;
   // Where the shot is aimed, if anywhere. Throws BadValue.

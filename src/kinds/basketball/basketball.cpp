@@ -17,16 +17,12 @@ struct AimSettings {
 };
 
 void declareAim(Fields& f, AimSettings& aim) {
-  const bool board =
-      f.number("board", aim.board, kCoordinate, "Aims the touch at this [y, z] of the board instead.");
+  f.number("board", aim.board, kCoordinate,
+           "Aims the touch at this [y, z] of the board. It overrides depth and left.");
   if (f.offers(!aim.board)) {
-    const bool depth = f.number("depth", aim.depth, kCoordinate,
-                                "How far past the ring's centre it comes down through hoop.height.");
-    const bool left = f.number("left", aim.left, kCoordinate, "How far to the shooter's left of the centre.");
-    if (board && (depth || left)) {
-      throw BadValue(f.prefix() + (depth ? "depth" : "left"),
-                     "cannot be given together with shot.aim.board; keep one of them");
-    }
+    f.number("depth", aim.depth, kCoordinate,
+             "How far past the ring's centre it comes down through hoop.height.");
+    f.number("left", aim.left, kCoordinate, "How far to the shooter's left of the centre.");
   }
   f.number("entry_angle_deg", aim.entryAngleDeg, {"deg", 0, 90},
            "Its angle below the horizontal there. The elevation is then solved too.");
