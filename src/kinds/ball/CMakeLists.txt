@@ -1,0 +1,1 @@
+carom_layer(kind_ball PUBLIC carom_shot)

@@ -1,0 +1,129 @@
+#include "kinds/minigolf/hole.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace carom::minigolf {
+namespace {
+
+// The surfaces' order in the scene; obstacles follow.
+enum HoleSurface { kGreen, kWall, kCupSide, kCupBottom };
+
+Plane openGreen(const GreenSettings& green) {
+  const SinCos slope = sinCosDeg(green.slopeDeg);
+  return {{}, {0, slope.sin, slope.cos}};
+}
+
+double rollingOf(const GreenSettings& green, const ball::Air& air) {
+  constexpr double kStimpSpeed = 1.83;  // m/s
+  constexpr double kFoot = 0.3048;      // m
+  if (green.rolling) return *green.rolling;
+  return square(kStimpSpeed) / (2 * green.stimpFt * kFoot * std::max(air.gravity, 0.01));
+}
+
+std::array<Vec3, 4> wallOn(const Edge& edge, double height) {
+  return {edge.from, edge.to, edge.to + height * kUnitZ, edge.from + height * kUnitZ};
+}
+
+// The point and normal of the surface under a spot. It is found by lowering a bead, which is small enough to
+// reach any place that a ball can, and too big for the cracks between mesh pieces.
+Plane surfaceAt(const Spot& spot, const ball::Arena& arena) {
+  const ball::Scene& scene = arena.scene;
+  const double bead = 0.02 * arena.physics.radius;
+  double top = scene.bounds().high.z;
+  for (const Plane& plane : scene.planes()) {
+    const Vec3 beside = Vec3(spot.place.x, spot.place.y, 0) - plane.point;
+    if (plane.normal.z > 0.1) top = std::max(top, -dot(beside, plane.normal) / plane.normal.z);
+  }
+  Vec3 center(spot.place.x, spot.place.y, spot.height.value_or(top) + 0.5 * arena.physics.radius);
+  constexpr double kDeepest = 1e6;  // m, at 1 m/s
+  double drop = std::isfinite(center.z) ? 1 : kDeepest;
+  for (int i = 0; i < 1000 && drop > 0 && drop < kDeepest; ++i) {
+    drop = scene.clearTime({center, -kUnitZ, {}, 0, kDeepest, bead}, false);
+    center.z -= drop;
+  }
+  ball::Neighbourhood near;
+  ball::Touches touches;
+  if (drop == 0) near.findTouches(scene, center, bead, ball::kHeldGap, false, {}, touches);
+  for (const ball::Touch& touch : touches) {
+    Plane surface{center - touch.near.distance * touch.normal(), touch.normal()};
+    if (const auto* facet = std::get_if<Facet>(&touch.piece->solid)) {
+      surface = {facet->corners[0], facet->normal.z < 0 ? -facet->normal : facet->normal};
+    } else if (!touch.near.flat) {
+      center = surface.point;
+    }
+    if (surface.normal.z < 0.1) continue;
+    center.z =
+        surface.point.z -
+        dot(Vec3(center.x, center.y, surface.point.z) - surface.point, surface.normal) / surface.normal.z;
+    return {center, surface.normal};
+  }
+  const std::string problem = fmt::format(
+      "is off the course: there is no surface to stand on at x = {}, y = {}{}", spot.place.x + 0.0,
+      spot.place.y + 0.0, spot.height ? fmt::format(", at or under z = {}", *spot.height + 0.0) : "");
+  if (spot.origin.empty()) throw BadValue(spot.path, problem);
+  throw InputError(fmt::format("{}the {} {}", spot.origin, spot.path.substr(0, 3), problem));
+}
+
+}  // namespace
+
+Hole buildHole(const Settings& settings, ball::Arena& arena) {
+  Hole hole{layoutOf(settings), {}, kWall, kCupBottom};
+  arena.physics = physicsOf(settings.world, settings.sim, settings.ball);
+  ball::Scene& scene = arena.scene;
+  scene.clear();
+  ball::Surface green = settings.green.surface;
+  green.rolling = rollingOf(settings.green, arena.physics.air);
+  const ball::Surface cup{"cup", settings.cup.restitution, green.friction};
+  for (const ball::Surface& surface : {green, settings.walls, cup, cup}) scene.addSurface(surface);
+
+  if (!settings.course.present) scene.add(openGreen(settings.green), kGreen);
+  int tile = 0;
+  for (const std::vector<Vec3>& corners : hole.layout.tiles) scene.addPolygon(corners, kGreen, tile++);
+  addObstacles(settings.obstacles, scene);
+  scene.finish();
+  const Plane tee = surfaceAt(hole.layout.tee, arena);
+  const Plane mouth = surfaceAt(hole.layout.cup, arena);
+  hole.start = tee.point + settings.ball.radius * tee.normal;
+
+  for (const Edge& edge : hole.layout.walls) scene.addPolygon(wallOn(edge, settings.wallHeight), kWall);
+  scene.finish();
+  scene.cutCup({{mouth.point, settings.cup.radius, 0, axesAbout(mouth.normal)}, settings.cup.depth}, kCupSide,
+               kCupBottom);
+
+  const auto planes = scene.planes();
+  const bool hasFloor =
+      std::any_of(planes.begin(), planes.end(), [](const Plane& plane) { return plane.normal.z > 0; });
+  const double cupBottom = mouth.point.z - settings.cup.depth - settings.cup.radius;
+  arena.endHeight =
+      hasFloor ? -kInfinity : std::min(scene.bounds().low.z, cupBottom) - 2 * settings.ball.radius;
+  return hole;
+}
+
+Scenery sceneryOf(const Settings& settings, const Hole& hole, const ball::Cup& cup) {
+  Scenery scenery;
+  if (!settings.course.present) scenery.fixed.push_back({"green", "green", openGreen(settings.green)});
+  const auto addPart = [&](const char* name, TriangleMesh mesh) {
+    if (!mesh.triangles.empty())
+      scenery.fixed.push_back({name, name, std::make_shared<TriangleMesh>(std::move(mesh))});
+  };
+  TriangleMesh tiles;
+  for (const std::vector<Vec3>& corners : hole.layout.tiles) addPolygon(tiles, corners);
+  addPart("green", std::move(tiles));
+  TriangleMesh walls;
+  for (const Edge& edge : hole.layout.walls) addPolygon(walls, wallOn(edge, settings.wallHeight));
+  if (settings.wallHeight > 0) addPart("wall", std::move(walls));
+
+  // The green is drawn whole, so the cup's mouth is a disc just above it.
+  const Ring& lip = cup.lip;
+  TriangleMesh mouth;
+  addPolygon(mouth,
+             circlePoints(lip.center + 5e-4 * lip.axes.z, lip.radius * lip.axes.x, lip.radius * lip.axes.y));
+  addPart("cup", std::move(mouth));
+  addObstacles(settings.obstacles, scenery);
+  addBall(settings.ball, scenery);
+  return scenery;
+}
+
+}  // namespace carom::minigolf

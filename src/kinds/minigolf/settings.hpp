@@ -1,0 +1,59 @@
+#pragma once
+// The keys of a minigolf scenario.
+
+#include "shot/ball_setup.hpp"
+
+namespace carom::minigolf {
+
+struct GreenSettings {
+  double stimpFt = 10;
+  std::optional<double> rolling;
+  ball::Surface surface{"green", 0.3, 0.5};
+  double slopeDeg = 0;
+};
+
+struct CupSettings {
+  std::vector<double> position;  // m; empty for the course file's
+  double radius = 0.053975;      // m
+  double depth = 0.1016;         // m
+  double restitution = 0;
+};
+
+struct CourseSettings {
+  struct Tile {
+    std::vector<Vec3> vertices;  // m
+  };
+  bool present = false;
+  FileName file;
+  int hole = 1;
+  double scale = 1;
+  std::vector<Tile> tiles;
+};
+
+struct Stroke {
+  double speed = 1.6;  // m/s
+  std::optional<double> power;
+  std::optional<double> maxSpeed;  // m/s
+  double azimuthDeg = 0;
+  double roll = 1;
+};
+
+struct Settings {
+  World world;
+  SimSettings sim;
+  BallSettings ball{0.021335, 0.04593, 0.4, 0, 0, false};
+  GreenSettings green;
+  ball::Surface walls{"wall", 0.7, 0.1};
+  double wallHeight = 0.1;  // m
+  CourseSettings course;
+  std::vector<double> tee;  // m; empty for the course file's
+  CupSettings cup;
+  std::optional<int> par;
+  std::vector<Obstacle> obstacles;
+  double maxSpeed = 5;  // m/s
+  std::vector<Stroke> strokes{Stroke{}};
+};
+
+void declare(Fields& fields, Settings& settings);
+
+}  // namespace carom::minigolf
