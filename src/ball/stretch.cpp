@@ -85,10 +85,17 @@ Stretch::Crossings Stretch::crossings(const Vec3& normal, double level) const {
   return found;
 }
 
+bool Stretch::mayReach(double height) const {
+  const double bulge = 0.25 * duration * std::abs(to.velocity.z - from.velocity.z);
+  return height >= std::min(from.position.z, to.position.z) - bulge &&
+         height <= std::max(from.position.z, to.position.z) + bulge;
+}
+
 std::optional<double> Stretch::fallsTo(double height) const {
   constexpr double kFalling = -1e-12;  // m/s; rounding gives less to a ball that rolls on the level
   if (height == -kInfinity) return std::nullopt;
   if (from.velocity.z >= kFalling && to.velocity.z >= kFalling) return std::nullopt;
+  if (from.position.z > height && !mayReach(height)) return std::nullopt;
   if (from.velocity.z < kFalling && from.position.z <= height) return 0;
   const Cubic<double> c = along(*this, kUnitZ, height);
   if (from.velocity.z >= kFalling) {

@@ -32,6 +32,9 @@ struct Stretch {
   // Where the centre crosses the plane dot(x, normal) = level, in order. A point on it counts as below.
   Crossings crossings(const Vec3& normal, double level) const;
 
+  // False only if the centre is never at this height (m). It is quicker than a search.
+  bool mayReach(double height) const;
+
   // The first time at which the centre is moving down, at or below this height (m).
   std::optional<double> fallsTo(double height) const;
 
