@@ -22,7 +22,7 @@ def fill(path: Path, scenario: str, whole: bool) -> list[float]:
     scores = [draw.randrange(200) if whole else draw.uniform(5, 60) for _ in range(SCORES - 1)]
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("PRAGMA cache_size = -200000")
-        database.executemany("INSERT INTO players (name) VALUES (?)", ((f"p{i}",) for i in range(PLAYERS - 1)))
+        database.executemany("INSERT INTO players (name) VALUES (?)", ((str(i),) for i in range(1, PLAYERS)))
         first, direction = database.execute("SELECT score, direction FROM scores").fetchone()
         same = "course_id, kind, direction, runs, made, engine, revision"
         database.executemany(f"INSERT INTO scores (player_id, score, {same}) SELECT ?, ?, {same} "
@@ -36,7 +36,8 @@ def main() -> None:
             path = Path(folder) / "scores.db"
             best = fill(path, scenario, name == "points")
             top: Command = [CAROM, "db", path, "scores", "--top", "10", "--no-header"]
-            for what, timing in best_of({"one course": [*top, "--course", "main"], "every course": top}).items():
+            listings = best_of({"one course": [*top, "--course", "main"], "every course": top})
+            for what, timing in listings.items():
                 if [float(line.split(",")[3]) for line in timing.stdout.splitlines()] != best:
                     raise SystemExit(f"these are not the best ten:\n{timing.stdout}")
                 report(f"top ten of a million ({name}), {what}", f"{1000 * timing.wall_s:.1f} ms",

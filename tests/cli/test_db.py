@@ -35,7 +35,7 @@ def club(carom):
 def test_a_stored_course_outlives_its_files(club):
     shutil.copytree(club.root / "scenarios/kart", club.folder / "a/kart")
     mesh = club.write("a/wedge.obj", "v 3 0 -3\nv 3 0 -1\nv 3 2 -2\nf 1 2 3\n")
-    club.write("a/b/laps.csv", "controls,kart.max_speed\n../kart/garden-lap.csv,9\n../kart/garden-lap.csv,2\n")
+    club.write("a/b/laps.csv", "controls,max_speed\n../kart/garden-lap.csv,9\n../kart/garden-lap.csv,2\n")
     club.write("a/c.json", {"kind": "kart", "maze": {"file": "kart/garden.txt"}, "table": "b/laps.csv",
                             "obstacles": [{"shape": "mesh", "file": str(club.folder / mesh)}],
                             "sim": {"fps": 1, "max_time": 30}})
@@ -43,7 +43,8 @@ def test_a_stored_course_outlives_its_files(club):
     before = [club("run", "a/c.json", table, "-").stdout for table in tables]
     club("db", "club.db", "add-course", "garden", "a/c.json")
     shutil.rmtree(club.folder / "a")
-    assert [club("run", "--db", "club.db", "--course", "garden", table, "-").stdout for table in tables] == before
+    after = [club("run", "--db", "club.db", "--course", "garden", table, "-").stdout for table in tables]
+    assert after == before
     assert [(row["name"], row["kind"], row["files"]) for row in listed(club, "courses")] == \
         [("garden", "kart", 5), ("lap", "kart", 1)]
 
@@ -77,7 +78,8 @@ def test_verify_needs_only_the_database(club):
     club(*own, "--set", "controls=drive.csv")
     club(*own, "--table", "t/rows.csv", "--keep", "who")
     club(*own, "--table", "-", stdin="controls.0.throttle\n0.875\n")
-    club("run", "-", "--db", "club.db", "--player", "Ada", stdin=json.dumps({**LAP, "controls": "t/fast.csv"}))
+    club("run", "-", "--db", "club.db", "--player", "Ada",
+         stdin=json.dumps({**LAP, "controls": "t/fast.csv"}))
     shutil.rmtree(club.folder / "t")
     club.write("drive.csv", "not this one")
     # 8.5 m from rest, under 4 m/s^2 of full throttle less 1 of friction.
@@ -109,7 +111,8 @@ def test_names_stay_text(club):
         club("db", "club.db", "add-player", name)
         club("db", "club.db", "add-course", name, "lap.json")
         club("run", "--db", "club.db", "--course", name, "--player", name)
-        assert [(row["player"], row["course"]) for row in listed(club, "scores", "--course", name)] == [(name, name)]
+        [row] = listed(club, "scores", "--course", name)
+        assert row["player"] == row["course"] == name
     assert [row["name"] for row in listed(club, "players")] == sorted([*names, "Ada"])
     assert "\n'=1+1,1," in club("db", "club.db", "players").stdout
     for file in [":memory:", "file:a?mode=memory"]:
@@ -158,8 +161,8 @@ def test_tables_are_written_whatever_becomes_of_the_score(club):
 
 
 def test_query_and_show(club):
-    assert listed(club, "query", "SELECT name, 1.5 AS name, NULL AS a, x'00ff' AS b, 7 AS c FROM players; -- x") == \
-        [{"name": "Ada", "name:2": 1.5, "a": None, "b": "00FF", "c": 7}]
+    select = "SELECT name, 1.5 AS name, NULL AS a, x'00ff' AS b, 7 AS c FROM players; -- x"
+    assert listed(club, "query", select) == [{"name": "Ada", "name:2": 1.5, "a": None, "b": "00FF", "c": 7}]
     assert listed(club, "query", "PRAGMA integrity_check") == [{"integrity_check": "ok"}]
     assert listed(club, "query", "SELECT count(*) AS n FROM json_each('[1, 2]')") == [{"n": 2}]
     assert {"table": "scores", "column": "revision", "type": "INTEGER"} in listed(club, "show")
@@ -170,10 +173,10 @@ def test_query_and_show(club):
 
 def test_query_only_reads(club):
     before = snapshot(club)
-    for statement in ["DELETE FROM players", "DELETE FROM players RETURNING id", "SELECT 1; DROP TABLE scores",
-                      "CREATE TEMP TABLE t (a)", "ATTACH 'other.db' AS other", "VACUUM INTO 'copy.db'", "VACUUM",
-                      "PRAGMA user_version = 9", "PRAGMA journal_mode = WAL", "PRAGMA query_only = OFF", "BEGIN",
-                      "REINDEX", "ANALYZE", ""]:
+    for statement in ["DELETE FROM players", "DELETE FROM players RETURNING id", "CREATE TEMP TABLE t (a)",
+                      "SELECT 1; DROP TABLE scores", "ATTACH 'other.db' AS other",
+                      "VACUUM INTO 'copy.db'", "VACUUM", "PRAGMA user_version = 9",
+                      "PRAGMA journal_mode = WAL", "PRAGMA query_only = OFF", "BEGIN", "REINDEX", "ANALYZE", ""]:
         assert "read-only" in club("db", "club.db", "query", statement, status=2).stderr
     assert "not authorized" in club("db", "club.db", "query", "SELECT load_extension('x')", status=2).stderr
     assert snapshot(club) == before
@@ -186,7 +189,7 @@ def test_other_files_are_refused_untouched(club):
         for suffix in ["", "-wal"]:
             shutil.copy(club.folder / f"open.db{suffix}", club.folder / f"other.db{suffix}")
     before = snapshot(club)
-    for file, message in [("club.db", "newer carom"), ("other.db", "not a carom"), ("lap.json", "not a carom")]:
+    for file, message in [("club.db", "newer carom"), ("other.db", "another"), ("lap.json", "not a carom")]:
         assert message in club("db", file, "add-player", "Bo", status=2).stderr
         assert message in club("db", file, "scores", status=2).stderr
         assert message in club(*PLAY, "--db", file, status=2).stderr
@@ -227,7 +230,7 @@ def test_a_kill_in_mid_write_leaves_whole_scores(club):
     club.write("big.json", json.dumps(LAP) + " " * 20_000_000)
     for _ in range(10):
         size = file.stat().st_size
-        writer = subprocess.Popen([club.program, *PLAY, "big.json"], cwd=club.folder, stdout=subprocess.DEVNULL)
+        writer = subprocess.Popen([club.program, *PLAY, "big.json", "-o", "/dev/null"], cwd=club.folder)
         while file.stat().st_size == size and writer.poll() is None:
             time.sleep(0.0005)
         writer.kill()

@@ -34,7 +34,8 @@ class Contest:
       "noise": {"shot.speed": {"normal": 0.3}}}, "made", "made"),
     ({"kind": "minigolf", "strokes": [{"speed": 0.3}, {"speed": 1.6}], "samples": 3}, "strokes", "strokes"),
     ({**LAP, "noise": {"kart.friction": {"normal": 0.1}}, "samples": 500}, "time", "seconds"),
-    ({"kind": "gun", "controls": [{"t": 0, "fire": True}, {"t": 1, "yaw_deg": 40, "fire": True}]}, "hits", "hits"),
+    ({"kind": "gun", "controls": [{"t": 0, "fire": True}, {"t": 1, "yaw_deg": 40, "fire": True}]},
+     "hits", "hits"),
     ({"kind": "bubbles"}, "trapped", "trapped"),
 ])
 def test_a_score_adds_up_one_column(carom, scenario, column, unit):
@@ -108,7 +109,8 @@ def test_only_the_shot_may_differ(carom):
 
 
 def test_a_course_with_a_table_keeps_its_rows(carom):
-    contest = Contest(carom, {"kind": "basketball", "table": carom.write("spots.csv", "position.0,wind.0\n3,1\n5,\n")})
+    spots = carom.write("spots.csv", "position.0,wind.0\n3,1\n5,\n")
+    contest = Contest(carom, {"kind": "basketball", "table": spots})
     for rows, flags, reason in [
         ("wind.0,elevation_deg,position.0\n1,50,3\n,60,5\n", [], None),
         ("position.0,wind.0,speed\n3,1,\n5,,8\n", [], None),
@@ -121,7 +123,8 @@ def test_a_course_with_a_table_keeps_its_rows(carom):
 
 def test_a_row_cannot_dodge_the_noise(carom):
     noisy = {**LAP, "table": [{"kart.friction": 1}, {"kart.friction": 2}],
-             "controls": [{"t": 0, "throttle": 0.9, "steer": 0}], "noise": {"controls.0.steer": {"normal": 0.001}}}
+             "controls": [{"t": 0, "throttle": 0.9, "steer": 0}],
+             "noise": {"controls.0.steer": {"normal": 0.001}}}
     contest = Contest(carom, noisy)
     carom.write("straight.csv", "t,throttle\n0,1\n")
     assert contest.play()["unranked"] is None
@@ -131,7 +134,8 @@ def test_a_row_cannot_dodge_the_noise(carom):
 
 def test_files_count_by_their_contents(carom):
     maze = (carom.root / "scenarios/kart/garden.txt").read_text()
-    contest = Contest(carom, {"kind": "kart", "maze": {"file": carom.write("maze.txt", maze)}, "driver": "auto"})
+    carom.write("maze.txt", maze)
+    contest = Contest(carom, {"kind": "kart", "maze": {"file": "maze.txt"}, "driver": "auto"})
     assert contest.play("--set", "maze.file=" + carom.write("copy.txt", maze))["unranked"] is None
     carom.write("maze.txt", maze.replace("G", " ", 1))
     assert contest.play("course.json")["unranked"] == "changed maze.file"

@@ -45,7 +45,8 @@ class Slurm:
         self.env = {**ours, "SLURM_CONF": str(folder / "slurm.conf")}
 
     def __call__(self, *command):
-        return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=60).stdout.strip()
+        done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=60)
+        return done.stdout.strip()
 
     def wait_for(self, output, *command):
         deadline = time.monotonic() + 120

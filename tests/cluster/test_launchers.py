@@ -45,8 +45,8 @@ class Batch:
 
     def start(self, *more):
         tables = ["-o", self.outputs[0].name, f"--summary={self.outputs[1].name}"]
-        return subprocess.Popen([self.launcher, "--shards", "4", *self.flags, *tables, *more], cwd=self.folder,
-                                env=self.env, stderr=subprocess.PIPE, text=True)
+        return subprocess.Popen([self.launcher, "--shards", "4", *self.flags, *tables, *more],
+                                cwd=self.folder, env=self.env, stderr=subprocess.PIPE, text=True)
 
     def run(self, *more, status=0):
         return finish(self.start(*more), status)
