@@ -11,8 +11,8 @@ import pytest
 G = 9.80665
 SPEED = ("--for", "shot.speed=6:9")
 SHOT = {"kind": "basketball"}
-SHOOTER = {"kind": "basketball", "noise": {"shot.speed": {"normal": 0.08}, "shot.elevation_deg": {"normal": 1.3}}}
-# A ray from the origin, at a wall 10 m away. The pivots coincide, so it hits if tan(yaw) is within WIDTH / 20.
+SHOOTER = {**SHOT, "noise": {"shot.speed": {"normal": 0.08}, "shot.elevation_deg": {"normal": 1.3}}}
+# A ray from the origin, at a wall 10 m away and 1 m to each side.
 GUN = {"kind": "gun", "wall": {"size": [2, 2]}}
 YAW_LIMIT = math.degrees(math.atan(0.1))
 # In a vacuum, through a level goal at the height of release.
@@ -55,7 +55,8 @@ def test_ends_are_made_and_noise_is_left_out(carom):
 
 
 def test_an_interval_stops_at_the_end_of_the_range(carom):
-    assert ends(solve(carom, GUN, "--for", "gun.yaw_deg=-1.25:30")) == pytest.approx([-1.25, YAW_LIMIT], abs=1e-6)
+    rows = solve(carom, GUN, "--for", "gun.yaw_deg=-1.25:30")
+    assert ends(rows) == pytest.approx([-1.25, YAW_LIMIT], abs=1e-6)
     assert ends(solve(carom, GUN, "--for", "gun.yaw_deg=-1:2", "--steps", 2)) == [-1, 2]
 
 
@@ -70,7 +71,8 @@ def test_whole_numbers_stay_whole(carom):
     made = [int(row["bubbles.count"]) for row in carom.table(bubbles, "--sweep", "bubbles.count=1:9:1")
             if row["made"] == "1"]
     assert 1 < len(made) < 9
-    assert solve(carom, bubbles, "--for", "bubbles.count=1:9") == [{"from": str(made[0]), "to": str(made[-1])}]
+    rows = solve(carom, bubbles, "--for", "bubbles.count=1:9")
+    assert rows == [{"from": str(made[0]), "to": str(made[-1])}]
 
 
 def test_without_noise_best_is_the_middle_of_the_widest_interval(carom):
@@ -105,7 +107,8 @@ def test_best_follows_a_thin_curved_ridge_to_its_peak(carom):
     # Errors of elevation matter least at 45 degrees, where the band is a thousandth of the speeds searched.
     lob = {**LOB, "goal": {"center": [10, 0, 1], "radius": 0.03}, "samples": 2000,
            "noise": {"shot.elevation_deg": {"normal": 2}, "shot.speed": {"normal": 0.003}}}
-    [best] = solve(carom, lob, *ranges("shot.speed=1:30", "shot.elevation_deg=5:89", "shot.azimuth_deg=-30:20"))
+    wide = ranges("shot.speed=1:30", "shot.elevation_deg=5:89", "shot.azimuth_deg=-30:20")
+    [best] = solve(carom, lob, *wide)
     assert float(best["shot.elevation_deg"]) == pytest.approx(45, abs=0.7)
     assert float(best["rate"]) > 0.82
 

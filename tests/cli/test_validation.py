@@ -7,9 +7,10 @@ import random
 
 INCH = 0.0254
 FREE_THROW = {"kind": "basketball", "shot": {"position": [4, 0, 2.13], "backspin_hz": 3}}
-SKILLED = {"shot.speed": {"normal": 0.08}, "shot.elevation_deg": {"normal": 1.3}, "shot.azimuth_deg": {"normal": 1}}
+SKILLED = {"shot.speed": {"normal": 0.08}, "shot.elevation_deg": {"normal": 1.3},
+           "shot.azimuth_deg": {"normal": 1}}
 
-# 125 free throws of one shooter (MLSE Sport Performance Lab, SPL Open Data), by inches from the ring's centre.
+# 125 free throws of one shooter (MLSE Sport Performance Lab, SPL Open Data), by inches from the centre.
 BAND_ENDS = [2, 4, 5, 6, 7, 8]
 MADE_OF_TAKEN = [(18, 18), (33, 36), (19, 21), (9, 12), (7, 13), (2, 11), (0, 14)]
 
@@ -23,8 +24,9 @@ def smaller_tail(made, taken, rate):
 def test_a_tracked_shooters_arrivals_go_in_as_the_real_ones_did(carom):
     draw = random.Random(1).gauss
     shots = [(draw(0.75, 4.0) * INCH, draw(0.1, 3.5) * INCH, draw(43.9, 1.8)) for _ in range(10000)]
-    carom.write("arrivals.csv", "depth,left,entry_angle_deg\n" + "".join("%r,%r,%r\n" % shot for shot in shots))
-    made = [int(row["made"]) for row in carom.table(FREE_THROW, "--table", "arrivals.csv", "--columns", "run,made")]
+    lines = ["depth,left,entry_angle_deg"] + ["%r,%r,%r" % shot for shot in shots]
+    rows = carom.table(FREE_THROW, "--table", carom.write("arrivals.csv", "\n".join(lines)))
+    made = [int(row["made"]) for row in rows]
     assert 0.65 <= sum(made) / len(shots) <= 0.80
 
     bands = [[] for _ in MADE_OF_TAKEN]
