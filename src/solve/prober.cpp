@@ -1,12 +1,28 @@
 #include "solve/prober.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace carom::solve {
 namespace {
 
 constexpr std::uint64_t kPointsPerDraw = 64;  // enough to fill the vector lanes
+constexpr std::uint64_t kMissBlock = 2048;
+
+// The columns that together say by how far a run misses.
+std::vector<std::size_t> missColumns(const Kind& kind) {
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kByKind{
+      {{"basketball", "entry_depth"},
+       {"basketball", "entry_left"},
+       {"ball", "miss_distance"},
+       {"minigolf", "distance"}}};
+  std::vector<std::size_t> columns;
+  for (const auto& [name, column] : kByKind) {
+    if (name == kind.name) columns.push_back(findColumn(kind, column).value());
+  }
+  return columns;
+}
 
 }  // namespace
 
@@ -34,6 +50,21 @@ RunRange Prober::newSamples(std::uint64_t count) {
   return {nextSample_ - count, nextSample_};
 }
 
+void Prober::share(std::uint64_t runs, const Runner::BlockWork& work) {
+  const auto counted = [&](Simulator& simulator, RunRange block, const AwaitTurn& turn) -> Delivery {
+    return [this, block, deliver = work(simulator, block, turn)] {
+      if (deliver) deliver();
+      runs_ += block.size();
+      if (progress_) progress_(runs_);
+    };
+  };
+  if (runner_ && runs > 0) {
+    runner_->run({{0, runs}}, counted);
+  } else {
+    counted(simulator_, {0, runs}, {})();
+  }
+}
+
 std::vector<Count> Prober::count(std::size_t points, std::uint64_t runsEach, const Cut& cut) {
   std::vector<Count> counts(points);
   const auto work = [&](Simulator& simulator, RunRange block, const AwaitTurn&) -> Delivery {
@@ -46,22 +77,15 @@ std::vector<Count> Prober::count(std::size_t points, std::uint64_t runsEach, con
         left.begin += trial.samples.size();
       }
     }
-    return [this, &counts, block, found = std::move(found)] {
+    return [this, &counts, found = std::move(found)] {
       for (const auto& [point, part] : found) {
         counts[point].made += part.made;
         counts[point].valid += part.valid;
         sawValidRun_ |= part.valid > 0;
       }
-      runs_ += block.size();
-      if (progress_) progress_(runs_);
     };
   };
-  const RunRange all{0, points * runsEach};
-  if (runner_ && all.size() > 0) {
-    runner_->run({all}, work);
-  } else {
-    work(simulator_, all, {})();
-  }
+  share(points * runsEach, work);
   return counts;
 }
 
@@ -96,6 +120,24 @@ std::vector<Count> Prober::scattered(std::span<const Point> points) {
     return Trial{
         combination_, std::span(values).subspan(point * width, size * width), true, {sample, sample + 1}};
   });
+}
+
+std::vector<double> Prober::misses(std::span<const Point> points) {
+  const std::vector<std::size_t> columns = missColumns(plan_.kind());
+  if (columns.empty()) return {};
+  std::vector<double> distances(points.size());
+  share(points.size(), [&](Simulator& simulator, RunRange block, const AwaitTurn&) {
+    for (std::uint64_t at = block.begin; at < block.end;) {
+      const std::vector<double> values = valuesOf(points.subspan(at, std::min(kMissBlock, block.end - at)));
+      for (const Outcome& outcome : simulator.simulate(Trial{combination_, values})) {
+        double squared = outcome.result == Outcome::kInvalid ? kAbsent : 0;
+        for (const std::size_t column : columns) squared += outcome.own[column] * outcome.own[column];
+        distances[at++] = std::sqrt(squared);
+      }
+    }
+    return Delivery();
+  });
+  return distances;
 }
 
 }  // namespace carom::solve

@@ -38,6 +38,9 @@ class Prober {
   // One run for each point, under noise that changes along the list and is new at each call.
   std::vector<Count> scattered(std::span<const Point> points);
 
+  // By how far each point misses without noise, or NaN. Empty for a kind that does not say.
+  std::vector<double> misses(std::span<const Point> points);
+
   // Samples that have not been used, and that are not those of the batch itself.
   RunRange newSamples(std::uint64_t count);
 
@@ -48,6 +51,7 @@ class Prober {
   // Cuts the first trial from a block of runs, and says which point it starts at.
   using Cut = std::function<Trial(RunRange block, std::size_t& firstPoint)>;
 
+  void share(std::uint64_t runs, const Runner::BlockWork& work);
   std::vector<Count> count(std::size_t points, std::uint64_t runsEach, const Cut& cut);
   std::vector<Count> countCommon(std::span<const double> values, bool noisy, RunRange samples);
 

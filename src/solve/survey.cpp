@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solve/homing.hpp"
 #include "solve/moves.hpp"
 
 namespace carom::solve {
@@ -12,6 +13,8 @@ constexpr std::array<std::uint64_t, kMostRanges> kPlacesPerStep{4, 16, 32, 64};
 constexpr std::array<std::uint64_t, kMostRanges> kPersistence{4, 8, 16,
                                                               16};  // times as many, if hits are few
 constexpr std::uint64_t kScanBlock = 2048;
+constexpr std::uint64_t kMostHomingStarts = 65536;
+constexpr int kNoisyTries = 8;
 constexpr std::size_t kFewHits = 32;
 constexpr std::size_t kEnoughHits = 1024;
 constexpr std::size_t kWalkers = 256;
@@ -38,16 +41,17 @@ class Surveyor {
   Surveyor(Prober& prober, bool noisy)
       : prober_(prober), dimensions_(prober.ranges().size()), noisy_(noisy) {}
 
-  std::vector<Point> scan(std::uint64_t steps) {
+  std::vector<Point> search(std::uint64_t steps) {
     const std::uint64_t usual = surveySize(dimensions_, steps);
     std::vector<Point> hits = madeAmong(corners());
-    for (std::uint64_t done = 0; hits.size() < kEnoughHits;) {
-      const std::uint64_t limit = hits.size() < kFewHits ? usual * kPersistence[dimensions_ - 1] : usual;
-      if (done >= limit) break;
-      std::vector<Point> places(std::min(kScanBlock, limit - done));
-      for (Point& place : places) place = evenPoint(++done, dimensions_);
-      for (const Point& hit : madeAmong(places)) hits.push_back(hit);
+    scan(usual, kEnoughHits, hits);
+    if (hits.size() < kFewHits) {
+      const std::vector<Point> starts = nextPlaces(std::min(usual / 4, kMostHomingStarts));
+      addMade(starts, hits);
+      const std::vector<Point> near = homeIn(prober_, starts, kWalkers);
+      for (int i = 0; i < (noisy_ ? kNoisyTries : 1); ++i) addMade(near, hits);
     }
+    scan(usual * kPersistence[dimensions_ - 1], kFewHits, hits);
     return hits;
   }
 
@@ -84,6 +88,21 @@ class Surveyor {
   }
 
  private:
+  void scan(std::uint64_t limit, std::size_t wanted, std::vector<Point>& hits) {
+    while (hits.size() < wanted && scanned_ < limit)
+      addMade(nextPlaces(std::min(kScanBlock, limit - scanned_)), hits);
+  }
+
+  std::vector<Point> nextPlaces(std::size_t count) {
+    std::vector<Point> places(count);
+    for (Point& place : places) place = evenPoint(++scanned_, dimensions_);
+    return places;
+  }
+
+  void addMade(const std::vector<Point>& places, std::vector<Point>& hits) {
+    for (const Point& hit : madeAmong(places)) hits.push_back(hit);
+  }
+
   // A limit is often all that works: full power, or the longest time.
   std::vector<Point> corners() const {
     std::vector<Point> all(std::size_t{1} << dimensions_);
@@ -116,6 +135,7 @@ class Surveyor {
   Prober& prober_;
   std::size_t dimensions_;
   bool noisy_;
+  std::uint64_t scanned_ = 0;
 };
 
 }  // namespace
@@ -126,7 +146,7 @@ std::uint64_t surveySize(std::size_t dimensions, std::uint64_t steps) {
 
 Survey survey(Prober& prober, std::uint64_t steps, bool noisy) {
   Surveyor surveyor(prober, noisy);
-  Survey found{surveyor.scan(steps)};
+  Survey found{surveyor.search(steps)};
   if (found.hits.empty()) return found;
   found.widths = surveyor.widthsAt(found.hits);
   if (found.hits.size() < kEnoughHits) surveyor.walk(found);
