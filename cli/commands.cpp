@@ -14,6 +14,7 @@ Command manCommand();
 Command completionCommand();
 Command mergeCommand();
 Command dbCommand();
+Command exportCommand();
 
 Program describeProgram() {
   Program program{"Headless, deterministic simulator of shots and drives.", "carom " CAROM_VERSION};
@@ -32,6 +33,7 @@ Program describeProgram() {
       solveCommand(),
       schemaCommand(),
       mergeCommand(),
+      exportCommand(),
       dbCommand(),
       manCommand(),
       completionCommand(),

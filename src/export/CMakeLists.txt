@@ -1,0 +1,1 @@
+carom_layer(export PUBLIC carom_batch)
