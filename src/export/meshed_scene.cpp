@@ -17,7 +17,7 @@ constexpr double kLeastPlaneReach = 10;  // m
 constexpr std::array<Paint, 14> kPaints{{
     {"obstacle", 0x8d99a6},
     {"floor", 0xe6d5b4},
-    {"wall", 0x9a9189},
+    {"wall", 0xcfc8c0},
     {"rim", 0xd55e00},
     {"board", 0xcfe3ee, 0.7},
     {"green", 0x9fd4b4},

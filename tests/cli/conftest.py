@@ -11,6 +11,10 @@ ROOT = Path(__file__).resolve().parents[2]
 CAROM = os.environ.get("CAROM", str(ROOT / "build/release/carom"))
 
 
+def all_kinds():
+    return json.loads(subprocess.check_output([CAROM, "schema"]))["properties"]["kind"]["enum"]
+
+
 class Shell:
     """Runs carom in a scratch folder."""
 

@@ -1,0 +1,1 @@
+"""Pictures, replays and sound from carom's tables."""

@@ -1,0 +1,48 @@
+"""Runs one command of carom-plot."""
+import importlib
+import logging
+import signal
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from .arguments import Command, parse
+from .messages import LOG, PlotError
+from .output import check_distinct, output_format, write_output
+from .program import Carom
+
+
+def carry_out(command: Command, options: Namespace, launcher: Path) -> None:
+    options.format = output_format(options.output, options.format, command.formats)
+    check_distinct(options.output, options.inputs)
+    if getattr(options, "sound", None):
+        check_distinct(options.sound, options.inputs)
+        if Path(options.sound).resolve() == Path(options.output).resolve():
+            raise PlotError(f"{options.sound}: is named by both -o and --sound")
+    from .inputs import Inputs  # pandas and matplotlib take a second to load
+    module, function = command.maker.split(".")
+    make = getattr(importlib.import_module(f"{__package__}.{module}"), function)
+    write_output(options.output,
+                 make(Inputs(options.inputs or ["-"], options.batch_flags, Carom(launcher)), options))
+
+
+def main(words: list[str], launcher: Path) -> int:
+    command, options = parse(words)
+    LOG.handlers = [logging.StreamHandler(sys.stderr)]
+    LOG.setLevel(logging.ERROR if options.quiet else logging.INFO)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    try:
+        carry_out(command, options, launcher)
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except ModuleNotFoundError as error:
+        problem = f"{error.name} is missing; install python3-matplotlib, python3-pandas and python3-pil"
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}"
+    except MemoryError:
+        problem = "out of memory; plot a summary (carom run --summary), or fewer --runs or --columns"
+    except PlotError as error:
+        problem = str(error)
+    LOG.error("carom-plot: %s", problem)
+    return 2

@@ -1,0 +1,125 @@
+"""Sorts the named files into tables and a scenario or scene, and has carom make what is missing."""
+import codecs
+import json
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Optional, Sequence
+
+from .messages import PlotError, listed
+from .program import Carom
+from .scene import Scene, parse_scene
+from .tables import Table, first_object
+
+
+@dataclass(frozen=True)
+class Need:
+    """A table that a picture is made from."""
+    name: str
+    columns: tuple[str, ...]
+    flag: str  # of `carom run`
+    command: str  # that makes one
+
+    def refusal(self, problem: str) -> PlotError:
+        return PlotError(f"{problem}\nMake the {self.name} with: {self.command}")
+
+
+FRAMES = Need("frames", ("run", "t", "body", "x", "y", "z", "vx"), "--frames",
+              "carom run SCENARIO --frames frames.csv")
+EVENTS = Need("events", ("run", "t", "event", "speed"), "--events", "carom run SCENARIO --events events.csv")
+OUTCOMES = Need("outcomes", ("run", "made"), "-o", "carom run SCENARIO -o outcomes.csv")
+
+
+def read_input(name: str) -> bytes:
+    """The file as UTF-8 with no byte order mark."""
+    if name == "-" and sys.stdin.isatty():
+        raise PlotError("no input: name a table or a scenario, or pipe one in")
+    data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace").encode()
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def is_scenario(data: bytes) -> bool:
+    """One JSON object, perhaps with comments, that is not a row of JSON Lines."""
+    if not re.match(rb"\s*(\{|//|/\*)", data):
+        return False
+    keys = first_object(data)
+    return keys is None or ("kind" in keys and not {"run", "runs", "rate", "from"} & keys.keys())
+
+
+class Inputs:
+    def __init__(self, names: Sequence[str], batch_flags: Sequence[str], carom: Carom) -> None:
+        self.carom = carom
+        self.tables: list[Table] = []
+        self._batch_flags = batch_flags
+        self._scenario: Optional[tuple[str, Optional[bytes]]] = None  # carom's argument and its stdin
+        self._scene: Optional[Scene] = None
+        for name in names:
+            self._add(name, read_input(name))
+        if batch_flags and self._scenario is None:
+            raise PlotError(
+                f"{batch_flags[0].split('=')[0]} changes a scenario, but none is among the inputs")
+
+    def _add(self, name: str, data: bytes) -> None:
+        label = "stdin" if name == "-" else name
+        if not is_scenario(data) and b'"carom_scene"' not in data[:100]:
+            self.tables.append(Table(label, data))
+        elif self._scenario is not None or self._scene is not None:
+            raise PlotError(f"{label}: is a second scenario or scene; give only one")
+        elif b'"carom_scene"' in data[:100]:
+            self._scene = parse_scene(label, data)
+        else:  # a pipe cannot be read twice
+            is_file = name != "-" and Path(name).is_file() and not name.startswith(("/dev/", "/proc/"))
+            self._scenario = (name, None) if is_file else ("-", data)
+
+    @property
+    def has_scenario(self) -> bool:
+        return self._scenario is not None
+
+    def sweeps(self, columns: Sequence[str]) -> bool:
+        """Whether the scenario has no table and sweeps each of these, so that its summary has them."""
+        batch = json.loads(self._ask("check", ["--resolved"]))
+        return "table" not in batch and set(columns) <= set(batch.get("sweep", {}))
+
+    def _ask(self, command: str, flags: Sequence[str]) -> bytes:
+        assert self._scenario is not None
+        name, stdin = self._scenario
+        return self.carom([command, "-q", *self._batch_flags, *flags, "--", name], stdin)
+
+    def simulate(self, need: Need, *flags: str) -> Table:
+        return Table(f"the scenario's {need.name}", self._ask("run", [need.flag, "-", *flags]))
+
+    def given(self, need: Need) -> Optional[Table]:
+        return next((table for table in self.tables if set(need.columns) <= set(table.columns)), None)
+
+    def require(self, need: Need, *flags: str) -> Table:
+        """The picture's main table: one of those given or, if none is, the scenario's."""
+        table = self.given(need)
+        if table is not None:
+            return table
+        if not self.tables and self.has_scenario and need.flag:
+            tables = [self.simulate(need, *flags)]
+        else:
+            tables = self.tables
+        if not tables:
+            raise need.refusal(f"there is no table of {need.name} among the inputs")
+        nearest = max(tables, key=lambda table: len(set(need.columns) & set(table.columns)))
+        missing = [name for name in need.columns if name not in nearest.columns]
+        if not nearest.columns:
+            raise need.refusal(f"{nearest.label}: is empty")
+        if missing:
+            raise need.refusal(f"{nearest.label}: has no column {listed(missing)}; "
+                               f"its columns are {listed(nearest.columns)}")
+        return nearest
+
+    def scene(self, run: Optional[int] = None) -> Optional[Scene]:
+        """A given table may be of another batch, so `run` counts only where there is none."""
+        if self._scene is None and self.has_scenario:
+            flags = [] if run is None or self.tables else ["--runs", str(run)]
+            self._scene = parse_scene("carom export", self._ask("export", flags))
+        return self._scene
+
+    def default_scene(self, kind: str) -> Scene:
+        return parse_scene("carom export", self.carom(["export", "-"], json.dumps({"kind": kind}).encode()))

@@ -1,0 +1,156 @@
+"""One run as an animated GIF, with its aim line, power bar, clock and score."""
+import io
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from PIL import Image
+
+from . import sound, style
+from .drawing import Pose, solids
+from .gauges import Gauges
+from .inputs import Inputs
+from .messages import PlotError, note
+from .motion import Run, leaves_a_path, load_runs
+from .output import write_output
+from .stage import Stage
+
+FRAME_MS = 40
+AIM_FRAMES = 15  # before the run starts, while the power bar fills
+HOLD_MS = 1500  # on the last frame
+LONGEST_UNASKED = 12.0  # s; a longer run is sped up
+MOST_PIXELS = 1e9  # of all frames together
+MARGINS = (0.85, 0.55, 0.25, 0.6)  # inches: left, bottom, right, top
+ROOM = (5.6, 4.4)  # inches, for the scene
+RAY_LASTS = 0.3  # s of the replay
+
+
+class Screen:
+    """Draws the scene once, and for each frame only what moves."""
+
+    def __init__(self, run: Run, stage: Stage, options: Namespace, speed: float) -> None:
+        self._run, self._stage, self._view, self._speed = run, stage, stage.views[0], speed
+        self._gauges = Gauges(run, stage.scene)
+        self._rays = run.rays()
+        window = stage.window(self._view)
+        self._aim_length = 0.25 * float(window.size.max())
+        left, bottom, right, top = MARGINS
+        room = ROOM[0], min(ROOM[0] * window.aspect, ROOM[1])
+        width, height = left + room[0] + right, bottom + room[1] + top + (0.3 if options.title else 0)
+        self._figure = Figure(figsize=(width, height), dpi=options.dpi)
+        self._canvas = FigureCanvasAgg(self._figure)
+        self._axes = self._figure.add_axes([left / width, bottom / height, room[0] / width, room[1] / height])
+        self._panel = self._figure.add_axes([0.03, (bottom + room[1] + 0.2) / height, 0.94, 0.22 / height])
+        self._panel.set_title(options.title or "")
+        self._panel.axis("off")
+        stage.draw(self._axes, self._view, [part for part in stage.scene.fixed if part.role != "pickup"])
+        self._canvas.draw()
+        self._background = self._canvas.copy_from_bbox(self._figure.bbox)
+
+    @property
+    def pixels(self) -> int:
+        return int(self._figure.bbox.width * self._figure.bbox.height)
+
+    def picture(self, t: float, charge: float) -> Image.Image:
+        """`charge` rises to 1 while the shot is aimed."""
+        self._canvas.restore_region(self._background)
+        for artist in [*self._lines(t, charge), self._solids(t), *self._readings(t, charge)]:
+            self._figure.draw_artist(artist)
+            artist.remove()
+        return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
+
+    def _lines(self, t: float, charge: float) -> list[Any]:
+        project, axes, run = self._view.project, self._axes, self._run
+        trails = [track.path_until(t) for body, track in run.tracks.items()
+                  if leaves_a_path(body) and track.times[0] <= t]
+        trails += [
+            ends for when, _, ends in self._rays if charge == 1 and 0 <= t - when <= RAY_LASTS * self._speed
+        ]
+        marks = run.events[(run.events["event"] == "hit") & (run.events["t"] <= t)][["x", "y", "z"]]
+        aim = self._gauges.aim(t)
+        aim_line = project(aim.origin + np.outer([0, self._aim_length], aim.direction))
+        return [
+            axes.add_collection(LineCollection([*map(project, trails)], colors=style.MADE, linewidths=1.2),
+                                False),
+            *axes.plot(*project(marks.to_numpy(dtype=float)).T, "o", color=style.MADE, markersize=4),
+            *axes.plot(*aim_line.T, "--", color=style.INK, linewidth=1.2)
+        ]
+
+    def _solids(self, t: float) -> Any:
+        events, scene = self._run.events, self._stage.scene
+        taken = set(events.loc[(events["event"] == "pickup") & (events["t"] <= t), "other"])
+        pickups = [(part, Pose()) for part in scene.fixed if part.role == "pickup" and part.name not in taken]
+        if scene.bodies:
+            return self._axes.add_collection(solids(pickups + self._run.bodies_at(t, scene), self._view, 3),
+                                             False)
+        places = [track.pose_at(t).position for track in self._run.tracks.values() if track.times[0] <= t]
+        return self._axes.plot(*self._view.project(np.array(places)).T, "o", color=style.MISSED)[0]
+
+    def _readings(self, t: float, charge: float) -> list[Any]:
+        panel, gauges = self._panel, self._gauges
+        speed = gauges.aim(t).speed
+        power = charge * (1 if speed is None else min(speed / gauges.top_speed, 1))
+        clock = f"{t:.2f} s" + (f"  ×{self._speed:g}" if self._speed != 1 else "")
+        score = gauges.score(t if charge == 1 else -np.inf)
+        ended = charge == 1 and t >= self._run.end and gauges.verdict()
+        words = [(0, clock, "left"), (0.3, "power", "right"),
+                 (1, f"{ended}, {score}" if ended else score, "right"),
+                 (0.53, "ray" if speed is None else f"{charge * speed:.1f} m/s", "left")]
+        return [panel.add_artist(Rectangle((0.315, 0.1), 0.2, 0.8, color="#e6e8eb")),
+                panel.add_artist(Rectangle((0.315, 0.1), 0.2 * power, 0.8, color=style.SERIES[1])),
+                *(panel.text(x, 0.45, text, ha=side, va="center", fontsize=11) for x, text, side in words)]
+
+
+def playing_speed(run: Run, options: Namespace) -> float:
+    needed = float(np.ceil((run.end - run.start) / LONGEST_UNASKED))
+    if options.speed is None and needed > 1:
+        note(f"playing {run.end - run.start:g} s at {needed:g} times its speed; --speed sets another")
+    return options.speed or max(needed, 1.0)
+
+
+def paletted(screen: Screen, moments: list[tuple[float, float]]) -> list[Image.Image]:
+    """All frames share one palette, so that colours do not flicker and only what changes is stored."""
+    sample = Image.fromarray(np.vstack([screen.picture(*moments[i]) for i in (0, len(moments) // 2, -1)]))
+    rough = sample.quantize(128, Image.Quantize.MAXCOVERAGE)
+
+    def indexed(picture: Image.Image) -> Image.Image:
+        return picture.quantize(palette=rough, dither=Image.Dither.NONE)
+
+    # Each entry becomes the commonest colour that it stands for, which keeps flat areas true.
+    colors = np.array([color for _, color in sorted(sample.getcolors(sample.width * sample.height))],
+                      np.uint8)
+    palette = np.array(rough.getpalette(), np.uint8).reshape(-1, 3)
+    palette[np.asarray(indexed(Image.fromarray(colors[None])))[0]] = colors
+    frames = [indexed(screen.picture(*moment)) for moment in moments]
+    for frame in frames:
+        frame.putpalette(palette.tobytes())
+    return frames
+
+
+def encode_gif(frames: list[Image.Image]) -> bytes:
+    out = io.BytesIO()
+    frames[0].save(out, "GIF", save_all=True, append_images=frames[1:], loop=0, optimize=False,
+                   duration=[FRAME_MS] * (len(frames) - 1) + [HOLD_MS])
+    return out.getvalue()
+
+
+def make(inputs: Inputs, options: Namespace) -> bytes:
+    run = load_runs(inputs, options, 1)[0]
+    speed = playing_speed(run, options)
+    step = speed * FRAME_MS / 1000  # s of the run
+    screen = Screen(run, Stage(inputs, [run], options), options, speed)
+    count = AIM_FRAMES + (run.end - run.start) / step
+    if count * screen.pixels > MOST_PIXELS:
+        raise PlotError(
+            f"the replay would have {count:,.0f} frames, and {MOST_PIXELS / screen.pixels:,.0f} is the "
+            "most at this size; raise --speed or lower --dpi")
+    moments = [(run.start, i / AIM_FRAMES) for i in range(AIM_FRAMES)]
+    moments += [(float(t), 1) for t in [*np.arange(run.start, run.end, step), run.end]]
+    gif = encode_gif(paletted(screen, moments))
+    if options.sound:
+        write_output(options.sound, sound.render(run.events, run.start - AIM_FRAMES * step, run.end, speed))
+    return gif

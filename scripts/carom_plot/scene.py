@@ -1,0 +1,70 @@
+"""The scene that `carom export` writes as JSON."""
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .messages import PlotError
+
+Floats = NDArray[np.float64]
+
+
+@dataclass
+class Part:
+    name: str
+    role: str
+    color: str
+    opacity: float
+    shape: str
+    spec: dict[str, Any]  # the shape's own keys
+    vertices: Floats  # m
+    triangles: NDArray[np.int64]
+
+    def vector(self, key: str) -> Floats:
+        return np.array(self.spec[key], dtype=float)
+
+
+@dataclass
+class Scene:
+    scenario: dict[str, Any] = field(default_factory=dict)
+    fixed: list[Part] = field(default_factory=list)
+    bodies: list[Part] = field(default_factory=list)
+
+    @property
+    def kind(self) -> str:
+        return str(self.scenario.get("kind", ""))
+
+    def value(self, path: str, default: Any = None) -> Any:
+        """The scenario's value at a path such as hoop.height."""
+        node: Any = self.scenario
+        for key in path.split("."):
+            if isinstance(node, list):
+                node = {str(i): item for i, item in enumerate(node)}
+            if not isinstance(node, dict) or key not in node:
+                return default
+            node = node[key]
+        return node
+
+    def corners(self) -> Floats:
+        """Points that span every fixed part but the planes."""
+        return np.vstack([np.empty((0, 3)), *(part.vertices for part in self.fixed if part.shape != "plane")])
+
+
+def parse_scene(label: str, data: bytes) -> Scene:
+    try:
+        document = json.loads(data)
+        meshes = [(np.array(mesh["vertices"], dtype=float), np.array(mesh["triangles"], dtype=np.int64))
+                  for mesh in document["meshes"]]
+
+        def part(spec: dict[str, Any]) -> Part:
+            vertices, triangles = meshes[spec["mesh"]]
+            return Part(spec["name"], spec["role"], spec["color"], spec["opacity"], spec["shape"], spec,
+                        vertices + spec["offset"], triangles)
+
+        return Scene(dict(document["scenario"]), [*map(part, document["fixed"])],
+                     [*map(part, document["bodies"])])
+    except (ValueError, LookupError, TypeError) as error:
+        raise PlotError(f"{label}: is not a whole scene ({error!r})\n"
+                        "Make one with: carom export SCENARIO -o scene.json") from None

@@ -1,0 +1,239 @@
+"""carom-plot. Most cases call it in this process, because loading matplotlib and pandas takes a second."""
+import importlib
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import wave
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import CAROM, ROOT, all_kinds
+from PIL import Image
+
+LAUNCHER = Path(CAROM).with_name("carom-plot")
+FREE_THROW = ROOT / "scenarios/basketball/free-throw.json"
+SPEEDS = ["--sweep", "shot.speed=7:7.4:0.1", "--samples", 40]
+ANGLES = ["--sweep", "shot.elevation_deg=48,52,56"]
+
+
+def module(name):
+    return importlib.import_module(f"carom_plot.{name}")
+
+
+@pytest.fixture
+def plot(carom, monkeypatch, capsys):
+    """Gives the figure that was drawn, if there is one; or for a refusal, its message."""
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    monkeypatch.chdir(carom.folder)
+    figures, encode = [], module("style").encode
+    monkeypatch.setattr(module("style"), "encode", lambda *args: figures.append(args[0]) or encode(*args))
+
+    def call(*args, status=0):
+        try:
+            found = module("cli").main([*map(str, args)], LAUNCHER)
+        except SystemExit as stop:
+            found = stop.code
+        call.stderr = capsys.readouterr().err
+        assert found == status, call.stderr
+        return call.stderr if status else figures and figures.pop()
+    return call
+
+
+def drawn(figure, gid):
+    return next(artist for artist in figure.findobj(lambda artist: artist.get_gid() == gid))
+
+
+def column(rows, name):
+    return np.array([float(row[name]) for row in rows])
+
+
+def labels(figure):
+    return figure.axes[0].get_xlabel(), figure.axes[0].get_ylabel()
+
+
+def samples(name):
+    with wave.open(name) as track:
+        return np.frombuffer(track.readframes(track.getnframes()), "<i2") / 32767, track.getframerate()
+
+
+@pytest.mark.parametrize("kind", all_kinds())
+def test_every_kind_has_paths_to_scale_and_a_replay(carom, plot, kind):
+    carom.write("s.json", carom("init", kind).stdout)
+    figure = plot("paths", "s.json", "--boxes", "--axes", "-o", "p.png")
+    assert Image.open("p.png").format == "PNG" and all(label.endswith("(m)") for label in labels(figure))
+    assert figure.axes[0].get_aspect() == 1 and len(drawn(figure, "boxes").get_segments()) >= 12
+    assert figure.legends[0].get_texts()[0].get_text().startswith(("made", "missed"))
+    end = float(carom.table("s.json", "--runs", 0)[0]["time"])
+    plot("replay", "s.json", "--speed", max(end, 0.1) * 5, "--dpi", 40, "-o", "r.gif")
+    assert Image.open("r.gif").n_frames > 10
+
+
+@pytest.mark.parametrize("inputs", [["o.json"], [FREE_THROW, "--samples", 20]])
+def test_paths_are_the_frames_sorted_by_outcome(carom, plot, inputs):
+    carom("run", FREE_THROW, "--samples", 20, "--frames", "f.jsonl", "-o", "o.json")
+    frames = carom.table(FREE_THROW, "--samples", 20, table="--frames")
+    outcomes = carom.table(FREE_THROW, "--samples", 20)
+    figure = plot("paths", "f.jsonl", *inputs, "-o", "p.svg")
+    for name, made in (("made", "1"), ("missed", "0")):
+        runs = [row["run"] for row in outcomes if row["made"] == made]
+        assert len(drawn(figure, name).get_segments()) == len(runs) > 0
+        own = [row for row in frames if row["run"] == runs[0]]
+        assert drawn(figure, name).get_segments()[0][:len(own)] == pytest.approx(
+            np.column_stack([column(own, "x"), column(own, "z")]))
+
+
+def test_frames_of_another_batch_are_not_judged_by_the_scenario(carom, plot):
+    carom("run", FREE_THROW, "--seed", 5, "--frames", "f.csv")
+    figure = plot("paths", "f.csv", FREE_THROW, "--runs", "2-4,7", "-o", "p.png")
+    assert len(drawn(figure, "runs").get_segments()) == 4 and "unknown" in plot.stderr
+
+
+@pytest.mark.parametrize("flag, name", [("--summary", "t.csv"), ("--summary", "t.json"), ("-o", "t.csv"),
+                                        ("-o", "t.json"), ("-o", "t.jsonl")])
+def test_the_curve_and_its_band_are_the_summary(carom, plot, flag, name):
+    carom("run", FREE_THROW, *SPEEDS, flag, name)
+    summary = carom.table(FREE_THROW, *SPEEDS, table="--summary")
+    figure = plot("rate", name, "-o", "r.png")
+    assert labels(figure)[0] == "shot.speed (m/s)"
+    assert drawn(figure, "rate.0").get_ydata() == pytest.approx(column(summary, "rate"))
+    band = figure.axes[0].collections[0].get_paths()[0].vertices
+    for row in summary:
+        ends = band[band[:, 0] == float(row["shot.speed"]), 1]
+        assert [ends.min(), ends.max()] == pytest.approx([float(row["rate_low"]), float(row["rate_high"])])
+
+
+def test_invalid_runs_count_for_nothing_and_words_stay_words(carom, plot):
+    rows = [("$x^$", True, "swish"), ("$x^$", False, "invalid"), ('b", "made": 7', False, "airball")]
+    carom.write("t.json", [{
+        "run": 0,
+        "who": who,
+        "made": made,
+        "result": result
+    } for who, made, result in rows])
+    figure = plot("rate", "t.json", "-o", "r.png")
+    assert list(drawn(figure, "rate.0").get_ydata()) == [1, 0]
+    assert [label.get_text() for label in figure.axes[0].get_xticklabels()] == [rows[0][0], rows[2][0]]
+
+
+def test_the_map_has_each_cell_of_the_summary(carom, plot):
+    rates = column(carom.table(FREE_THROW, *SPEEDS, *ANGLES, table="--summary"), "rate").reshape(3, 5)
+    carom("run", FREE_THROW, *SPEEDS, *ANGLES, "-o", "o.csv")
+    for inputs in (["o.csv"], [FREE_THROW, *SPEEDS, *ANGLES]):
+        figure = plot("map", *inputs, "--x", "shot.speed", "-o", "m.png")
+        assert labels(figure) == ("shot.speed (m/s)", "shot.elevation_deg (deg)")
+        assert np.asarray(figure.axes[0].collections[0].get_array()).reshape(3, 5) == pytest.approx(rates)
+    assert len(plot("rate", "o.csv", "-o", "r.png").legends[0].get_texts()) == 3
+
+
+def test_scattered_touches_are_binned_over_the_board(plot):
+    figure = plot("map", FREE_THROW, "--set", "shot.aim.board=[0,3.5]", "--samples", 500, "--x", "board_y",
+                  "--y", "board_z", "--bins", 7, "-o", "m.png")
+    assert figure.axes[0].collections[0].get_array().size == 49
+    assert figure.axes[0].get_aspect() == 1 and figure.axes[0].get_xlim()[1] > 1.8288 / 2
+
+
+def test_arrivals_are_drawn_as_the_shooter_sees_them(carom, plot):
+    made = [row for row in carom.table(FREE_THROW) if row["made"] == "1"]
+    figure = plot("arrivals", FREE_THROW, "-o", "a.png")
+    assert drawn(figure, "made").get_xdata() == pytest.approx(column(made, "entry_left"))
+    assert drawn(figure, "made").get_ydata() == pytest.approx(column(made, "entry_depth"))
+    assert figure.axes[0].xaxis_inverted() and figure.axes[0].patches[0].r == pytest.approx(0.2286 +
+                                                                                            2 * 0.0079)
+
+
+def test_lookup_draws_the_intervals_of_solve(carom, plot):
+    carom("solve", FREE_THROW, "--sweep", "shot.position.0=3,4", "--for", "shot.speed=5:9", "--steps", 100,
+          "-o", "l.json")
+    figure = plot("lookup", "l.json", "--for", "shot.speed", "-o", "l.png")
+    expected = [[[row["shot.position.0"], row[end]] for end in ("from", "to")]
+                for row in json.loads(Path("l.json").read_text())]
+    assert np.array(figure.axes[0].collections[0].get_segments()) == pytest.approx(np.array(expected))
+    assert "m/s" in labels(figure)[1]
+
+
+def test_the_replay_keeps_time_and_score(carom, plot, monkeypatch):
+    shown = []
+    readings = module("replay").Screen._readings
+
+    def spy(*args):
+        artists = readings(*args)
+        shown.append([artist.get_text() for artist in artists[2:]])
+        return artists
+
+    monkeypatch.setattr(module("replay").Screen, "_readings", spy)
+    carom.write("s.json", {"kind": "basketball"})
+    outcome, = carom.table("s.json")
+    plot("replay", "s.json", "--dpi", 40, "-o", "r.gif", "--sound", "r.wav")
+    end, speed = float(outcome["time"]), float(outcome["speed"])
+    assert shown[0] == ["0.00 s", "power", "points 0", "0.0 m/s"]
+    assert shown[-1] == [f"{end:.2f} s", "power", "swish, points 2", f"{speed:.1f} m/s"]
+    assert Image.open("r.gif").n_frames * 0.04 == pytest.approx(0.6 + end, abs=0.09)
+    score = next(row for row in carom.table("s.json", table="--events") if row["event"] == "score")
+    track, rate = samples("r.wav")
+    assert np.flatnonzero(track)[0] / rate == pytest.approx(0.6 + float(score["t"]), abs=1e-3)
+
+
+def test_each_bounce_is_heard_on_time_and_as_loud_as_it_is_hard(carom, plot):
+    drop = {"kind": "basketball", "shot": {"position": [4, 0, 3], "speed": 0}, "floor": {"bounces": 3}}
+    impacts = [row for row in carom.table(drop, table="--events") if row["event"] == "impact"]
+    plot("sound", "scenario.json", "-o", "s.wav")
+    track, rate = samples("s.wav")
+    starts = (column(impacts, "t") * rate).astype(int)
+    assert len(starts) >= 3 and not any(track[start - 2000:start].any() for start in starts)
+    peaks = np.array([abs(track[start:start + 2000]).max() for start in starts])
+    assert peaks / peaks[0] == pytest.approx(column(impacts, "speed") / float(impacts[0]["speed"]), abs=1e-3)
+
+
+@pytest.mark.parametrize("content", ["", "[]\n", "a,b\n1,2\n", '{"a": 1}\n'])
+@pytest.mark.parametrize("command, advice", [("paths", "--frames"), ("replay", "--frames"),
+                                             ("sound", "--events"), ("rate", "--sweep"), ("map", "--sweep"),
+                                             ("arrivals", "-o outcomes.csv"), ("lookup", "carom solve")])
+def test_the_wrong_table_is_answered_with_the_right_command(carom, plot, command, advice, content):
+    message = plot(command, carom.write("t.txt", content), "-o", "/dev/null", status=2)
+    assert "t.txt" in message and "with: carom " in message and advice in message
+
+
+@pytest.mark.parametrize("content, args, message", [
+    ("run,t,body,x,y,z,vx\n", ["paths"], "has no rows\nMake the frames with: carom run"),
+    ("run,t,body,x,y,z,vx\n0,0,ball,1,two,3,0\n", ["paths"], 'row 1, column y: found "two"'),
+    ("run,made\n0,1\n", ["rate"], "no swept value varies"),
+    ("run,a,made\n0,1,1\n1,2,0\n", ["map"], "the values that vary are a"),
+    ('[{"run": 0, "a": 1, "made": true},\n{"run": 1, "a": 2', ["rate"], "cut short"),
+    (b"\x89PNG\0\0", ["rate"], "is not text"),
+    ('{"kind": "basketbal"}', ["paths"], 'did you mean "basketball"'),
+    ('{"kind": "kart"}', ["arrivals"], "has no column entry_depth"),
+    ('{"kind": "gun"}', ["paths", "--dpi", "nan"], "from 30 to 600"),
+    ("run,made\n", ["rate", "--samples", 5], "changes a scenario"),
+    ("run,made\n", ["rate", "absent.csv"], "absent.csv: No such file"),
+])
+def test_a_refusal_leaves_the_old_picture(carom, plot, content, args, message):
+    carom.write("old.png", "old")
+    assert message in plot(*args, carom.write("input", content), "-o", "old.png", status=2)
+    assert Path("old.png").read_text() == "old" and sorted(os.listdir()) == ["input", "old.png"]
+
+
+def test_a_table_saved_by_a_spreadsheet_gives_the_same_bytes(carom, plot):
+    text = carom("run", FREE_THROW, *SPEEDS, "--summary", "-").stdout
+    header, body = text.replace(",", ";").split("\n", 1)
+    saved = "\ufeff" + f"{header}\n{body.replace('.', ',')}".replace("\n", "\r\n")
+    plot("rate", carom.write("a.csv", text), "-o", "a.svg")
+    plot("rate", carom.write("b.csv", saved), "-o", "b.svg")
+    assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
+
+
+def test_installed_it_finds_its_package_and_carom_and_works_in_a_pipe(carom, tmp_path):
+    shutil.copytree(ROOT / "scripts/carom_plot", tmp_path / "share/carom/carom_plot")
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/carom").symlink_to(CAROM)
+    launcher = shutil.copy(LAUNCHER, tmp_path / "bin")
+    done = subprocess.run([sys.executable, launcher, "arrivals"], input=carom("run",
+                                                                              FREE_THROW).stdout.encode(),
+                          capture_output=True, timeout=120, env={
+                              **os.environ, "PATH": ""
+                          })
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert Image.open(io.BytesIO(done.stdout)).format == "PNG"
