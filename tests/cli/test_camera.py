@@ -75,7 +75,7 @@ def test_an_entry_resets_then_moves_then_turns_in_the_cameras_own_axes(carom):
     assert look_and_up(body(carom, scenario, "camera", 2)) == approx((-1, 0, 0, 0, 0, 1))
 
 
-@pytest.mark.parametrize("kind", ["basketball", "kart", "gun", "bubbles"])
+@pytest.mark.parametrize("kind", ["basketball", "ball", "minigolf", "kart", "gun", "bubbles"])
 def test_a_camera_never_changes_a_run(carom, kind):
     plain = {"kind": kind, "sim": {"fps": 5, "max_time": 8}}
     watched = plain | {"camera": {"controls": [{"t": 0.13, "left": 1}, {"t": 500, "look_up": 3}]}}
