@@ -6,6 +6,8 @@ set_target_properties(carom PROPERTIES INSTALL_RPATH $ORIGIN/../lib/carom INSTAL
                                        BUILD_WITH_INSTALL_RPATH ON)
 target_link_options(carom PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS carom)
+install(PROGRAMS scripts/carom-plot TYPE BIN)
+install(DIRECTORY scripts/carom_plot DESTINATION ${data} PATTERN __pycache__ EXCLUDE)
 
 install(DIRECTORY scenarios DESTINATION ${data})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

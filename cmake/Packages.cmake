@@ -13,5 +13,5 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Simulates basketball shots, putts, karts and more from JSON scenarios, one
 run or millions, and writes tables that are the same on every machine.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3, python3-matplotlib, python3-pandas")  # for carom-plot
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3, python3-matplotlib, python3-pandas, python3-pil")  # for carom-plot
 include(CPack)

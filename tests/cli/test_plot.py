@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import CAROM, ROOT, all_kinds
-from PIL import Image
+from PIL import Image, ImageSequence
 
 LAUNCHER = Path(CAROM).with_name("carom-plot")
 FREE_THROW = ROOT / "scenarios/basketball/free-throw.json"
@@ -69,7 +69,10 @@ def test_every_kind_has_paths_to_scale_and_a_replay(carom, plot, kind):
     assert figure.legends[0].get_texts()[0].get_text().startswith(("made", "missed"))
     end = float(carom.table("s.json", "--runs", 0)[0]["time"])
     plot("replay", "s.json", "--speed", max(end, 0.1) * 5, "--dpi", 40, "-o", "r.gif")
-    assert Image.open("r.gif").n_frames > 10
+    # A GIF holds equal frames as one, so count time: 0.6 s of aiming, the run, and 1.5 s on the last frame.
+    durations = [frame.info["duration"] / 1000 for frame in ImageSequence.Iterator(Image.open("r.gif"))]
+    assert len(durations) >= 6
+    assert sum(durations) == pytest.approx(0.6 + end / (max(end, 0.1) * 5) + 1.5, abs=0.05)
 
 
 @pytest.mark.parametrize("inputs", [["o.json"], [FREE_THROW, "--samples", 20]])
