@@ -10,6 +10,9 @@ namespace {
 // The surfaces' order in the scene; obstacles follow.
 enum HoleSurface { kGreen, kWall, kCupSide, kCupBottom };
 
+// That of a hard liner. With none, a ball can roll round the cup's side for ever and never sink.
+constexpr double kCupRolling = 0.01;
+
 Plane openGreen(const GreenSettings& green) {
   const SinCos slope = sinCosDeg(green.slopeDeg);
   return {{}, {0, slope.sin, slope.cos}};
@@ -75,7 +78,8 @@ Hole buildHole(const Settings& settings, ball::Arena& arena) {
   scene.clear();
   ball::Surface green = settings.green.surface;
   green.rolling = rollingOf(settings.green, arena.physics.air);
-  const ball::Surface cup{"cup", settings.cup.restitution, green.friction};
+  const ball::Surface cup{"cup", settings.cup.restitution, green.friction,
+                          std::min(green.rolling, kCupRolling)};
   for (const ball::Surface& surface : {green, settings.walls, cup, cup}) scene.addSurface(surface);
 
   if (!settings.course.present) scene.add(openGreen(settings.green), kGreen);
