@@ -1,5 +1,6 @@
 """What the tests of the three ball kinds share."""
 import io
+import math
 import os
 
 import numpy
@@ -10,12 +11,23 @@ AIR = 1.204
 RADIUS = 0.1194  # the default ball: a basketball
 MASS = 0.6237
 INERTIA = 2 / 3
+BUOYED = G * (1 - AIR * 4 / 3 * math.pi * RADIUS**3 / MASS)
+RING = 0.2286 + 0.0079  # to the middle of the tube
+RING_HEIGHT = 3.048 - 0.0079
 GOLF_RADIUS = 0.021335
 VACUUM = {"air_density": 0}
 XYZ = ["x", "y", "z"]
 VELOCITY = ["vx", "vy", "vz"]
 SPIN = ["wx", "wy", "wz"]
 NORMAL = ["nx", "ny", "nz"]
+
+
+def shot(keys=None, **court):
+    return {"kind": "basketball", "shot": keys or {}, **court}
+
+
+def putt(*strokes, **keys):
+    return {"kind": "minigolf", "strokes": list(strokes or [{}]), **keys}
 
 
 def scaled(count):

@@ -1,0 +1,56 @@
+"""A ball's run is the same on any vector unit and thread count, whichever tables are written."""
+import pytest
+from balls import scaled, uniform
+
+SHOOTER = uniform({"shot.speed": 0.25, "shot.elevation_deg": 3, "shot.azimuth_deg": 3})
+MOVING = SHOOTER | uniform({"shot.position.0": 2, "shot.position.1": 4, "shot.sidespin_hz": 2})
+BATCHES = {
+    "free throws": {"kind": "basketball", "noise": SHOOTER},
+    "field goals": {"kind": "basketball", "noise": MOVING, "world": {"wind": [2, -1, 0]},
+                    "floor": {"bounces": 2}, "shot": {"aim": {"entry_angle_deg": 44}}},
+    "euler": {"kind": "basketball", "noise": SHOOTER, "sim": {"integrator": "euler"}},
+    "shapes": {"kind": "ball", "noise": MOVING, "goal": {"center": [5, 0, 1]}, "sim": {"max_time": 4},
+               "obstacles": [{"shape": "plane", "rolling": 0.2},
+                             {"shape": "torus", "center": [5, 0, 1.1], "radius": 0.3},
+                             {"shape": "capsule", "from": [5.4, 0, 0], "to": [5.4, 0, 2], "radius": 0.05},
+                             {"shape": "sphere", "center": [6, 1, 0]},
+                             {"shape": "box", "center": [6, -1, 0], "yaw_deg": 30}]},
+    "escapes": {"kind": "ball", "noise": MOVING, "goal": {"center": [5, 0, 1]}},
+    "putts": {"kind": "minigolf", "green": {"slope_deg": 1}, "strokes": [{"speed": 1.9}, {"speed": 1}],
+              "noise": uniform({"strokes.0.speed": 0.6, "strokes.0.azimuth_deg": 6})},
+}
+
+
+@pytest.fixture(params=BATCHES)
+def run(carom, request):
+    carom.write("batch.json", BATCHES[request.param] | {"samples": scaled(1003)})
+    return lambda *args, **keys: carom("run", "batch.json", "-q", *args, **keys).stdout.splitlines()
+
+
+def vector_units(carom):
+    carom.write("one.json", {"kind": "basketball", "samples": 100})
+    refusal = carom("run", "one.json", env={"CAROM_LANES": "abacus"}, status=2).stderr
+    return refusal.split("allows ")[1].strip().split(", ")
+
+
+def test_every_vector_unit_and_thread_count_gives_the_same_bytes(carom, run):
+    plain = run("--simd", "off", "--threads", 1)
+    assert run("--threads", 5) == plain
+    for unit in vector_units(carom):
+        assert run("--threads", 2, env={"CAROM_LANES": unit}) == plain, unit
+
+
+def test_the_tables_written_never_change_the_outcomes(carom, run):
+    plain = run()
+    assert run("--events", "events.csv") == plain
+    assert run("--frames", "frames.csv", "--set", "sim.fps=3.7", "--summary", "summary.csv") == plain
+    assert run("--summary", "-") == (carom.folder / "summary.csv").read_text().splitlines()
+    assert run("--events", "-", "--frames", "frames.csv", "--set", "sim.fps=1") == (
+        carom.folder / "events.csv").read_text().splitlines()
+    picked = [plain[0].split(",").index(name) for name in ("result", "time")]
+    assert run("--columns", "result,time") == [",".join(line.split(",")[i] for i in picked) for line in plain]
+
+
+def test_a_run_alone_is_as_it_was_in_its_batch(run):
+    plain = run("--no-header")
+    assert run("--no-header", "--runs", "3,11-17") == plain[3:4] + plain[11:18]
