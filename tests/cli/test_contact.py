@@ -171,13 +171,10 @@ def test_no_touch_adds_energy_in_a_cluttered_room(carom, restitution, friction, 
               {"shape": "mesh", "file": "tent.obj", "up": "z"}]
     things += [plane([x, y, 0], point=[-x, -y, 0]) for x, y in [(1, 0), (-1, 0), (0, 1), (0, -1)]]
     noise = uniform({"shot.position.0": 0.8, "shot.position.1": 0.8, "shot.azimuth_deg": 180,
-                     "shot.speed": 1.5,
-                     "shot.backspin_hz": 5, "shot.sidespin_hz": 5})
-    rows = frames(carom,
-                  among([thing | {"restitution": restitution, "friction": friction} for thing in things],
-                               {"speed": 1.5}, ball={"grip": grip}, sim={"max_time": 4, "fps": 20},
-                        noise=noise,
-                               samples=scaled(200)))
+                     "shot.speed": 1.5, "shot.backspin_hz": 5, "shot.sidespin_hz": 5})
+    surface = {"restitution": restitution, "friction": friction}
+    rows = frames(carom, among([thing | surface for thing in things], {"speed": 1.5}, ball={"grip": grip},
+                               sim={"max_time": 4, "fps": 20}, noise=noise, samples=scaled(200)))
     assert greatest_gain(rows) < 1e-5
     assert abs(vector(rows, ["x", "y"])).max() < 1 - RADIUS + 1e-5
     assert rows.z.min() > RADIUS - 1e-5
