@@ -26,7 +26,11 @@ void Arena::advance(Shot& shot, const Stretch& stretch, int cost) const {
 
 void Arena::advanceWatched(Shot& shot, const Stretch& stretch, int cost) const {
   double duration = stretch.duration;
-  if (const auto time = stretch.fallsTo(endHeight)) {
+  const Vec3& end = stretch.to.position;
+  if (!shot.wantsEnd && end.z <= endHeight && stretch.from.position.z > endHeight &&
+      stretch.to.velocity.z < Stretch::kFalling) {
+    shot.ending = Ending::Height;
+  } else if (const auto time = stretch.fallsTo(endHeight)) {
     duration = *time;
     shot.ending = Ending::Height;
   }

@@ -114,7 +114,7 @@ void Contact::resolveImpacts(Shot& shot) {
       supports_.back().rolling = 0;
     }
     const State before = state;
-    press(physics_, supports_, state);
+    press(physics_, supports_, 1e-5, state);
     removeGain(before, {}, state);
   }
 }
@@ -180,7 +180,7 @@ bool Contact::isAtRest(const State& state) {
   // It can stay if, let go from stillness, the surfaces take up all of the pull on it.
   const Vec3 pull = pullOn(physics_.air, Vec3{}, Vec3{}).acceleration;
   State trial{0, state.position, pull, {}};
-  press(physics_, supports_, trial);
+  press(physics_, supports_, 1e-10, trial);
   return length(trial.velocity) <= 1e-9 * length(pull);
 }
 

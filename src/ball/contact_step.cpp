@@ -11,9 +11,9 @@ namespace {
 
 using Hold = Touch::Hold;
 
-constexpr double kLongestStep = 1.0 / 96;  // s
+constexpr double kLongestStep = 1.0 / 64;  // s
 constexpr double kLeastStep = 1.0 / 4096;  // s, below which only a true approach shortens a step
-constexpr double kTurnPerStep = 0.05;      // rad, of any normal
+constexpr double kTurnPerStep = 0.07;      // rad, of any normal
 constexpr double kTravelPerStep = 0.25;    // ball radii
 constexpr int kStepCost = 4;               // in steps of flight
 
@@ -93,7 +93,7 @@ bool Contact::kick(State& state, const Vec3& pull, double half, bool first) {
     support.slipNormal += turning;
   }
   state.velocity += half * pull;
-  press(physics_, supports_, state);
+  press(physics_, supports_, 1e-2, state);
 
   const double noise = 1e-9 * half * (std::abs(pull.x) + std::abs(pull.y) + std::abs(pull.z)) + 1e-13;
   bool pressed = false;

@@ -26,7 +26,7 @@ struct Pull {
 };
 
 template <class V>
-inline Pull<V> pullOn(const Air& air, const V& turn, const V& velocity) {
+CAROM_INLINE Pull<V> pullOn(const Air& air, const V& turn, const V& velocity) {
   using T = ScalarOf<V>;
   const V u = air.windy ? velocity - V(air.wind) : velocity;
   const T speed = squareRoot(dot(u, u));
@@ -38,8 +38,8 @@ inline Pull<V> pullOn(const Air& air, const V& turn, const V& velocity) {
 
 // The longest accurate step, and how far the path can stray from a parabola within it.
 template <class V>
-inline PathBound<V> flightAhead(const Physics& physics, const Magnus<V>& magnus, const V& position,
-                                const V& velocity, const Pull<V>& pull) {
+CAROM_INLINE PathBound<V> flightAhead(const Physics& physics, const Magnus<V>& magnus, const V& position,
+                                      const V& velocity, const Pull<V>& pull) {
   using T = ScalarOf<V>;
   constexpr double kAirTurnPerStep = 0.025;
   const Air& air = physics.air;
@@ -56,8 +56,8 @@ inline PathBound<V> flightAhead(const Physics& physics, const Magnus<V>& magnus,
 
 // One classical Runge-Kutta step of h seconds, from the acceleration k1 at its start.
 template <class V>
-inline void rungeKutta(const Air& air, const V& turn, const V& k1, const ScalarOf<V>& h, V& position,
-                       V& velocity) {
+CAROM_INLINE void rungeKutta(const Air& air, const V& turn, const V& k1, const ScalarOf<V>& h, V& position,
+                             V& velocity) {
   using T = ScalarOf<V>;
   const T half = T(0.5) * h;
   const T sixth = T(1.0 / 6) * h;
@@ -84,7 +84,7 @@ struct FewSolids {
 };
 
 template <class V>
-inline ScalarOf<V> clearTimeAmong(const FewSolids& solids, const PathBound<V>& path) {
+CAROM_INLINE ScalarOf<V> clearTimeAmong(const FewSolids& solids, const PathBound<V>& path) {
   ScalarOf<V> time = path.horizon;
   for (int i = 0; i < solids.rings.count; ++i) time = lesser(clearTime(solids.rings.items[i], path), time);
   for (int i = 0; i < solids.boxes.count; ++i) time = lesser(clearTime(solids.boxes.items[i], path), time);
@@ -96,18 +96,19 @@ inline ScalarOf<V> clearTimeAmong(const FewSolids& solids, const PathBound<V>& p
 
 // Which steps the rules of a game need to see. It only saves work: they ignore the others anyway.
 struct Watch {
-  // Steps that may enter the disc of this radius and half thickness (m).
+  // Steps that may come within `margin` of either of two parallel planes, within `radius` of the centre (m).
   Vec3 center;
   Vec3 normal = kUnitZ;
-  double halfThickness = -kInfinity;
+  double halfSpacing = 0;
+  double margin = -kInfinity;
   double radius = kInfinity;
   double fallingBelow = -kInfinity;  // m: steps that fall, at or below this height
   bool peaks = false;                // steps that pass a highest point
 };
 
 template <class V>
-inline auto isWatched(const Watch& watch, const V& from, const V& fromVelocity, const V& to,
-                      const V& toVelocity, const ScalarOf<V>& h) {
+CAROM_INLINE auto isWatched(const Watch& watch, const V& from, const V& fromVelocity, const V& to,
+                            const V& toVelocity, const ScalarOf<V>& h) {
   using T = ScalarOf<V>;
   const T zero(0.0);
   // The path stays within `bulge` of the chord.
@@ -117,11 +118,11 @@ inline auto isWatched(const Watch& watch, const V& from, const V& fromVelocity, 
   const V middle = T(0.5) * (from + to) - V(watch.center);
   const V half = T(0.5) * (to - from);
   const V normal(watch.normal);
-  const auto inSlab =
-      magnitude(dot(middle, normal)) <= magnitude(dot(half, normal)) + bulge + T(watch.halfThickness);
+  const auto atPlane = magnitude(magnitude(dot(middle, normal)) - T(watch.halfSpacing)) <=
+                       magnitude(dot(half, normal)) + bulge + T(watch.margin);
   const T range = magnitude(half.x) + magnitude(half.y) + magnitude(half.z) + bulge + T(watch.radius);
   const auto falling = lesser(fromVelocity.z, toVelocity.z) < zero;
-  const auto watched = (inSlab && dot(middle, middle) <= range * range) ||
+  const auto watched = (atPlane && dot(middle, middle) <= range * range) ||
                        (falling && lesser(from.z, to.z) - bulge <= T(watch.fallingBelow));
   return watch.peaks ? watched || (zero < fromVelocity.z && toVelocity.z <= zero) : watched;
 }

@@ -64,6 +64,19 @@ Vec3 pushClearOfSeveral(const Vec3& v, std::span<Support> supports) {
   return best;
 }
 
+// The usual case for two supports, a ball in a groove, without the search.
+bool pushesOnBoth(const Vec3& v, Support& a, Support& b) {
+  const double cosine = dot(a.normal, b.normal);
+  const double determinant = 1 - cosine * cosine;
+  if (determinant < 1e-12) return false;
+  const double inverse = 1 / determinant;
+  const double lackA = a.least - dot(v, a.normal);
+  const double lackB = b.least - dot(v, b.normal);
+  a.impulse = (lackA - cosine * lackB) * inverse;
+  b.impulse = (lackB - cosine * lackA) * inverse;
+  return a.impulse >= 0 && b.impulse >= 0;
+}
+
 // Moves one support's friction toward stopping its slip, within Coulomb's limit. Returns whether it holds.
 bool updateFriction(const Physics& physics, Support& support, State& state, Vec3& change) {
   const Vec3 slip =
@@ -101,16 +114,20 @@ void bounce(const Physics& physics, const Surface& surface, const Vec3& normal, 
 }
 
 Vec3 pushClear(const Vec3& v, std::span<Support> supports) {
+  if (supports.size() == 2 && pushesOnBoth(v, supports[0], supports[1])) {
+    return v + supports[0].impulse * supports[0].normal + supports[1].impulse * supports[1].normal;
+  }
   if (supports.size() != 1) return pushClearOfSeveral(v, supports);
   Support& only = supports[0];
   only.impulse = std::max(only.least - dot(v, only.normal), 0.0);
   return v + only.impulse * only.normal;
 }
 
-void press(const Physics& physics, std::span<Support> supports, State& state) {
+void press(const Physics& physics, std::span<Support> supports, double tolerance, State& state) {
+  if (supports.empty()) return;
   // Friction on one surface pushes the ball against the next, so the two are solved in turn. What slip is
   // left after the last sweep is met again by the next solve, and does not add up.
-  constexpr int kMostSweeps = 12;
+  constexpr int kMostSweeps = 24;
   Vec3 unpushed = state.velocity;
   state.velocity = pushClear(unpushed, supports);
   double loss = 0;
@@ -127,7 +144,7 @@ void press(const Physics& physics, std::span<Support> supports, State& state) {
     }
     if (supports.size() == 1) break;
     state.velocity = pushClear(unpushed, supports);
-    if (changed <= square(1e-7 * pressed)) break;
+    if (changed <= square(tolerance * pressed)) break;
   }
   if (loss > 0) resist(supports, loss, state);
 }

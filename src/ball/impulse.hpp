@@ -24,7 +24,8 @@ struct Support {
 // The least change to `v` that meets every support's `least`. It sets their impulses.
 Vec3 pushClear(const Vec3& v, std::span<Support> supports);
 
-// Applies the normal, friction and rolling impulses of all supports together.
-void press(const Physics& physics, std::span<Support> supports, State& state);
+// Applies the normal, friction and rolling impulses of all supports together. Friction between several is
+// found to `tolerance`, as a share of the normal impulses.
+void press(const Physics& physics, std::span<Support> supports, double tolerance, State& state);
 
 }  // namespace carom::ball

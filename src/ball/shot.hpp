@@ -46,6 +46,7 @@ struct Shot {
   Ending ending = Ending::None;
   std::int64_t steps = 0;
   bool inCup = false;
+  bool wantsEnd = true;  // false if only the way it ends will be read, and not its last time and state
 };
 
 }  // namespace carom::ball

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -19,26 +20,67 @@ struct Stretch {
 
   State at(double time) const;
 
-  struct Crossing {
-    double time;
-    bool descending;  // against the plane's normal
-  };
-  struct Crossings {
-    std::array<Crossing, 2> items;
-    int count = 0;
-    const Crossing* begin() const { return items.data(); }
-    const Crossing* end() const { return items.data() + count; }
-  };
-  // Where the centre crosses the plane dot(x, normal) = level, in order. A point on it counts as below.
-  Crossings crossings(const Vec3& normal, double level) const;
+  // False only if the centre is never moving down at or below this height (m). It is quicker than fallsTo.
+  bool mayFallTo(double height) const {
+    const double bulge = 0.25 * duration * std::abs(to.velocity.z - from.velocity.z);
+    return std::min(from.position.z, to.position.z) - bulge <= height &&
+           std::min(from.velocity.z, to.velocity.z) < kFalling;
+  }
 
-  // False only if the centre is never at this height (m). It is quicker than a search.
-  bool mayReach(double height) const;
-
-  // The first time at which the centre is moving down, at or below this height (m).
+  // The first time at which the centre is moving down, at or below this height.
   std::optional<double> fallsTo(double height) const;
 
-  double highestUntil(double time) const;  // m
+  static constexpr double kFalling = -1e-12;  // m/s; rounding gives less to a ball that rolls on the level
+};
+
+// Hermite's cubic through both ends of a stretch, in powers of time. T is a number or a vector.
+template <class T>
+struct Cubic {
+  T c0, c1, c2, c3;
+
+  Cubic(const Stretch& stretch, const T& from, const T& fromRate, const T& to, const T& toRate)
+      : c0(from), c1(fromRate), c2(0), c3(0) {
+    // Over a shorter stretch, rounding in the positions outweighs the cubic term.
+    constexpr double kShortestCubic = 1e-4;  // s
+    if (stretch.form == Stretch::Form::Euler || stretch.duration == 0) return;
+    const double inverse = 1 / stretch.duration;
+    c2 = (0.5 * inverse) * (toRate - fromRate);
+    if (stretch.duration < kShortestCubic) return;
+    const T excess = (fromRate + toRate - (2 * inverse) * (to - from)) * inverse;
+    c2 -= 1.5 * excess;
+    c3 = excess * inverse;
+  }
+  T value(double t) const { return c0 + t * (c1 + t * (c2 + t * c3)); }
+  T rate(double t) const { return c1 + t * (2.0 * c2 + (3 * t) * c3); }
+};
+
+// The centre's coordinate along one direction over a stretch, as one or two legs that each go one way.
+class Profile {
+ public:
+  struct Leg {
+    double start;  // s
+    double end;    // s
+    double from;   // m
+    double to;     // m
+
+    // A point at the level counts as below it.
+    bool crosses(double level) const { return (from > level) != (to > level); }
+    bool descendsThrough(double level) const { return from > level && to <= level; }
+  };
+
+  Profile(const Stretch& stretch, const Vec3& direction);
+
+  const Leg* begin() const { return legs_.data(); }
+  const Leg* end() const { return legs_.data() + count_; }
+  double at(double time) const { return cubic_.value(time); }
+
+  // When a leg crosses the level: exactly, or to within `tolerance` (s).
+  double timeAt(const Leg& leg, double level, double tolerance = 0) const;
+
+ private:
+  Cubic<double> cubic_;
+  std::array<Leg, 2> legs_;
+  int count_ = 1;
 };
 
 }  // namespace carom::ball

@@ -1,7 +1,5 @@
 #include "ball/vector_unit.hpp"
 
-#include <hwy/targets.h>
-
 #include <cstdlib>
 #include <string>
 #include <vector>
@@ -14,10 +12,16 @@ namespace {
 std::vector<VectorUnit> usableUnits() {
   std::vector<VectorUnit> units;
 #ifdef __x86_64__
-  const auto supported = hwy::SupportedTargets();
-  if ((supported & HWY_AVX3) != 0) units.push_back({"avx512", flyLanesAvx512});
-  if ((supported & HWY_AVX2) != 0) units.push_back({"avx2", flyLanesAvx2});
-  if ((supported & HWY_SSE4) != 0) units.push_back({"sse4", flyLanesSse4});
+  // Asked of the compiler, since merely loading Highway's own detection takes milliseconds.
+  const bool sse4 =
+      __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("aes") && __builtin_cpu_supports("pclmul");
+  const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+                    __builtin_cpu_supports("fma");
+  const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512bw");
+  if (avx512) units.push_back({"avx512", flyLanesAvx512});
+  if (avx2) units.push_back({"avx2", flyLanesAvx2});
+  if (sse4) units.push_back({"sse4", flyLanesSse4});
 #else
   units.push_back({"baseline", flyLanesBaseline});
 #endif

@@ -25,7 +25,7 @@ struct PathBound {
 
 // The first t > 0 at which value + 2 slope t + bend t² falls to zero, for value >= 0; or infinity.
 template <class T>
-inline T firstRoot(const T& value, const T& slope, const T& bend) {
+CAROM_INLINE T firstRoot(const T& value, const T& slope, const T& bend) {
   const T zero(0.0);
   const T discriminant = slope * slope - bend * value;
   const T root = squareRoot(greater(discriminant, zero));
@@ -37,15 +37,15 @@ inline T firstRoot(const T& value, const T& slope, const T& bend) {
 
 // The same for a gap, its rate and a bound on its acceleration, all three times `scale`; but 0 at a touch.
 template <class T>
-inline T timeToClose(const T& gap, const T& rate, const T& acceleration, const T& scale) {
+CAROM_INLINE T timeToClose(const T& gap, const T& rate, const T& acceleration, const T& scale) {
   const auto touching = gap <= scale * T(kTouchGap) && rate <= scale * T(kPartingSpeed);
   return choose(touching, T(0.0), firstRoot(greater(gap + gap, T(0.0)), rate, acceleration));
 }
 
 // A convex solid lies behind the plane through its nearest point, which is `offset` short of the centre.
 template <class V>
-inline ScalarOf<V> convexClearTime(const V& offset, double reach, const V& velocity, const V& acceleration,
-                                   const ScalarOf<V>& spread) {
+CAROM_INLINE ScalarOf<V> convexClearTime(const V& offset, double reach, const V& velocity,
+                                         const V& acceleration, const ScalarOf<V>& spread) {
   using T = ScalarOf<V>;
   const T distance = squareRoot(dot(offset, offset));
   return timeToClose((distance - T(reach)) * distance, dot(offset, velocity),
@@ -53,7 +53,7 @@ inline ScalarOf<V> convexClearTime(const V& offset, double reach, const V& veloc
 }
 
 template <class V>
-inline ScalarOf<V> clearTime(const Plane& plane, const PathBound<V>& path) {
+CAROM_INLINE ScalarOf<V> clearTime(const Plane& plane, const PathBound<V>& path) {
   using T = ScalarOf<V>;
   const V normal(plane.normal);
   const T gap = dot(path.position - V(plane.point), normal) - T(path.radius);
@@ -67,7 +67,7 @@ inline ScalarOf<V> clearTime(const Plane& plane, const PathBound<V>& path) {
 }
 
 template <class V>
-inline ScalarOf<V> clearTime(const SolidBox& box, const PathBound<V>& path) {
+CAROM_INLINE ScalarOf<V> clearTime(const SolidBox& box, const PathBound<V>& path) {
   using T = ScalarOf<V>;
   const V local = toLocal(box.axes, path.position - V(box.center));
   const auto beyond = [](const T& x, double half) { return x - greater(lesser(x, T(half)), T(-half)); };
@@ -78,7 +78,7 @@ inline ScalarOf<V> clearTime(const SolidBox& box, const PathBound<V>& path) {
 }
 
 template <class V>
-inline ScalarOf<V> clearTime(const Capsule& capsule, const PathBound<V>& path) {
+CAROM_INLINE ScalarOf<V> clearTime(const Capsule& capsule, const PathBound<V>& path) {
   using T = ScalarOf<V>;
   const V span = V(capsule.to) - V(capsule.from);
   const V start = path.position - V(capsule.from);
@@ -92,7 +92,7 @@ inline ScalarOf<V> clearTime(const Capsule& capsule, const PathBound<V>& path) {
 // For the lip of a cup, depth below the circle adds no distance, and the height's square is bounded by its
 // tangent.
 template <class V>
-inline ScalarOf<V> ringClearTime(const Ring& ring, bool isLip, const PathBound<V>& path) {
+CAROM_INLINE ScalarOf<V> ringClearTime(const Ring& ring, bool isLip, const PathBound<V>& path) {
   using T = ScalarOf<V>;
   const T zero(0.0);
   const V q = toLocal(ring.axes, path.position - V(ring.center));
@@ -121,7 +121,7 @@ inline ScalarOf<V> ringClearTime(const Ring& ring, bool isLip, const PathBound<V
 }
 
 template <class V>
-inline ScalarOf<V> clearTime(const Ring& ring, const PathBound<V>& path) {
+CAROM_INLINE ScalarOf<V> clearTime(const Ring& ring, const PathBound<V>& path) {
   return ringClearTime(ring, false, path);
 }
 

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "geometry/shapes.hpp"
+#include "math/lanewise.hpp"
 
 namespace carom {
 
@@ -83,7 +84,7 @@ struct Proximity {
 inline constexpr double kFaceMargin = 5e-8;
 
 template <class V>
-inline V toLocal(const LocalAxes& axes, const V& v) {
+CAROM_INLINE V toLocal(const LocalAxes& axes, const V& v) {
   return axes.aligned ? v : V(dot(v, V(axes.x)), dot(v, V(axes.y)), dot(v, V(axes.z)));
 }
 inline Vec3 toWorld(const LocalAxes& axes, const Vec3& v) {

@@ -4,6 +4,9 @@
 
 #include <cmath>
 
+// Out of line, a template would pass its lanes through memory.
+#define CAROM_INLINE [[gnu::always_inline]] inline
+
 namespace carom {
 
 template <class V>
@@ -16,11 +19,11 @@ inline bool allOf(bool condition) { return condition; }
 
 // Built on choose(), because the instructions for these treat NaN and -0 differently from CPU to CPU.
 template <class T>
-inline T lesser(const T& a, const T& b) {
+CAROM_INLINE T lesser(const T& a, const T& b) {
   return choose(a < b, a, b);
 }
 template <class T>
-inline T greater(const T& a, const T& b) {
+CAROM_INLINE T greater(const T& a, const T& b) {
   return choose(b < a, a, b);
 }
 

@@ -44,7 +44,7 @@ ball::Physics physicsOf(const World& world, const SimSettings& sim, const BallSe
   physics.grip = ball.grip;
   physics.restSpeed = sim.restSpeed;
   physics.euler = sim.integrator == SimSettings::kEuler;
-  physics.flightStep = sim.step.value_or(physics.euler ? 1.0 / 240 : 1.0 / 16);
+  physics.flightStep = sim.step.value_or(physics.euler ? 1.0 / 240 : 1.0 / 12);
   physics.longestStep = sim.step.value_or(4);
   return physics;
 }

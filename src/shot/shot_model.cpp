@@ -60,7 +60,9 @@ Attempt& ShotModel::start(int lane, bool columns) {
   const std::optional<Launched> launched = launchFrom(stance);
   Attempt& attempt = newAttempt(lane, stance, columns);
   launchedOk_ = launched.has_value();
-  attempt.shot = {launched ? launched->state : ball::State{0, stance.position}, sim_.maxTime, &attempt};
+  ball::Shot& shot = attempt.shot;
+  shot = {launched ? launched->state : ball::State{0, stance.position}, sim_.maxTime, &attempt};
+  shot.wantsEnd = columns || !decidesEarly();
   if (launched) attempt.release = launched->release;
   return attempt;
 }

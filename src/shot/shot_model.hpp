@@ -35,6 +35,8 @@ class ShotModel : public Model {
   // Which steps its rules must see, in the finished scene. With `columns` false, only the result and the
   // points are wanted.
   virtual ball::Watch watch(bool columns) const = 0;
+  // Whether a result is always settled before the end height, so that its exact crossing may go unfound.
+  virtual bool decidesEarly() const { return false; }
   virtual Vec2 bearing() const = 0;
   // Where the shot is aimed, if anywhere. Throws BadValue.
   virtual std::optional<ball::Target> target(const Vec2& bearing) const = 0;

@@ -33,9 +33,11 @@ class Throw final : public Attempt {
   std::optional<double> follow(const ball::Shot& seen, const ball::Stretch& stretch,
                                double duration) override {
     if (const std::optional<Goal>& goal = *goal_) {
-      for (const auto& [time, descending] :
-           stretch.crossings(goal->normal(), dot(goal->center(), goal->normal()))) {
-        if (!descending || time > duration) continue;
+      const double level = dot(goal->center(), goal->normal());
+      const ball::Profile profile(stretch, goal->normal());
+      for (const ball::Profile::Leg& leg : profile) {
+        const double time = leg.descendsThrough(level) ? profile.timeAt(leg, level) : kInfinity;
+        if (time > duration) continue;
         const Vec3 point = stretch.at(time).position;
         missDistance_ = lesser(missDistance_, length(tangentPart(point - goal->center(), goal->normal())));
         scored_ = goal->contains(point);
@@ -114,7 +116,7 @@ class BallModel final : public ShotModel {
 
   ball::Watch watch(bool /*columns*/) const override {
     ball::Watch watch;
-    if (goal_) watch = {goal_->center(), goal_->normal(), 0};
+    if (goal_) watch = {goal_->center(), goal_->normal(), 0, 0};
     watchForEscape(arena_, goal_, watch);
     return watch;
   }

@@ -61,7 +61,7 @@ void watchForEscape(const ball::Arena& arena, const std::optional<Goal>& goal, b
   const auto planes = arena.scene.planes();
   if (isEmptySpace(arena, things)) return;
   if (arena.physics.air.gravity <= 0) {
-    watch.halfThickness = kInfinity;
+    watch.margin = kInfinity;
   } else if (arena.endHeight == -kInfinity &&
              std::none_of(planes.begin(), planes.end(),
                           [](const Plane& plane) { return plane.normal.z > 0; })) {

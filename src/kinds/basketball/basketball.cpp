@@ -78,6 +78,8 @@ class BasketballModel final : public ShotModel {
 
   ball::Watch watch(bool columns) const override { return watchOf(scoring_, columns); }
 
+  bool decidesEarly() const override { return true; }
+
   Vec2 bearing() const override { return unitOr(-Vec2(launch_.position.x, launch_.position.y), Vec2(-1, 0)); }
 
   std::optional<ball::Target> target(const Vec2& ahead) const override {

@@ -7,6 +7,8 @@
 
 namespace carom::basketball {
 
+using ball::Profile;
+
 Scoring scoringOf(const Court& court, const ball::Arena& arena) {
   const Hoop& hoop = court.hoop;
   return {&arena,
@@ -18,11 +20,11 @@ Scoring scoringOf(const Court& court, const ball::Arena& arena) {
 }
 
 ball::Watch watchOf(const Scoring& scoring, bool columns) {
-  const double top = columns ? scoring.entryHeight : scoring.ringHeight;
   ball::Watch watch;
-  watch.center = {0, 0, 0.5 * (top + scoring.scoreHeight)};
-  watch.halfThickness = 0.5 * (top - scoring.scoreHeight);
-  watch.radius = columns ? kInfinity : scoring.ringRadius + watch.halfThickness;
+  watch.center = {0, 0, 0.5 * (scoring.ringHeight + scoring.scoreHeight)};
+  watch.halfSpacing = 0.5 * (scoring.ringHeight - scoring.scoreHeight);
+  watch.margin = columns ? scoring.entryHeight - scoring.ringHeight : 0;
+  watch.radius = columns ? kInfinity : scoring.ringRadius + watch.halfSpacing;
   watch.peaks = columns;
   return watch;
 }
@@ -36,10 +38,14 @@ void BasketballAttempt::reset(const Scoring& scoring, const ball::Stance& stance
   if (columns) measures_ = {.apex = stance.position.z};
 }
 
-void BasketballAttempt::crossRing(const ball::Stretch& stretch, const ball::Stretch::Crossing& crossing) {
-  const Vec3 center = stretch.at(crossing.time).position;
+void BasketballAttempt::crossRing(const ball::Stretch& stretch, const Profile& height,
+                                  const Profile::Leg& leg) {
+  // The centre is at least a ball's radius from the tube, so a rough time tells on which side it passes.
+  const Vec3& v = stretch.from.velocity;
+  const double tolerance = 0.1 * scoring_->arena->physics.radius / (std::abs(v.x) + std::abs(v.y) + 1);
+  const Vec3 center = stretch.at(height.timeAt(leg, scoring_->ringHeight, tolerance)).position;
   const bool inside = square(center.x) + square(center.y) < square(scoring_->ringRadius);
-  tally_.passage = inside && crossing.descending  ? Passage::Entered
+  tally_.passage = inside && leg.to < leg.from    ? Passage::Entered
                    : inside && !tally_.hasEntered ? Passage::Void
                                                   : Passage::Outside;
   tally_.hasEntered = tally_.hasEntered || inside;
@@ -47,33 +53,22 @@ void BasketballAttempt::crossRing(const ball::Stretch& stretch, const ball::Stre
 
 std::optional<double> BasketballAttempt::follow(const ball::Shot& seen, const ball::Stretch& stretch,
                                                 double duration) {
+  const Profile height(stretch, kUnitZ);
   if (columns_) {
-    if (stretch.from.velocity.z > 0 && stretch.to.velocity.z <= 0) {
-      measures_.apex = std::max(measures_.apex, stretch.highestUntil(duration));
-    }
-    if (!measures_.entry && !measures_.firstTouch) measures_.entry = entryIn(stretch);
+    measures_.apex = std::max(measures_.apex, height.at(std::min(height.begin()->end, duration)));
+    if (!measures_.entry && !measures_.firstTouch) measures_.entry = entryIn(stretch, height);
   }
-  if (tally_.passage == Passage::Scored || tally_.passage == Passage::Void) return std::nullopt;
-
-  // One step may hold the way down through the ring, the score, and even the way back up.
-  const auto crossings = stretch.crossings(kUnitZ, scoring_->ringHeight);
-  const auto* next = crossings.begin();
-  const auto crossUntil = [&](double time) {
-    for (; next != crossings.end() && next->time <= time && tally_.passage != Passage::Void; ++next)
-      crossRing(stretch, *next);
-  };
-  if (tally_.passage == Passage::Entered || crossings.count > 0) {
-    for (const auto& [time, descending] : stretch.crossings(kUnitZ, scoring_->scoreHeight)) {
-      if (!descending || time > duration) continue;
-      crossUntil(time);
-      if (tally_.passage != Passage::Entered) continue;
-      tally_.passage = Passage::Scored;
-      tally_.made = tally_.boardHits > 0 ? kBankIn : tally_.rimHits > 0 ? kRimIn : kSwish;
-      if (seen.trace != nullptr) seen.trace->event("score", stretch.at(time));
-      return std::nullopt;
-    }
+  // The end height is below the score, so no leg that a stretch's early end cuts off can change the result.
+  for (const Profile::Leg& leg : height) {
+    if (tally_.passage == Passage::Scored || tally_.passage == Passage::Void) break;
+    if (leg.crosses(scoring_->ringHeight)) crossRing(stretch, height, leg);
+    if (tally_.passage != Passage::Entered || !leg.descendsThrough(scoring_->scoreHeight)) continue;
+    tally_.passage = Passage::Scored;
+    tally_.made = tally_.boardHits > 0 ? kBankIn : tally_.rimHits > 0 ? kRimIn : kSwish;
+    if (seen.trace != nullptr)
+      seen.trace->event("score", stretch.at(height.timeAt(leg, scoring_->scoreHeight)));
+    if (!seen.wantsEnd) return duration;
   }
-  crossUntil(duration);
   return std::nullopt;
 }
 
@@ -92,10 +87,11 @@ bool BasketballAttempt::hit(const ball::Shot& seen, int surface, const Vec3& nor
   return surface == kFloor && ++tally_.floorHits > scoring_->floorBounces;
 }
 
-std::optional<ball::State> BasketballAttempt::entryIn(const ball::Stretch& stretch) const {
-  if (stretch.from.velocity.z > 0 && stretch.to.velocity.z > 0) return std::nullopt;
-  for (const auto& [time, descending] : stretch.crossings(kUnitZ, scoring_->entryHeight)) {
-    if (descending) return stretch.at(time);
+std::optional<ball::State> BasketballAttempt::entryIn(const ball::Stretch& stretch,
+                                                      const Profile& height) const {
+  for (const Profile::Leg& leg : height) {
+    if (leg.descendsThrough(scoring_->entryHeight))
+      return stretch.at(height.timeAt(leg, scoring_->entryHeight));
   }
   return std::nullopt;
 }
@@ -111,7 +107,7 @@ std::optional<ball::State> BasketballAttempt::unobstructedEntry() const {
                                                   : physics.air.gravity <= 0 && state.velocity.z >= 0)
       break;
     const ball::Stretch stretch = flyFreely(physics, state, kInfinity);
-    if (const auto entry = entryIn(stretch)) return entry;
+    if (const auto entry = entryIn(stretch, Profile(stretch, kUnitZ))) return entry;
     state = stretch.to;
   }
   return std::nullopt;

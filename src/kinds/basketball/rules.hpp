@@ -76,8 +76,8 @@ class BasketballAttempt final : public Attempt {
     std::optional<ball::State> firstTouch;
   };
 
-  void crossRing(const ball::Stretch& stretch, const ball::Stretch::Crossing& crossing);
-  std::optional<ball::State> entryIn(const ball::Stretch& stretch) const;
+  void crossRing(const ball::Stretch& stretch, const ball::Profile& height, const ball::Profile::Leg& leg);
+  std::optional<ball::State> entryIn(const ball::Stretch& stretch, const ball::Profile& height) const;
   std::optional<ball::State> unobstructedEntry() const;
   Result result() const;
 

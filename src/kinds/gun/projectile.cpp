@@ -37,10 +37,13 @@ Projectile::End Projectile::finish(std::int64_t& steps) {
                       kMostSteps, stretch_.to.t));
     }
     step();
-    const std::optional<double> lost = lowest > -kInfinity ? stretch_.fallsTo(lowest) : std::nullopt;
-    const auto crossings = stretch_.crossings(kUnitX, range_->wall.distance);
-    if (crossings.count > 0 && crossings.items[0].time <= lost.value_or(kInfinity)) {
-      ball::State state = stretch_.at(crossings.items[0].time);
+    const std::optional<double> lost = stretch_.fallsTo(lowest);
+    const ball::Profile ahead(stretch_, kUnitX);
+    for (const ball::Profile::Leg& leg : ahead) {
+      if (!leg.crosses(range_->wall.distance)) continue;
+      const double time = ahead.timeAt(leg, range_->wall.distance);
+      if (time > lost.value_or(kInfinity)) break;
+      ball::State state = stretch_.at(time);
       state.position.x = range_->wall.distance;
       return {state, true};
     }
