@@ -30,8 +30,9 @@ void Contact::begin(Shot& shot) {
   closeGaps(shot.state);
   for (Touch& touch : touches_) {
     touch.hold = Hold::Fresh;
-    if (std::abs(dot(shot.state.velocity, touch.normal())) <= kPartingSpeed)
-      announce(shot, touch, false, true);
+    if (std::abs(dot(shot.state.velocity, touch.normal())) > kPartingSpeed) continue;
+    announce(shot, touch, false, true);
+    shot.referee->placedOn(shot, touch.surface, touch.normal());
   }
   play(shot);
 }

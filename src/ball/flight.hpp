@@ -46,7 +46,9 @@ CAROM_INLINE PathBound<V> flightAhead(const Physics& physics, const Magnus<V>& m
   const double gravity = air.gravity < 0 ? -air.gravity : air.gravity;
   const T speed = pull.airSpeed + T(gravity * physics.flightStep);
   const T rate = T(air.drag) * speed + magnus.rate;  // 1/s, at which the air changes the velocity
-  T horizon(physics.flightStep);
+  // Drag has a kink at no air speed, which a long step would smooth over.
+  const auto nearKink = pull.airSpeed < T(air.drag > 0 ? 1.25 * gravity * physics.flightStep : 0);
+  T horizon = choose(nearKink, T(physics.flightStep / 3), T(physics.flightStep));
   const auto gentle = rate * horizon <= T(kAirTurnPerStep);
   if (!allOf(gentle)) horizon = choose(gentle, horizon, T(kAirTurnPerStep) / rate);
   // The jerk is at most twice the rate times the acceleration, and moves the ball by jerk t³/6.

@@ -87,6 +87,10 @@ bool BasketballAttempt::hit(const ball::Shot& seen, int surface, const Vec3& nor
   return surface == kFloor && ++tally_.floorHits > scoring_->floorBounces;
 }
 
+void BasketballAttempt::placedOn(const ball::Shot& seen, int surface, const Vec3& normal) {
+  if (surface == kRim || surface == kBoard) hit(seen, surface, normal);
+}
+
 std::optional<ball::State> BasketballAttempt::entryIn(const ball::Stretch& stretch,
                                                       const Profile& height) const {
   for (const Profile::Leg& leg : height) {

@@ -51,6 +51,7 @@ class BasketballAttempt final : public Attempt {
   std::optional<double> follow(const ball::Shot& seen, const ball::Stretch& stretch,
                                double duration) override;
   bool hit(const ball::Shot& seen, int surface, const Vec3& normal) override;
+  void placedOn(const ball::Shot& seen, int surface, const Vec3& normal) override;
   void conclude(Outcome& outcome) override;
 
  private:
