@@ -85,15 +85,12 @@ struct FewSolids {
   Array<Ring> rings;
 };
 
-template <class V>
-CAROM_INLINE ScalarOf<V> clearTimeAmong(const FewSolids& solids, const PathBound<V>& path) {
-  ScalarOf<V> time = path.horizon;
-  for (int i = 0; i < solids.rings.count; ++i) time = lesser(clearTime(solids.rings.items[i], path), time);
-  for (int i = 0; i < solids.boxes.count; ++i) time = lesser(clearTime(solids.boxes.items[i], path), time);
-  for (int i = 0; i < solids.capsules.count; ++i)
-    time = lesser(clearTime(solids.capsules.items[i], path), time);
-  for (int i = 0; i < solids.planes.count; ++i) time = lesser(clearTime(solids.planes.items[i], path), time);
-  return time;
+template <class Visit>
+CAROM_INLINE void forEachSolid(const FewSolids& solids, const Visit& visit) {
+  for (int i = 0; i < solids.rings.count; ++i) visit(solids.rings.items[i]);
+  for (int i = 0; i < solids.boxes.count; ++i) visit(solids.boxes.items[i]);
+  for (int i = 0; i < solids.capsules.count; ++i) visit(solids.capsules.items[i]);
+  for (int i = 0; i < solids.planes.count; ++i) visit(solids.planes.items[i]);
 }
 
 // Which steps the rules of a game need to see. It only saves work: they ignore the others anyway.

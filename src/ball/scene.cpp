@@ -130,7 +130,7 @@ double Scene::clearTime(const PathBound<Vec3>& path, bool inCup, const Plane* gr
     time = std::min(time, carom::clearTime(piece.solid, path));
   };
   if (ground == nullptr && !inCup) {
-    time = clearTimeAmong(few_, path);
+    forEachSolid(few_, [&](const auto& solid) { time = lesser(carom::clearTime(solid, path), time); });
   } else {
     for (std::size_t i = 0; i < looseCount_; ++i) test(pieces_[i]);
   }

@@ -115,37 +115,88 @@ HWY_INLINE void store(const Lanes3& lanes, LaneVectors& v, int at) {
   store(lanes.z, v.z + at);
 }
 
-// The counterpart of Simulator::stepRungeKutta.
-HWY_INLINE Flags flyGroup(const LaneJob& job, int at) {
-  const Physics& physics = *job.physics;
-  const Magnus<Lanes3> magnus{load(job.constants->turn, at), load(job.constants->rate + at)};
-  Lanes3 position = load(job.from->position, at);
-  Lanes3 velocity = load(job.from->velocity, at);
-  const Pull<Lanes3> pull = pullOn(physics.air, magnus.turn, velocity);
-  const Lanes clear = clearTimeAmong(*job.solids, flightAhead(physics, magnus, position, velocity, pull));
-  const Lanes t = load(job.from->t + at);
-  const Lanes endTime = load(job.constants->endTime + at);
-  const Lanes h = lesser(clear, endTime - t);
-  const Lanes later = choose(h < endTime - t, t + h, endTime);
-  rungeKutta(physics.air, magnus.turn, pull.acceleration, h, position, velocity);
-  store(position, job.to->position, at);
-  store(velocity, job.to->velocity, at);
-  store(later, job.to->t + at);
-  store(h, job.step + at);
-  return h <= Lanes(0.0) || endTime <= later ||
-         isWatched(*job.watch, load(job.from->position, at), load(job.from->velocity, at), position, velocity,
-                   h);
-}
+// The counterpart of Simulator::stepRungeKutta. Each part of it goes through all lanes before the next, since
+// the CPU can overlap the turns of a short loop, but not those of a long one.
+class LaneStep {
+ public:
+  explicit LaneStep(const LaneJob& job) : job_(job), physics_(*job.physics) {}
+
+  void lookAhead() {
+    forEachGroup([&](int at) {
+      const Magnus<Lanes3> magnus{load(job_.constants->turn, at), load(job_.constants->rate + at)};
+      const Lanes3 velocity = load(job_.from->velocity, at);
+      const PathBound<Lanes3> path = flightAhead(physics_, magnus, load(job_.from->position, at), velocity,
+                                                 pullOn(physics_.air, magnus.turn, velocity));
+      store(path.acceleration, acceleration_, at);
+      store(path.spread, spread_ + at);
+      store(path.horizon, horizon_ + at);
+      store(path.horizon, job_.step + at);
+    });
+  }
+
+  template <class Form>
+  void keepClearOf(const Form solid) {
+    forEachGroup([&](int at) {
+      const PathBound<Lanes3> path{load(job_.from->position, at), load(job_.from->velocity, at),
+                                   load(acceleration_, at),       load(spread_ + at),
+                                   load(horizon_ + at),           physics_.radius};
+      store(lesser(clearTime(solid, path), load(job_.step + at)), job_.step + at);
+    });
+  }
+
+  void fly() {
+    forEachGroup([&](int at) {
+      const Lanes t = load(job_.from->t + at);
+      const Lanes endTime = load(job_.constants->endTime + at);
+      const Lanes h = lesser(load(job_.step + at), endTime - t);
+      store(h, job_.step + at);
+      store(choose(h < endTime - t, t + h, endTime), job_.to->t + at);
+      Lanes3 position = load(job_.from->position, at);
+      Lanes3 velocity = load(job_.from->velocity, at);
+      rungeKutta(physics_.air, load(job_.constants->turn, at), load(acceleration_, at), h, position,
+                 velocity);
+      store(position, job_.to->position, at);
+      store(velocity, job_.to->velocity, at);
+    });
+  }
+
+  std::uint64_t stoppedLanes() const {
+    const Watch watch = *job_.watch;
+    std::uint64_t stopped = 0;
+    forEachGroup([&](int at) {
+      const Lanes h = load(job_.step + at);
+      const Flags watched = isWatched(watch, load(job_.from->position, at), load(job_.from->velocity, at),
+                                      load(job_.to->position, at), load(job_.to->velocity, at), h);
+      const Flags ended = load(job_.constants->endTime + at) <= load(job_.to->t + at);
+      stopped |= bitsOf(h <= Lanes(0.0) || ended || watched) << at;
+    });
+    return stopped & job_.active;
+  }
+
+ private:
+  template <class Work>
+  HWY_INLINE void forEachGroup(const Work& work) const {
+    constexpr std::uint64_t kGroupBits = (std::uint64_t{1} << kGroup) - 1;
+    for (int at = 0; at < kLaneCount; at += kGroup) {
+      if ((job_.active >> at & kGroupBits) != 0) work(at);
+    }
+  }
+
+  LaneVectors acceleration_;                // m/s²
+  alignas(64) double spread_[kLaneCount];   // m/s²
+  alignas(64) double horizon_[kLaneCount];  // s
+  const LaneJob job_;                       // copies, which no store to a lane can change
+  const Physics physics_;
+};
 
 }  // namespace
 
 HWY_FLATTEN std::uint64_t CAROM_KERNEL(const LaneJob& job) {
-  constexpr std::uint64_t kGroupBits = (std::uint64_t{1} << kGroup) - 1;
-  std::uint64_t stopped = 0;
-  for (int at = 0; at < kLaneCount; at += kGroup) {
-    if ((job.active >> at & kGroupBits) != 0) stopped |= bitsOf(flyGroup(job, at)) << at;
-  }
-  return stopped & job.active;
+  LaneStep step(job);
+  step.lookAhead();
+  forEachSolid(*job.solids, [&](const auto& solid) { step.keepClearOf(solid); });
+  step.fly();
+  return step.stoppedLanes();
 }
 
 }  // namespace carom::ball
