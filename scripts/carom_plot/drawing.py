@@ -72,12 +72,13 @@ def mesh_faces(part: Part, pose: Pose, view: View) -> Iterator[Face]:
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
     depths = corners.mean(axis=1) @ view.toward
+    overlap = 0 if part.opacity < 1 else 1.4 if part.role in GROUND_ROLES else 0.6  # points; hides the seams
     for outline, normal, depth, facing in zip(view.project(corners), normals, depths, normals @ view.toward):
         if part.shape == "mesh" and abs(facing) < 1e-3:
             yield Face(outline, depth, shade(part, 0.55), shade(part, 0.55), 1.8)
         elif part.shape == "mesh" or facing > 0:
             fill = lit(part, normal)
-            yield Face(outline, depth, fill, fill, 0.6 if part.opacity == 1 else 0)
+            yield Face(outline, depth, fill, fill, overlap)
 
 
 FACES_OF = {"sphere": round_faces, "capsule": round_faces, "box": box_faces}

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional, Sequence
 
+import numpy as np
+
 from .messages import PlotError, listed
 from .program import Carom
 from .scene import Scene, parse_scene
@@ -29,6 +31,7 @@ FRAMES = Need("frames", ("run", "t", "body", "x", "y", "z", "vx"), "--frames",
               "carom run SCENARIO --frames frames.csv")
 EVENTS = Need("events", ("run", "t", "event", "speed"), "--events", "carom run SCENARIO --events events.csv")
 OUTCOMES = Need("outcomes", ("run", "made"), "-o", "carom run SCENARIO -o outcomes.csv")
+SMOOTH_FPS = 60
 
 
 def read_input(name: str) -> bytes:
@@ -83,6 +86,13 @@ class Inputs:
         batch = json.loads(self._ask("check", ["--resolved"]))
         return "table" not in batch and set(columns) <= set(batch.get("sweep", {}))
 
+    def smooth_frames(self) -> list[str]:
+        """Flags that keep a scenario with few frames from cutting corners, unless a flag sets the rate."""
+        if any(flag.startswith("--set=sim.fps=") for flag in self._batch_flags):
+            return []
+        fps = json.loads(self._ask("check", ["--resolved"]))["sim"]["fps"]
+        return ["--set", f"sim.fps={SMOOTH_FPS}"] if fps < SMOOTH_FPS else []
+
     def _ask(self, command: str, flags: Sequence[str]) -> bytes:
         assert self._scenario is not None
         name, stdin = self._scenario
@@ -120,6 +130,13 @@ class Inputs:
             flags = [] if run is None or self.tables else ["--runs", str(run)]
             self._scene = parse_scene("carom export", self._ask("export", flags))
         return self._scene
+
+    def scenery_differs(self, run: int) -> bool:
+        """Whether a run that was simulated here has other fixed parts than the scene that is drawn."""
+        if self._scene is None or not self.has_scenario or self.tables:
+            return False
+        other = parse_scene("carom export", self._ask("export", ["--runs", str(run)]))
+        return not np.array_equal(other.corners(), self._scene.corners())
 
     def default_scene(self, kind: str) -> Scene:
         return parse_scene("carom export", self.carom(["export", "-"], json.dumps({"kind": kind}).encode()))

@@ -120,10 +120,11 @@ def read_events(table: Optional[Table]) -> pd.DataFrame:
 
 def read_frames(inputs: Inputs, options: Namespace, most: int) -> pd.DataFrame:
     ranges = options.runs or ([(0, 0)] if most == 1 else [])
+    flags = []
     if inputs.has_scenario and not inputs.tables:  # so that a large batch is not filmed whole
         numbers = inputs.simulate(OUTCOMES, "--columns", "run", *runs_flag(ranges)).read(["run"])["run"]
-        ranges = [(run, run) for run in pick_runs(numbers, [], most)]
-    table = inputs.require(FRAMES, *runs_flag(ranges))
+        flags = runs_flag([(run, run) for run in pick_runs(numbers, [], most)]) + inputs.smooth_frames()
+    table = inputs.require(FRAMES, *flags)
     frames = table.read(["run", "t", *XYZ, *VELOCITY, *ROTATION], ["body"]).dropna(subset=["t", "body", *XYZ])
     frames = read_chosen(table, FRAMES, frames[frames["body"] != "camera"], options, most)
     return frames.reindex(columns=["run", "t", "body", *XYZ, *VELOCITY, *ROTATION]).fillna({

@@ -27,6 +27,7 @@ MOST_PIXELS = 1e9  # of all frames together
 MARGINS = (0.85, 0.55, 0.25, 0.6)  # inches: left, bottom, right, top
 ROOM = (5.6, 4.4)  # inches, for the scene
 RAY_LASTS = 0.3  # s of the replay
+UNCHANGED = 255  # the transparent colour, which lets the frame before show through
 
 
 class Screen:
@@ -125,16 +126,20 @@ def paletted(screen: Screen, moments: list[tuple[float, float]]) -> list[Image.I
                       np.uint8)
     palette = np.array(rough.getpalette(), np.uint8).reshape(-1, 3)
     palette[np.asarray(indexed(Image.fromarray(colors[None])))[0]] = colors
-    frames = [indexed(screen.picture(*moment)) for moment in moments]
-    for frame in frames:
-        frame.putpalette(palette.tobytes())
+    frames: list[Image.Image] = []
+    shown = np.array(UNCHANGED)
+    for moment in moments:
+        pixels = np.asarray(indexed(screen.picture(*moment)))
+        frames.append(Image.fromarray(np.where(pixels == shown, UNCHANGED, pixels).astype(np.uint8), "P"))
+        frames[-1].putpalette(palette.tobytes().ljust(3 * 256, b"\0"))
+        shown = pixels
     return frames
 
 
 def encode_gif(frames: list[Image.Image]) -> bytes:
     out = io.BytesIO()
     frames[0].save(out, "GIF", save_all=True, append_images=frames[1:], loop=0, optimize=False,
-                   duration=[FRAME_MS] * (len(frames) - 1) + [HOLD_MS])
+                   transparency=UNCHANGED, disposal=1, duration=[FRAME_MS] * (len(frames) - 1) + [HOLD_MS])
     return out.getvalue()
 
 

@@ -18,6 +18,8 @@ class Stage:
         scene = inputs.scene(runs[0].number)
         if scene is None:
             note("there is no scene to draw: add the scenario to the inputs")
+        if len(runs) > 1 and inputs.scenery_differs(runs[-1].number):
+            note(f"the runs differ in scenery, and run {runs[0].number}'s is drawn; --runs picks others")
         self.scene = scene or Scene()
         motion = np.vstack([run.points() for run in runs])
         self.views = [VIEWS[name] for name in options.view or [natural_view(motion, self.scene.kind)]]

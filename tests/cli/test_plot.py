@@ -240,3 +240,28 @@ def test_installed_it_finds_its_package_and_carom_and_works_in_a_pipe(carom, tmp
                           })
     assert (done.returncode, done.stderr) == (0, b"")
     assert Image.open(io.BytesIO(done.stdout)).format == "PNG"
+
+
+def test_a_scenario_with_few_frames_is_drawn_smoothly_unless_a_flag_says_otherwise(carom, plot):
+    carom.write("s.json", {"kind": "basketball", "sim": {"fps": 2}})
+    end = float(carom.table("s.json")[0]["time"])
+    for fps, flags in ((60, []), (5, ["--set", "sim.fps=5"])):
+        path, = drawn(plot("paths", "s.json", *flags, "--dpi", 40, "-o", "p.png"), "made").get_segments()
+        assert len(path) == pytest.approx(end * fps, abs=3)
+
+
+def test_paths_over_the_scenery_of_another_run_are_pointed_out(plot):
+    for path, differs in (("hoop.height", True), ("shot.position.0", False)):
+        plot("paths", FREE_THROW, "--samples", 1, "--sweep", f"{path}=3,3.1", "--dpi", 40, "-o", "p.png")
+        assert ("differ in scenery" in plot.stderr) == differs
+
+
+def test_frames_that_store_only_changes_add_up_to_the_pictures(carom, plot, monkeypatch):
+    pictures, picture = [], module("replay").Screen.picture
+    monkeypatch.setattr(module("replay").Screen, "picture",
+                        lambda *args: pictures.append(picture(*args)) or pictures[-1])
+    plot("replay", carom.write("s.json", {"kind": "basketball"}), "--speed", 5, "--dpi", 40, "-o", "r.gif")
+    gif = Image.open("r.gif")
+    gif.seek(gif.n_frames - 1)
+    error = np.asarray(gif.convert("RGB"), dtype=int) - np.asarray(pictures[-1], dtype=int)
+    assert abs(error).max() < 48  # of 255: the palette's coarseness, and far less than a leftover ball

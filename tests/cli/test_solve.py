@@ -197,3 +197,10 @@ def test_progress_shows_on_a_terminal(carom):
         finally:
             process.kill()
             os.close(master)
+
+
+def test_the_example_putt_is_in_the_middle_of_its_interval(carom):
+    putt = json.loads((carom.root / "scenarios/minigolf/breaking-putt.json").read_text())
+    low, high = ends(solve(carom, putt, "--for", "strokes.0.azimuth_deg=-25:5", "--steps", 60))
+    assert putt["strokes"][0]["azimuth_deg"] == pytest.approx((low + high) / 2, abs=(high - low) / 10)
+    assert high < 0, "a putt straight at the cup must miss"
