@@ -12,7 +12,7 @@
 namespace carom {
 namespace {
 
-constexpr std::size_t kMaxTableCells = 250'000'000;  // 2 GB of numbers
+constexpr std::size_t kMaxTableCells = 200'000'000;  // with their file and lines, they fit in 4 GB
 
 std::vector<Value> keptNames(const Scenario& scenario) {
   const Value* keep = scenario.general("keep");
@@ -87,12 +87,9 @@ class TableLoader {
 
   Axis load() {
     const std::string header = table_.place();
-    const std::size_t width = std::max<std::size_t>(table_.columns().size(), 1);
+    reserve(table_.rowsAhead());
     for (; table_.next(); ++axis_.size) {
-      if (axis_.size * width > kMaxTableCells) {
-        throw InputError(
-            fmt::format("{}: a table may have at most {} cells", table_.place(), kMaxTableCells));
-      }
+      checkSize(axis_.size + 1);
       axis_.lines.push_back(table_.line());
       for (std::size_t i = 0; i < cells_.size(); ++i) addCell(i);
       for (std::size_t i = 0; i < keptColumns_.size(); ++i) {
@@ -105,6 +102,21 @@ class TableLoader {
   }
 
  private:
+  void checkSize(std::size_t rows) const {
+    const std::size_t width = std::max<std::size_t>(table_.columns().size(), 1);
+    if (rows * width <= kMaxTableCells) return;
+    throw InputError(fmt::format("{}: found {} rows of {} columns; a table may have at most {} cells",
+                                 table_.place(), rows, width, kMaxTableCells));
+  }
+
+  void reserve(std::size_t rows) {
+    checkSize(rows);
+    axis_.lines.reserve(rows);
+    for (Variable& variable : axis_.variables)
+      variable.numeric ? variable.numbers.reserve(rows) : variable.choices.reserve(rows);
+    for (auto& kept : axis_.kept) kept.ends.reserve(rows);
+  }
+
   bool isKept(std::size_t column) const {
     return std::find(keptColumns_.begin(), keptColumns_.end(), column) != keptColumns_.end();
   }

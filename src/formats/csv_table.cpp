@@ -44,6 +44,17 @@ class CsvTable final : public TableSource {
     return true;
   }
 
+  std::size_t rowsAhead() const override {
+    std::size_t rows = 0;
+    bool atStart = true;
+    for (const char c : records_.rest()) {
+      const bool isEnd = c == '\n' || c == '\r';
+      rows += atStart && !isEnd ? 1 : 0;
+      atStart = isEnd;
+    }
+    return rows;
+  }
+
   DecimalMark decimalMark(std::size_t column) override {
     if (marks_.empty()) findMarks();
     return marks_[column];

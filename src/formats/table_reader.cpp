@@ -62,6 +62,7 @@ void TableReader::nameColumns() {
 }
 
 bool TableReader::next() { return source_->next(); }
+std::size_t TableReader::rowsAhead() const { return source_->rowsAhead(); }
 int TableReader::line() const { return source_->line; }
 std::string_view TableReader::text(std::size_t column) const { return source_->cells[column]; }
 

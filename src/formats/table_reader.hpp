@@ -37,6 +37,9 @@ class TableReader {
   bool next();  // moves to the first or next row; false past the last
   int line() const;
 
+  // A quick guess at the rows still to come: in CSV the lines that are not empty, and otherwise 0.
+  std::size_t rowsAhead() const;
+
   // The cell, unquoted and trimmed, until next(). Empty if it is blank, null or missing.
   std::string_view text(std::size_t column) const;
 

@@ -18,6 +18,8 @@ class TableSource {
 
   virtual bool next() = 0;
 
+  virtual std::size_t rowsAhead() const { return 0; }
+
   // The mark that the column's cells, or failing them the file's, show beyond doubt.
   virtual DecimalMark decimalMark(std::size_t /*column*/) { return DecimalMark::Unknown; }
 

@@ -9,6 +9,13 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 CAROM = os.environ.get("CAROM", str(ROOT / "build/release/carom"))
+SANITIZED = bool(os.environ.get("CAROM_SANITIZE"))
+
+
+def capped(*command, seconds, file_bytes="unlimited"):
+    """The command, held to 4 GB and to that much CPU time. Sanitizers need more of both."""
+    limits = [f"--cpu={seconds * 20}"] if SANITIZED else [f"--cpu={seconds}", "--as=4096000000"]
+    return ["prlimit", "--core=0", f"--fsize={file_bytes}", *limits, *map(str, command)]
 
 
 def all_kinds():

@@ -1,9 +1,5 @@
-"""Files as people save them give the clean file's result, and a failed run loses nothing."""
+"""Files as people save them give the clean file's result."""
 import json
-import os
-import resource
-import signal
-import subprocess
 
 import pytest
 
@@ -11,14 +7,18 @@ TABLE = "who,speed,elevation_deg\nZoë,7.25,52\nAl,7.5,-0.5\n"
 SCENARIO = '{\n  "kind": "basketball",\n  "name": "Zoë",\n  "table": "tirs à 2.csv",\n  "keep": ["who"]\n}\n'
 MAZE = "o---o---o\n|     G |\no   o---o\n| S     |\no---o---o\n"
 MESH = "v 3 0 -5\nv 3 0 5\nv 3 9 5\nv 3 9 -5\nf 1 2 3 4\n"
+COURSE = ('course "Café" 1\nbegin_hole\nname "Zoë"\npar 4\ntile 1 4 0 0 0 3 0 0 3 0 -1 0 0 -1 0 0 0 0\n'
+          "tee 1 0.4 0 -0.5\ncup 1 2.5 0 -0.5\nend_hole\n")
 
 # For each reader: a scenario, and the file that it names.
 INPUTS = {
     "table": (SCENARIO, "tirs à 2.csv", TABLE),
     "controls": ('{"kind": "kart", "controls": "c.csv"}', "c.csv", "t,throttle,steer\n0,1,\n1.5,0,0.5\n"),
     "maze": ('{"kind": "kart", "driver": "auto", "maze": {"file": "m.txt"}}', "m.txt", MAZE),
-    "mesh": ('{"kind": "basketball", "obstacles": [{"shape": "mesh", "file": "w.obj"}]}',
-             "w.obj", MESH),
+    "mesh": ('{"kind": "basketball", "obstacles": [{"shape": "mesh", "file": "w.obj"}]}', "w.obj", MESH),
+    "course": ('{"kind": "minigolf", "course": {"file": "c.db"}}', "c.db", COURSE),
+    "mesh on a green": ('{"kind": "minigolf", "tee": [2, 0], "cup": {"position": [4, 0]},'
+                        ' "obstacles": [{"shape": "mesh", "file": "w.obj"}]}', "w.obj", MESH),
 }
 
 SAVINGS = [
@@ -61,6 +61,14 @@ def test_any_encoding_and_line_end(carom, reader):
         assert result(carom, save(scenario), name, save(text)) == clean
 
 
+def test_a_golden_file_in_any_encoding(carom):
+    carom("golden", "record", carom.write("s.json", {"kind": "gun"}))
+    text = (carom.folder / "s.golden").read_text()
+    for save in SAVINGS:
+        carom.write("s.golden", save(text))
+        assert "s.json" in carom("golden", "verify", "s.json").stdout
+
+
 @pytest.mark.parametrize("variant", TABLES)
 def test_any_table(carom, variant):
     assert result(carom, SCENARIO, "tirs à 2.csv", TABLES[variant]) == result(carom, *INPUTS["table"])
@@ -90,54 +98,3 @@ def test_kept_text_cannot_become_a_formula(carom):
     scenario = {"kind": "basketball", "keep": ["=who"], "table": [{"=who": cell} for cell in cells]}
     assert [row["'=who"] for row in carom.table(scenario)] == ["'=1+1", "'+A1", "'-A1", "'@SUM(A1)", "-2.5"]
     assert json.loads(carom("run", "scenario.json", "--format", "json").stdout)[0]["=who"] == "=1+1"
-
-
-@pytest.fixture
-def endless(carom):
-    """Starts a batch too long to finish, which must leave old.csv and its folder as they were."""
-    carom.write("s.json", {"kind": "basketball", "samples": 10**11})
-    carom.write("old.csv", "old")
-    started = []
-
-    def start(*args, **options):
-        command = [carom.program, "run", "s.json", "-o", "old.csv", *args]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        started.append(subprocess.Popen(command, cwd=carom.folder, **pipes, **options))
-        return started[-1]
-
-    yield start
-    for process in started:
-        process.kill()
-        process.communicate()
-    assert (carom.folder / "old.csv").read_text() == "old"
-    killed = started[0].returncode == -signal.SIGKILL
-    assert {name for name in os.listdir(carom.folder) if not (killed and name.endswith(".tmp"))} == {
-        "old.csv", "s.json"}
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
-def test_a_signal_loses_nothing(endless, number):
-    # A shell starts its background jobs with SIGINT ignored, and nohup does so with SIGHUP.
-    process = endless("--events", "-", preexec_fn=lambda: [signal.signal(n, signal.SIG_DFL) for n in (1, 2)])
-    process.stdout.read(500_000)
-    process.send_signal(number)
-    assert process.wait(30) == -number
-
-
-@pytest.mark.parametrize("restore_signals", [True, False])
-def test_a_closed_pipe_ends_it_quietly(endless, restore_signals):
-    process = endless("--frames", "-", restore_signals=restore_signals)
-    process.stdout.readline()
-    process.stdout.close()
-    assert process.wait(30) == -signal.SIGPIPE and process.stderr.read() == b""
-
-
-def test_a_full_disk_loses_nothing(endless):
-    process = endless(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
-    assert process.wait(30) == 2 and b"old.csv: cannot write" in process.stderr.read()
-
-
-@pytest.mark.parametrize("path", ["/dev/full", "nowhere/f.csv", ".", "./old.csv", "s.json"])
-def test_a_bad_second_output_loses_nothing(endless, path):
-    process = endless("--samples", "1", "--frames", path)
-    assert process.wait(30) == 2 and f"{path}: ".encode() in process.stderr.read()

@@ -8,7 +8,7 @@
 namespace carom::gun {
 namespace {
 
-constexpr std::int64_t kMostSteps = 50'000'000;
+constexpr std::int64_t kMostSteps = 20'000'000;
 
 // The height (m) below which a falling ball can no longer reach the wall.
 double lostBelow(const Range& range) {

@@ -1,0 +1,65 @@
+// Decoding, lines, numbers, units and JSON.
+
+#include "formats/text.hpp"
+
+#include <cmath>
+
+#include "formats/cell_number.hpp"
+#include "formats/encoding.hpp"
+#include "formats/json.hpp"
+#include "formats/line_stream.hpp"
+#include "formats/numbers.hpp"
+#include "formats/strings.hpp"
+#include "formats/units.hpp"
+#include "fuzz.hpp"
+
+namespace carom {
+namespace {
+
+void readAsNumber(std::string_view word) {
+  const std::optional<double> number = parseNumber(word);
+  if (number) {
+    expect(std::isfinite(*number), "a number is finite");
+    expect(parseNumber(formatNumber(*number)) == number, "a number reads back as it was written");
+    expect(isJsonNumber(formatNumber(*number, 1 + static_cast<int>(word.size() % kMaxDigits))),
+           "a rounded number is one in JSON");
+    (*unitConversion("in", "m"))(*number);
+  }
+  if (const auto whole = parseInteger(word))
+    expect(number == static_cast<double>(*whole), "a whole number is the same as a double");
+  if (const auto whole = parseUnsigned(word))
+    expect(number == static_cast<double>(*whole), "a count is the same as a double");
+  readCellNumber(word);
+  unitConversion(word, "m/s");
+  expect(isUtf8(excerpt(word)), "a message quotes whole characters");
+}
+
+void asText(const InputFile& input) {
+  const Text text(input);
+  expect(isUtf8(text.view()) && text.view().find('\0') == std::string_view::npos,
+         "text is UTF-8 with no NUL");
+  for (Lines lines(text.view()); lines.next();) readAsNumber(lines.text());
+}
+
+void asStream(const InputFile& input) {
+  const MemoryFile file(input.bytes());
+  for (LineStream lines(file.path()); lines.next();) expect(isUtf8(lines.text()), "a streamed line is UTF-8");
+}
+
+void asJson(const InputFile& input) {
+  const Value value = readJson(input);
+  try {
+    const Value again = readJson({"written", formatJson(value)});
+    expect(formatJsonLine(again) == formatJsonLine(value), "JSON reads back as it was written");
+  } catch (const InputError& error) {
+    expect(false, error.what());
+  }
+}
+
+}  // namespace
+
+void fuzz(const InputFile& input) {
+  for (const auto read : {asText, asStream, asJson}) mayRefuse(read, input);
+}
+
+}  // namespace carom
