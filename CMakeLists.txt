@@ -5,7 +5,7 @@ project(carom VERSION 1.0.0 LANGUAGES CXX
 option(CAROM_TESTS "Build the tests" ON)
 option(CAROM_PEERS "Build the engines that the benchmark compares against" OFF)
 option(CAROM_WERROR "Treat compiler warnings as errors" OFF)
-option(CAROM_UNITY "Compile each layer as a few large units, which makes a whole build quicker" OFF)
+option(CAROM_UNITY "Compile each layer as a few large units, which makes a whole build quicker" ON)
 set(CAROM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/Compiler.cmake)

@@ -1,13 +1,12 @@
 #include "formats/numbers.hpp"
 
-#include <fmt/compile.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
 
+#include "formats/shortest_decimal.hpp"
 #include "formats/strings.hpp"
 
 namespace carom {
@@ -166,7 +165,7 @@ char* writeNumber(char* out, double value, int digits) {
     return out + 1;
   }
   if (!std::isfinite(value)) return out;
-  return fmt::format_to(out, FMT_COMPILE("{}"), digits > 0 ? roundedToDigits(value, digits) : value);
+  return writeShortestDecimal(out, digits > 0 ? roundedToDigits(value, digits) : value);
 }
 
 std::string formatNumber(double value, int digits) {

@@ -18,6 +18,11 @@ bool looksLikeFormula(std::string_view text) {
          text.starts_with('\r');
 }
 
+// Nearly all text is a name of carom's own, which needs no quotes in CSV.
+bool isPlainName(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](char c) { return (c >= 'a' && c <= 'z') || c == '_'; });
+}
+
 void appendCsvText(std::string& out, std::string_view text) {
   const auto special = [](char c) {
     return c == ',' || c == ';' || c == '"' || c == '\t' || c == '\n' || c == '\r';
@@ -103,6 +108,7 @@ void RowEncoder::flag(bool value) {
 
 void RowEncoder::text(std::string_view value) {
   if (value.empty()) return absent();
+  if (format_ == TableFormat::Csv && isPlainName(value)) return literal(value);
   scratch_.clear();
   (format_ == TableFormat::Csv ? appendCsvText : appendJsonString)(scratch_, value);
   literal(scratch_);

@@ -1,5 +1,7 @@
 #include "formats/text.hpp"
 
+#include <fmt/core.h>
+
 #include <bit>
 #include <cmath>
 #include <cstdio>
@@ -91,6 +93,18 @@ TEST_CASE("numbers are written one way") {
   CHECK(formatNumber(0.99996, 4) == "1");
   CHECK(formatNumber(2.675, 3) == "2.67");  // the double lies just below the tie
   CHECK(formatNumber(1.7e308, 1) == "1.7e+308");
+}
+
+TEST_CASE("numbers of every length and size are spelt as fmt spells them") {
+  int wrong = 0;
+  std::uint64_t state = 1;
+  for (int i = 0; i < 100'000; ++i) {
+    state = state * 6364136223846793005 + 1442695040888963407;
+    const std::string digits = std::to_string(state | 1).substr(0, 1 + i % 19);
+    const double value = std::stod(fmt::format("{}0.{}e{}", i % 2 == 0 ? "" : "-", digits, i % 29 - 8));
+    wrong += formatNumber(value) != fmt::format("{}", value) ? 1 : 0;
+  }
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("any double reads back, and rounds as printf does") {
