@@ -93,7 +93,10 @@ bool Contact::kick(State& state, const Vec3& pull, double half, bool first) {
     support.slipNormal += turning;
   }
   state.velocity += half * pull;
-  press(physics_, supports_, 1e-2, state);
+  // Beside a curved surface the step's own error is the larger one, and a rough solve will do.
+  const bool curved =
+      std::any_of(touches_.begin(), touches_.end(), [](const Touch& t) { return !t.near.flat; });
+  press(physics_, supports_, curved ? 1e-2 : 1e-5, state);
 
   const double noise = 1e-9 * half * (std::abs(pull.x) + std::abs(pull.y) + std::abs(pull.z)) + 1e-13;
   bool pressed = false;

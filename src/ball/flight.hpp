@@ -102,7 +102,9 @@ struct Watch {
   double margin = -kInfinity;
   double radius = kInfinity;
   double fallingBelow = -kInfinity;  // m: steps that fall, at or below this height
-  bool peaks = false;                // steps that pass a highest point
+  // With `measures`, steps that pass a highest point, or may come down through this height (m).
+  bool measures = false;
+  double entryHeight = 0;
 };
 
 template <class V>
@@ -121,9 +123,13 @@ CAROM_INLINE auto isWatched(const Watch& watch, const V& from, const V& fromVelo
                        magnitude(dot(half, normal)) + bulge + T(watch.margin);
   const T range = magnitude(half.x) + magnitude(half.y) + magnitude(half.z) + bulge + T(watch.radius);
   const auto falling = lesser(fromVelocity.z, toVelocity.z) < zero;
-  const auto watched = (atPlane && dot(middle, middle) <= range * range) ||
-                       (falling && lesser(from.z, to.z) - bulge <= T(watch.fallingBelow));
-  return watch.peaks ? watched || (zero < fromVelocity.z && toVelocity.z <= zero) : watched;
+  const T lowest = lesser(from.z, to.z) - bulge;
+  const auto watched =
+      (atPlane && dot(middle, middle) <= range * range) || (falling && lowest <= T(watch.fallingBelow));
+  if (!watch.measures) return watched;
+  const T entry(watch.entryHeight);
+  return watched || (zero < fromVelocity.z && toVelocity.z <= zero) ||
+         (falling && lowest <= entry && entry < from.z);
 }
 
 }  // namespace carom::ball

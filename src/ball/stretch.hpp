@@ -68,7 +68,13 @@ class Profile {
     bool descendsThrough(double level) const { return from > level && to <= level; }
   };
 
-  Profile(const Stretch& stretch, const Vec3& direction);
+  Profile(const Stretch& stretch, const Vec3& direction)
+      : Profile(stretch, dot(stretch.from.position, direction), dot(stretch.from.velocity, direction),
+                dot(stretch.to.position, direction), dot(stretch.to.velocity, direction)) {}
+  static Profile ofHeight(const Stretch& stretch) {
+    return {stretch, stretch.from.position.z, stretch.from.velocity.z, stretch.to.position.z,
+            stretch.to.velocity.z};
+  }
 
   const Leg* begin() const { return legs_.data(); }
   const Leg* end() const { return legs_.data() + count_; }
@@ -78,6 +84,13 @@ class Profile {
   double timeAt(const Leg& leg, double level, double tolerance = 0) const;
 
  private:
+  Profile(const Stretch& stretch, double from, double fromRate, double to, double toRate)
+      : cubic_(stretch, from, fromRate, to, toRate) {
+    legs_[0] = {0, stretch.duration, from, to};
+    if (fromRate * toRate < 0) splitAtTurn();
+  }
+  void splitAtTurn();
+
   Cubic<double> cubic_;
   std::array<Leg, 2> legs_;
   int count_ = 1;

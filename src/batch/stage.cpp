@@ -12,7 +12,7 @@ Stage::Stage(const Plan& plan, const Places& places)
   setup_->model->seed = plan.seed;
   for (const Noise& noise : plan.noise) {
     const Slot slot = slotOf(noise.path);
-    disturbances_.push_back({&noise, RandomStream(plan.seed, noise.path), noise.width,
+    disturbances_.push_back({&noise, Draws(plan.seed, noise.path, noise.uniform), noise.width,
                              slot.real ? *slot.real : 0, slot, isSetting(noise.path)});
   }
   for (std::size_t i = 0; i < plan.axes.size(); ++i) {
@@ -84,7 +84,7 @@ void Stage::useSeed() {
   setup_->model->seed = seed;
   setup_->model->settingChanged = true;
   for (Disturbance& disturbance : disturbances_)
-    disturbance.stream = RandomStream(seed, disturbance.noise->path);
+    disturbance.draws = Draws(seed, disturbance.noise->path, disturbance.noise->uniform);
 }
 
 // Noise on a path that this structure lacks is drawn all the same, and does nothing.
@@ -111,9 +111,7 @@ void Stage::loadWithoutNoise() {
 bool Stage::loadSample(std::uint32_t row, std::uint64_t sample, double* draws) {
   outOfRange_ = nullptr;
   for (Disturbance& disturbance : disturbances_) {
-    const RandomStream& stream = disturbance.stream;
-    *draws = disturbance.width *
-             (disturbance.noise->uniform ? stream.uniform(row, sample) : stream.normal(row, sample));
+    *draws = disturbance.width * disturbance.draws.at(row, sample);
     if (!disturb(disturbance, *draws++) && !outOfRange_) outOfRange_ = &disturbance;
   }
   return !outOfRange_;

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "batch/draws.hpp"
 #include "batch/plan.hpp"
-#include "math/random.hpp"
 
 namespace carom {
 
@@ -48,7 +48,7 @@ class Stage {
   };
   struct Disturbance {
     const Noise* noise;
-    RandomStream stream;
+    Draws draws;
     double width;
     double base = 0;  // the value before noise
     Slot slot;

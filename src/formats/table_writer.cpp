@@ -64,16 +64,18 @@ RowEncoder::RowEncoder(const TableLayout& layout)
   }
 }
 
-char* RowEncoder::reserve(std::size_t room) {
+inline char* RowEncoder::reserve(std::size_t room) {
   if (buffer_.size() - size_ < room) buffer_.resize(2 * (size_ + room));
   return buffer_.data() + size_;
 }
 
-char* RowEncoder::beginCell(std::size_t room) {
-  if (format_ != TableFormat::Csv) {
-    const std::string& prefix = prefixes_.at(column_++);
-    return std::copy(prefix.begin(), prefix.end(), reserve(prefix.size() + room));
-  }
+char* RowEncoder::beginJsonCell(std::size_t room) {
+  const std::string& prefix = prefixes_.at(column_++);
+  return std::copy(prefix.begin(), prefix.end(), reserve(prefix.size() + room));
+}
+
+inline char* RowEncoder::beginCell(std::size_t room) {
+  if (format_ != TableFormat::Csv) return beginJsonCell(room);
   char* out = reserve(room + 1);
   if (column_++ == 0) {
     rowStart_ = size_;
@@ -83,7 +85,7 @@ char* RowEncoder::beginCell(std::size_t room) {
   return out;
 }
 
-void RowEncoder::literal(std::string_view spelling) {
+inline void RowEncoder::literal(std::string_view spelling) {
   endCell(std::copy(spelling.begin(), spelling.end(), beginCell(spelling.size())));
 }
 

@@ -45,6 +45,7 @@ class RowEncoder {
  private:
   char* reserve(std::size_t room);
   char* beginCell(std::size_t room);
+  char* beginJsonCell(std::size_t room);
   void endCell(const char* end) { size_ = end - buffer_.data(); }
   void number(double value, int digits);
   void literal(std::string_view spelling);

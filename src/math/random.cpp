@@ -31,7 +31,16 @@ struct Ziggurat {
       edge[i + 1] = std::sqrt(-2 * logarithm(kStripArea / edge[i] + bell(edge[i])));
     for (int i = 0; i <= 256; ++i) height[i] = bell(edge[i]);
   }
+
+  // A point of the strip that the lowest bits name. It is under the curve if within the next strip's width.
+  double pointOf(std::uint64_t bits) const { return (2 * openUnit(bits) - 1) * edge[bits & 0xFF]; }
+  bool isInCore(std::uint64_t bits, double x) const { return std::abs(x) < edge[(bits & 0xFF) + 1]; }
 };
+
+const Ziggurat& theZiggurat() {
+  static const Ziggurat ziggurat;
+  return ziggurat;
+}
 
 }  // namespace
 
@@ -63,14 +72,14 @@ double RandomStream::uniform(std::uint32_t row, std::uint64_t sample) const {
   return 2 * openUnit(bits(row, sample, 0)[0]) - 1;
 }
 
-double RandomStream::normal(std::uint32_t row, std::uint64_t sample) const {
-  static const Ziggurat ziggurat;
+[[gnu::noinline]] double RandomStream::normal(std::uint32_t row, std::uint64_t sample) const {
+  const Ziggurat& ziggurat = theZiggurat();
   // An attempt succeeds 99 times in 100, independently of the last, so the loops end.
   for (std::uint32_t attempt = 0;; ++attempt) {
     const auto [first, second] = bits(row, sample, attempt);
     const std::size_t strip = first & 0xFF;
-    const double x = (2 * openUnit(first) - 1) * ziggurat.edge[strip];
-    if (std::abs(x) < ziggurat.edge[strip + 1]) return x;
+    const double x = ziggurat.pointOf(first);
+    if (ziggurat.isInCore(first, x)) return x;
     while (strip == 0) {
       const auto [a, b] = bits(row, sample, ++attempt);
       const double beyond = -logarithm(openUnit(a)) / Ziggurat::kTailStart;
@@ -79,6 +88,16 @@ double RandomStream::normal(std::uint32_t row, std::uint64_t sample) const {
     }
     const double span = ziggurat.height[strip + 1] - ziggurat.height[strip];
     if (ziggurat.height[strip] + openUnit(second) * span < bell(x)) return x;
+  }
+}
+
+[[gnu::flatten]] void RandomStream::normals(std::uint32_t row, std::uint64_t firstSample,
+                                            std::span<double> draws) const {
+  const Ziggurat& ziggurat = theZiggurat();
+  for (std::size_t i = 0; i < draws.size(); ++i) {
+    const std::uint64_t first = bits(row, firstSample + i, 0)[0];
+    const double x = ziggurat.pointOf(first);
+    draws[i] = ziggurat.isInCore(first, x) ? x : normal(row, firstSample + i);
   }
 }
 

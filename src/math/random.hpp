@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace carom {
@@ -17,6 +18,9 @@ class RandomStream {
 
   double uniform(std::uint32_t row, std::uint64_t sample) const;  // in (-1, 1)
   double normal(std::uint32_t row, std::uint64_t sample) const;   // mean 0, standard deviation 1
+
+  // The same for consecutive samples, which the CPU can work on side by side.
+  void normals(std::uint32_t row, std::uint64_t firstSample, std::span<double> draws) const;
 
  private:
   std::array<std::uint64_t, 2> bits(std::uint32_t row, std::uint64_t sample, std::uint32_t attempt) const;

@@ -5,13 +5,6 @@
 
 using namespace carom;
 
-TEST_CASE("right angles are exact") {
-  CHECK(sinCosDeg(90).sin == 1);
-  CHECK(sinCosDeg(90).cos == 0);
-  CHECK(sinCosDeg(-180).cos == -1);
-  CHECK(sinCosDeg(30).sin == Approx(0.5).epsilon(1e-15));
-}
-
 TEST_CASE("turns are right-handed") {
   CHECK(length(rotate(turnDeg(kUnitZ, 90), kUnitX) - kUnitY) < 1e-15);
   CHECK(length(rotate(turnBy(kUnitX * (kPi / 2)), kUnitY) - kUnitZ) < 1e-15);

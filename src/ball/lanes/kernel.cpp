@@ -68,6 +68,11 @@ HWY_INLINE Flags operator||(const Flags& a, const Flags& b) {
 HWY_INLINE Lanes choose(const Flags& flags, const Lanes& yes, const Lanes& no) {
   CAROM_EACH(Lanes, hn::IfThenElse(flags.part[i], yes.part[i], no.part[i]));
 }
+#if HWY_ARCH_X86
+// Here these instructions treat NaN and -0 just as the forms built on choose() do.
+HWY_INLINE Lanes lesser(const Lanes& a, const Lanes& b) { CAROM_EACH(Lanes, hn::Min(a.part[i], b.part[i])); }
+HWY_INLINE Lanes greater(const Lanes& a, const Lanes& b) { CAROM_EACH(Lanes, hn::Max(a.part[i], b.part[i])); }
+#endif
 HWY_INLINE Lanes load(const double* numbers) { CAROM_EACH(Lanes, hn::Load(Tag(), numbers + i * kWidth)); }
 
 HWY_INLINE bool allOf(const Flags& flags) {
@@ -135,7 +140,7 @@ class LaneStep {
   }
 
   template <class Form>
-  void keepClearOf(const Form solid) {
+  void keepClearOf(const Form& solid) {
     forEachGroup([&](int at) {
       const PathBound<Lanes3> path{load(job_.from->position, at), load(job_.from->velocity, at),
                                    load(acceleration_, at),       load(spread_ + at),
@@ -161,7 +166,7 @@ class LaneStep {
   }
 
   std::uint64_t stoppedLanes() const {
-    const Watch watch = *job_.watch;
+    const Watch& watch = *job_.watch;
     std::uint64_t stopped = 0;
     forEachGroup([&](int at) {
       const Lanes h = load(job_.step + at);
@@ -185,8 +190,8 @@ class LaneStep {
   LaneVectors acceleration_;                // m/s²
   alignas(64) double spread_[kLaneCount];   // m/s²
   alignas(64) double horizon_[kLaneCount];  // s
-  const LaneJob job_;                       // copies, which no store to a lane can change
-  const Physics physics_;
+  const LaneJob job_;                       // a copy, which no store to a lane can change
+  const Physics& physics_;
 };
 
 }  // namespace

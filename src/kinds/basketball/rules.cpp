@@ -23,9 +23,10 @@ ball::Watch watchOf(const Scoring& scoring, bool columns) {
   ball::Watch watch;
   watch.center = {0, 0, 0.5 * (scoring.ringHeight + scoring.scoreHeight)};
   watch.halfSpacing = 0.5 * (scoring.ringHeight - scoring.scoreHeight);
-  watch.margin = columns ? scoring.entryHeight - scoring.ringHeight : 0;
-  watch.radius = columns ? kInfinity : scoring.ringRadius + watch.halfSpacing;
-  watch.peaks = columns;
+  watch.margin = 0;
+  watch.radius = scoring.ringRadius + watch.halfSpacing;
+  watch.measures = columns;
+  watch.entryHeight = scoring.entryHeight;
   return watch;
 }
 
@@ -53,7 +54,7 @@ void BasketballAttempt::crossRing(const ball::Stretch& stretch, const Profile& h
 
 std::optional<double> BasketballAttempt::follow(const ball::Shot& seen, const ball::Stretch& stretch,
                                                 double duration) {
-  const Profile height(stretch, kUnitZ);
+  const Profile height = Profile::ofHeight(stretch);
   if (columns_) {
     measures_.apex = std::max(measures_.apex, height.at(std::min(height.begin()->end, duration)));
     if (!measures_.entry && !measures_.firstTouch) measures_.entry = entryIn(stretch, height);
@@ -111,7 +112,7 @@ std::optional<ball::State> BasketballAttempt::unobstructedEntry() const {
                                                   : physics.air.gravity <= 0 && state.velocity.z >= 0)
       break;
     const ball::Stretch stretch = flyFreely(physics, state, kInfinity);
-    if (const auto entry = entryIn(stretch, Profile(stretch, kUnitZ))) return entry;
+    if (const auto entry = entryIn(stretch, Profile::ofHeight(stretch))) return entry;
     state = stretch.to;
   }
   return std::nullopt;
@@ -142,7 +143,7 @@ void BasketballAttempt::conclude(Outcome& outcome) {
   if (const std::optional<ball::State> state = unobstructedEntry()) {
     const Vec2 place(state->position.x, state->position.y);
     const Vec3& v = state->velocity;
-    entry = {dot(bearing_, place), cross(bearing_, place), arcTan2Deg(-v.z, length(Vec2(v.x, v.y)))};
+    entry = {dot(bearing_, place), cross(bearing_, place), quickArcTan2Deg(-v.z, length(Vec2(v.x, v.y)))};
   }
   const Vec3& end = shot.state.position;
   outcome.own = {points,
