@@ -25,18 +25,8 @@ Program describeProgram() {
       "carom run --help",
   };
   program.commands = {
-      runCommand(),
-      checkCommand(),
-      initCommand(),
-      goldenCommand(),
-      diffCommand(),
-      solveCommand(),
-      schemaCommand(),
-      mergeCommand(),
-      exportCommand(),
-      dbCommand(),
-      manCommand(),
-      completionCommand(),
+      runCommand(),    checkCommand(), initCommand(),   goldenCommand(), diffCommand(), solveCommand(),
+      schemaCommand(), mergeCommand(), exportCommand(), dbCommand(),     manCommand(),  completionCommand(),
   };
   return program;
 }

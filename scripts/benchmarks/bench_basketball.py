@@ -33,7 +33,8 @@ def compare_with_engines(folder: Path) -> None:
     (folder / "shots").write_text("".join(
         f"{row['shot.speed']} {row['shot.elevation_deg']} {row['shot.azimuth_deg']}\n" for row in known))
     default = folder / "default.json"
-    default.write_text(json.dumps({"kind": "basketball", "noise": json.loads(BENCHMARK.read_text())["noise"]}))
+    noise = json.loads(BENCHMARK.read_text())["noise"]
+    default.write_text(json.dumps({"kind": "basketball", "noise": noise}))
 
     # Each with the ratio to ODE at 240 Hz that it should reach.
     cases = {
@@ -54,7 +55,8 @@ def compare_with_engines(folder: Path) -> None:
     for name, (_, target) in cases.items():
         speed = SHOTS / best[name].cpu_s
         ratio = speed / speeds["ODE at 240 Hz"]
-        report(name, f"{speed:,.0f} shots/s, {ratio:.0f}x ODE", f"{target}x" if target else "", ratio >= target)
+        report(name, f"{speed:,.0f} shots/s, {ratio:.0f}x ODE", f"{target}x" if target else "",
+               ratio >= target)
     report("carom", f"{share_wrong([row['made'] for row in known], expected):.1%} wrong")
 
 
@@ -69,7 +71,8 @@ def measure_alone() -> None:
     report("frames as CSV", f"{rows:,.0f} rows/s", "600,000", rows >= 600_000)
     gain = best["one thread"].wall_s / best["two threads"].wall_s
     report("two threads against one", f"{gain:.2f}x", "1.8x", gain >= 1.8)
-    one_ms = 1000 * best_of({"one": [CAROM, "run", BENCHMARK, "-q", "--samples", "1"]}, rounds=20)["one"].wall_s
+    one_shot: Command = [CAROM, "run", BENCHMARK, "-q", "--samples", "1"]
+    one_ms = 1000 * best_of({"one": one_shot}, rounds=20)["one"].wall_s
     report("one shot, as a whole process", f"{one_ms:.1f} ms", "under 10 ms", one_ms < 10)
     for count in (100_000, 100_000_000):
         peak = peak_memory_mb(shots(BENCHMARK, count, "--summary", "-", threads=2))

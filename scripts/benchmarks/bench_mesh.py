@@ -14,7 +14,8 @@ def write_hills(path: Path, cells: int, side_m: float) -> None:
     places = [side_m * (i / cells - 0.5) for i in range(cells + 1)]
     with open(path, "w") as file:
         for y in places:
-            file.writelines(f"v {x:.6f} {y:.6f} {0.3 * math.sin(0.7 * x) * math.cos(0.5 * y):.6f}\n" for x in places)
+            file.writelines(f"v {x:.6f} {y:.6f} {0.3 * math.sin(0.7 * x) * math.cos(0.5 * y):.6f}\n"
+                            for x in places)
         for row in range(cells):
             for low in range(row * (cells + 1) + 1, (row + 1) * (cells + 1)):
                 high = low + cells + 1
@@ -38,7 +39,8 @@ def main(folder: Path) -> None:
     commands: dict[str, Command] = {}
     for name, scenario in meshes.items():
         for label, count in ((name, SHOTS + 1), (f"loading {name}", 1)):
-            commands[label] = [CAROM, "run", scenario, "-q", "--threads", "1", "--summary", "-", "--samples", str(count)]
+            commands[label] = [CAROM, "run", scenario, "-q", "--threads", "1", "--summary", "-", "--samples",
+                               str(count)]
     best = best_of(commands)
     cost_us = {name: 1e6 * (best[name].cpu_s - best[f"loading {name}"].cpu_s) / SHOTS for name in meshes}
     small, *large = meshes

@@ -176,7 +176,7 @@ State launchState(const Stance& stance, const Release& release) {
 std::optional<Aim> solveAim(const Physics& physics, const Stance& stance, const Target& target) {
   Target fixed = target;
   if (target.entryAngleDeg) {
-    const std::optional<Aim> aim = AimSolver(physics, stance, target).solve();
+    std::optional<Aim> aim = AimSolver(physics, stance, target).solve();
     if (!aim) return aim;
     fixed.elevationDeg =
         std::clamp(aim->release.elevationDeg, target.elevationLimitsDeg.x, target.elevationLimitsDeg.y);

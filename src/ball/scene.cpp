@@ -141,20 +141,24 @@ double Scene::clearTime(const PathBound<Vec3>& path, bool inCup, const Plane* gr
     time = std::min(time, timeInCylinder(cup_->lip, cup_->lip.radius, false, path));
   }
 
+  if (tree_.empty()) return time;
   const std::size_t treePieces = pieces_.size() - looseCount_;
+  const Reach reach(path);
   tree_.search(
       path.position,
       [&](const Bounds& bounds) {
-        return !(ground != nullptr && isBehind(bounds, *ground)) && mayReach(bounds, path, time);
+        return !(ground != nullptr && isBehind(bounds, *ground)) && reach.includes(bounds, time);
       },
       [&](std::uint32_t item) {
         if (item < treePieces) return test(pieces_[looseCount_ + item]);
         const std::size_t mesh = item - treePieces;
         const MeshInstance& instance = meshes_[mesh].instance;
         const PathBound<Vec3> inFile = instance.pathInFile(path);
+        const Reach reachInFile(inFile);
         instance.shared->tree.search(
-            inFile.position, [&](const Bounds& bounds) { return mayReach(bounds, inFile, time); },
+            inFile.position, [&](const Bounds& bounds) { return reachInFile.includes(bounds, time); },
             [&](std::uint32_t triangle) {
+              if (!instance.shared->mayReach(triangle, inFile, time)) return;
               if (const auto piece = meshPiece(mesh, triangle)) test(*piece);
             });
       });

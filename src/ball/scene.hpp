@@ -10,7 +10,7 @@
 
 namespace carom::ball {
 
-struct Piece {
+struct Piece {  // NOLINT(bugprone-exception-escape): GLM's copies do not say that they cannot throw
   // The cup is cut out of the green by ignoring the green while the ball's centre is over the hole.
   enum class Presence { Always, OutsideCup, InsideCup };
 

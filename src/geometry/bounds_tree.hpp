@@ -27,6 +27,7 @@ class BoundsTree {
     while (count > 0) {
       const std::uint32_t index = pending[--count];
       const Node& node = nodes_[index];
+      if (node.count == 0) __builtin_prefetch(&nodes_[node.link]);  // a large tree waits mostly for memory
       if (!wanted(node.bounds)) continue;
       for (std::uint32_t i = 0; i < node.count; ++i) visit(items_[node.link + i]);
       if (node.count > 0) continue;
@@ -37,7 +38,7 @@ class BoundsTree {
   }
 
  private:
-  struct Node {
+  struct alignas(64) Node {
     Bounds bounds;
     double split = 0;
     std::uint32_t link = 0;  // a leaf's first item, or a branch's high side; its low side is the next node
@@ -64,13 +65,34 @@ inline bool isWithin(const Bounds& bounds, const Vec3& point, double distance) {
   return dot(offset, offset) <= distance * distance;
 }
 
-// False only if the ball is certain to stay clear of the box for `time` (s).
-inline bool mayReach(const Bounds& bounds, const PathBound<Vec3>& path, double time) {
-  const Vec3 offset = offsetFrom(bounds, path.position);
-  const double distance = length(offset);
-  const double gap = distance * (distance - path.radius - 2 * kTouchGap);
-  const double bend = lesser(dot(offset, path.acceleration) - distance * path.spread, 0.0);
-  return gap <= 0 || gap + time * (dot(offset, path.velocity) + 0.5 * time * bend) <= 0;
+// False only if the ball is certain to stay in front of a plane for `time` (s). The plane faces along `away`,
+// whose length is `size`, and the centre is `height` / `size` in front of it.
+inline bool mayReachPlane(const Vec3& away, double size, double height, const PathBound<Vec3>& path,
+                          double time) {
+  const double gap = height - size * (path.radius + 2 * kTouchGap);
+  const double bend = lesser(dot(away, path.acceleration) - size * path.spread, 0.0);
+  return gap <= 0 || gap + time * (dot(away, path.velocity) + 0.5 * time * bend) <= 0;
 }
+
+// Whether a ball may reach a box. Most boxes are too near or too far to need a square root.
+class Reach {
+ public:
+  explicit Reach(const PathBound<Vec3>& path)
+      : path_(path),
+        speed_(length(path.velocity) + 0.5 * path.horizon * (length(path.acceleration) + path.spread)) {}
+
+  // False only if it is certain to stay clear for `time` (s), which is at most the path's horizon.
+  bool includes(const Bounds& bounds, double time) const {
+    const Vec3 offset = offsetFrom(bounds, path_.position);
+    const double squared = dot(offset, offset);
+    if (squared <= square(path_.radius)) return true;
+    if (squared > square(path_.radius + 2 * kTouchGap + speed_ * time)) return false;
+    return mayReachPlane(offset, std::sqrt(squared), squared, path_, time);
+  }
+
+ private:
+  const PathBound<Vec3>& path_;
+  double speed_;  // m/s, a bound on its mean
+};
 
 }  // namespace carom

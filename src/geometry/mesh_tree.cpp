@@ -13,6 +13,13 @@ MeshTree::MeshTree(TriangleMesh source) : mesh(std::move(source)) {
   tree = BoundsTree(triangles, 2);
 }
 
+bool MeshTree::mayReach(std::uint32_t triangle, const PathBound<Vec3>& path, double time) const {
+  const auto corner = [&](int i) { return mesh.vertices[mesh.triangles[triangle][i]]; };
+  const Vec3 area = cross(corner(1) - corner(0), corner(2) - corner(0));
+  const double height = dot(path.position - corner(0), area);
+  return mayReachPlane(std::copysign(1.0, height) * area, length(area), std::abs(height), path, time);
+}
+
 Bounds MeshInstance::bounds() const {
   const auto& [low, high] = shared->bounds;
   Bounds world;

@@ -9,6 +9,10 @@ namespace carom {
 // A mesh and its tree, in the file's own coordinates, so that every thread and every placement shares one.
 struct MeshTree {
   explicit MeshTree(TriangleMesh source);
+
+  // False only if the ball is certain to stay clear of the triangle's plane. It is far quicker than a facet.
+  bool mayReach(std::uint32_t triangle, const PathBound<Vec3>& path, double time) const;
+
   TriangleMesh mesh;
   BoundsTree tree;
   Bounds bounds;

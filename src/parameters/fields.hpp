@@ -134,8 +134,7 @@ class Fields {
   template <class Item, class DeclareItem>
   bool list(std::string_view key, std::vector<Item>& items, std::size_t maxCount, std::string_view meaning,
             DeclareItem declareItem, bool fromTableFile = false) {
-    Field::List list{[&items] { return items.size(); },
-                     [&items](std::size_t count) { items.resize(count); },
+    Field::List list{[&items] { return items.size(); }, [&items](std::size_t count) { items.resize(count); },
                      [&items, declareItem](Fields& fields, std::size_t i) { declareItem(fields, items[i]); },
                      maxCount, fromTableFile};
     return visit({key, std::move(list), {}, meaning});

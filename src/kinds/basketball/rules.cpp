@@ -112,7 +112,7 @@ std::optional<ball::State> BasketballAttempt::unobstructedEntry() const {
                                                   : physics.air.gravity <= 0 && state.velocity.z >= 0)
       break;
     const ball::Stretch stretch = flyFreely(physics, state, kInfinity);
-    if (const auto entry = entryIn(stretch, Profile::ofHeight(stretch))) return entry;
+    if (auto entry = entryIn(stretch, Profile::ofHeight(stretch))) return entry;
     state = stretch.to;
   }
   return std::nullopt;
