@@ -25,5 +25,6 @@ dependencies:
   - pandas
   # To test
   - catch2
+  - jq
   - jsonschema
   - pytest

@@ -1,4 +1,4 @@
-"""Scenarios with keys at the ends of their ranges, made from `carom schema`, and the trial that each must pass.
+"""Scenarios with keys at the ends of their ranges, made from `carom schema`, and the trial each must pass.
 
 Run as a program, it tries random combinations of ends: range_ends.py SECONDS [SEED [KIND...]].
 """
@@ -31,7 +31,7 @@ def kinds():
 
 
 def ends(schema, path=()):
-    """Each (path, value). In a path, a dict stands for a list's item, and holds the word that selects its keys."""
+    """Each (path, value). In a path, a dict stands for a list's item, and holds the word that picks it."""
     if schema is True:
         return
     if "minimum" in schema:
@@ -42,7 +42,8 @@ def ends(schema, path=()):
         usual = schema.get("default") or [1] * schema["minItems"]
         for _, end in ends(schema["items"]):
             yield path, [end] * len(usual)
-            yield from ((path, usual[:i] + [end] + usual[i + 1:]) for i in range(len(usual)) if len(usual) > 1)
+            yield from ((path, usual[:i] + [end] + usual[i + 1:]) for i in range(len(usual))
+                        if len(usual) > 1)
     elif "minimum" in schema.get("items", {}).get("items", {}):
         yield from ((path, [[-3, -1, 0], [1, -1, 0], corner]) for _, corner in ends(schema["items"]))
     elif "items" in schema:
@@ -124,8 +125,10 @@ def trial(scenario, folder):
         return done.stderr
     if done.returncode != 0:
         raise Fault(f"ended with status {done.returncode} {done.stderr}")
-    frames, events = ((folder / name).read_text() if recorded else "" for name in ("frames.csv", "events.csv"))
-    if any(word in table for word in (",nan", ",inf", ",-nan", ",-inf") for table in (done.stdout, frames, events)):
+    frames, events = ((folder / name).read_text() if recorded else ""
+                      for name in ("frames.csv", "events.csv"))
+    if any(word in table for word in (",nan", ",inf", ",-nan", ",-inf")
+           for table in (done.stdout, frames, events)):
         raise Fault("a table holds NaN or inf")
     # The writer leaves such a value out, and in a frame only the pixel may be missing.
     if ",," in frames.replace(",,\n", "\n") or re.search(r"^\d+,,", events, re.M):
@@ -165,7 +168,8 @@ def main(seconds, seed="0", *names):
                 refused += bool(trial(scenario, folder))
             except Fault as fault:
                 faults += 1
-                print(f"{scenario['kind']} with {describe(changes)}: {fault}\n{json.dumps(scenario)}", flush=True)
+                print(f"{scenario['kind']} with {describe(changes)}: {fault}\n{json.dumps(scenario)}",
+                      flush=True)
     print(f"ends: {trials} scenarios, {refused} refused, {faults} faults")
     return int(faults > 0)
 

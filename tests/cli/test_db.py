@@ -176,7 +176,8 @@ def test_query_only_reads(club):
     for statement in ["DELETE FROM players", "DELETE FROM players RETURNING id", "CREATE TEMP TABLE t (a)",
                       "SELECT 1; DROP TABLE scores", "ATTACH 'other.db' AS other",
                       "VACUUM INTO 'copy.db'", "VACUUM", "PRAGMA user_version = 9",
-                      "PRAGMA journal_mode = WAL", "PRAGMA query_only = OFF", "BEGIN", "REINDEX", "ANALYZE", ""]:
+                      "PRAGMA journal_mode = WAL", "PRAGMA query_only = OFF", "BEGIN", "REINDEX", "ANALYZE",
+                      ""]:
         assert "read-only" in club("db", "club.db", "query", statement, status=2).stderr
     assert "not authorized" in club("db", "club.db", "query", "SELECT load_extension('x')", status=2).stderr
     assert snapshot(club) == before

@@ -1,4 +1,4 @@
-"""The README and the manual: their `sh` blocks run, their scenarios are valid, and their links lead somewhere.
+"""The README and the manual: their `sh` blocks run, and their links lead somewhere.
 
 Blocks marked `console` or `text` are only shown, because they build, install or take long.
 """
@@ -36,15 +36,19 @@ def name_of(page):
     return page.name
 
 
-@pytest.mark.skipif(bool(os.environ.get("CAROM_SANITIZE")), reason="the batches are sized for a release build")
+@pytest.mark.skipif(bool(os.environ.get("CAROM_SANITIZE")),
+                    reason="the batches are sized for a release build")
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=name_of)
 def test_the_commands_run(page, tmp_path):
+    if "gnuplot" in "".join(blocks(page, "sh")) and not shutil.which("gnuplot"):
+        pytest.skip("environment.yml leaves out gnuplot, which would bring a desktop's libraries")
     shutil.copytree(ROOT / "scenarios", tmp_path / "scenarios")
     path = os.pathsep.join([str(Path(CAROM).parent), str(ROOT / "scripts"), os.environ["PATH"]])
     # `| head` ends the command before it with SIGPIPE, which is no failure.
     script = "set -uo pipefail\ntrap 'status=$?; ((status == 141)) || exit $status' ERR\nset -x\n"
     done = subprocess.run(["bash", "-c", script + "".join(blocks(page, "sh")) + "exit 0\n"], cwd=tmp_path,
-                          env={**os.environ, "PATH": path}, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
+                          env={**os.environ, "PATH": path}, stdin=subprocess.DEVNULL,
+                          stdout=subprocess.DEVNULL,
                           stderr=subprocess.PIPE, text=True, timeout=300)
     assert done.returncode == 0, done.stderr[-2000:]
 

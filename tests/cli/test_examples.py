@@ -13,7 +13,8 @@ def test_every_kind_has_an_example():
 
 def test_an_independent_validator_accepts_every_example(carom):
     validator = jsonschema.Draft7Validator(json.loads(carom("schema").stdout))
-    assert {path: error.message for path, one in SCENARIOS.items() for error in validator.iter_errors(one)} == {}
+    assert {path: error.message for path, one in SCENARIOS.items()
+            for error in validator.iter_errors(one)} == {}
 
 
 def test_every_example_matches_its_golden_file(carom):

@@ -16,7 +16,8 @@ TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 0 1\n"
 
 def refusal(carom, *args):
     """The CPU time is capped only to catch a hang. The benchmark measures it."""
-    done = subprocess.run(capped(carom.program, *args, seconds=20), cwd=carom.folder, text=True, capture_output=True)
+    done = subprocess.run(capped(carom.program, *args, seconds=20), cwd=carom.folder, text=True,
+                          capture_output=True)
     assert done.returncode == 2, done.stderr
     return done.stderr.replace(",", "")
 
@@ -26,7 +27,8 @@ def test_a_file_that_is_too_large(carom, scenario):
     with open(carom.folder / "input", "wb") as sparse:
         sparse.write(b" " * 2**17)
         sparse.truncate(2**30 + 1)
-    assert "input: the file is too large" in refusal(carom, "run", carom.write("s.json", scenario) if scenario else "input")
+    path = carom.write("s.json", scenario) if scenario else "input"
+    assert "input: the file is too large" in refusal(carom, "run", path)
 
 
 # The scenario that names the file, what makes its content, and what the message says.
@@ -35,14 +37,17 @@ FILES = {
     "nesting in a table": (TABLE, lambda: '{"a":' * 100_000 + "1" + "}" * 100_000, "64 levels"),
     "values": (None, lambda: '{"kind": "ball", "keep": [' + "0," * 4_000_000 + "0]}", "4000000"),
     "scenario size": (None, lambda: '{"kind": "ball", "name": "' + "a" * 2**26 + '"}', "64 MiB"),
-    "columns": (TABLE, lambda: ",".join(f"c{i}" for i in range(20_001)) + "\n" + "1," * 20_000 + "1", "20000"),
+    "columns": (TABLE, lambda: ",".join(f"c{i}" for i in range(20_001)) + "\n" + "1," * 20_000 + "1",
+                "20000"),
     "JSON columns": (TABLE, lambda: json.dumps({f"c{i}": 1 for i in range(20_001)}), "20000"),
-    "cells": ({**TABLE, "keep": WIDE}, lambda: ",".join(WIDE) + "\n" + "," * 999 + "\n1" * 200_000, "200000000"),
+    "cells": ({**TABLE, "keep": WIDE}, lambda: ",".join(WIDE) + "\n" + "," * 999 + "\n1" * 200_000,
+              "200000000"),
     "controls": ({"kind": "kart", "controls": "input"}, lambda: "t\n" + "1\n" * 2_000_001, "2000000"),
     "triangles": (MESH, lambda: TRIANGLE + ("f" + " 1 2 3" * 334 + "\n") * 5001, "5000000"),
     "corners of a face": (MESH, lambda: TRIANGLE + "f" + " 1 2 3" * 667, "2000"),
     "coordinate": (MESH, lambda: TRIANGLE + "v 2e9 0 0\nf 1 2 4\n", "1e9"),
-    "maze width": (MAZE, lambda: "\n".join(["o---" * 1025 + "o", "|   " * 1025 + "|", "o---" * 1025 + "o"]), "1024"),
+    "maze width": (MAZE, lambda: "\n".join(["o---" * 1025 + "o", "|   " * 1025 + "|", "o---" * 1025 + "o"]),
+                   "1024"),
     "maze height": (MAZE, lambda: "o---o\n|   |\n" * 1025 + "o---o\n", "1024"),
     "corners of a tile": (COURSE, lambda: "tile 1 1001" + " 0" * 4004, "1000"),
     "obstacles": (None, lambda: json.dumps({"kind": "ball", "obstacles": [{}] * 200_001}), "200000"),

@@ -108,8 +108,10 @@ def test_a_full_disk_spares_golden_files_and_databases(carom, refused):
 
 
 def test_a_full_stdout_is_an_error(refused):
-    commands = [["run", "s.json"], ["check", "s.json", "--resolved"], ["init", "kart"], ["schema"], ["--help"],
-                ["--version"], ["diff", "old.csv", "old.csv"], ["golden", "verify", "s.json"], ["db", "club.db", "show"]]
+    commands = [["run", "s.json"], ["check", "s.json", "--resolved"], ["init", "kart"], ["schema"],
+                ["--help"],
+                ["--version"], ["diff", "old.csv", "old.csv"], ["golden", "verify", "s.json"],
+                ["db", "club.db", "show"]]
     with open("/dev/full", "w") as full:
         for command in commands:
             assert "stdout: cannot write" in refused(*command, stdout=full)

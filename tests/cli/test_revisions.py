@@ -1,7 +1,7 @@
 """Within a numerics revision no bit of a result changes, because users' golden files hold those bits.
 
-If this fails, undo the change to the results. If it is meant, raise the engine's revision, pin the new hash under
-it, and record scenarios/ again. Never replace the hash of a revision.
+If this fails, undo the change to the results. If it is meant, raise the engine's revision, pin the new hash
+under it, and record scenarios/ again. Never replace the hash of a revision.
 """
 import hashlib
 import re
@@ -11,9 +11,9 @@ from balls import uniform
 from conftest import all_kinds
 
 PINNED = {
-    ("ball", 1): "",
-    ("kart", 1): "",
-    ("bubbles", 1): "",
+    ("ball", 1): "1852a0b17479515e98f4e1d6d32c213c",
+    ("kart", 1): "dbb7e86771091cd5230bf5db748f8eeb",
+    ("bubbles", 1): "6f386dd9e73e2142767f14fd8a61f7c9",
 }
 # Columns that a later release adds are left out.
 COLUMNS = {
@@ -22,7 +22,8 @@ COLUMNS = {
     "--frames": "run t body x y z vx vy vz qw qx qy qz wx wy wz",
 }
 
-SHOOTER = {"shot.speed": {"normal": 0.12}, "shot.elevation_deg": {"normal": 2}, "shot.azimuth_deg": {"normal": 1}}
+SHOOTER = {"shot.speed": {"normal": 0.12}, "shot.elevation_deg": {"normal": 2},
+           "shot.azimuth_deg": {"normal": 1}}
 MOVING = uniform({"shot.position.0": 2, "shot.position.1": 3, "shot.sidespin_hz": 2})
 BOWL = "v 0 0 0\nv 3 0 1\nv 0 3 1\nv -3 0 1\nv 0 -3 1\nf 1 2 3\nf 1 3 4\nf 1 4 5\nf 1 5 2\n"
 TILES = [{"vertices": [[0, 0, 0], [2, 0, 0], [2, 1, 0], [0, 1, 0]]},
@@ -36,14 +37,16 @@ BATCHES = {
         {"kind": "basketball", "noise": SHOOTER | MOVING, "samples": 200, "world": {"wind": [2, -1, 0]},
          "floor": {"bounces": 2}, "ball": {"grip": 0.3}, "shot": {"aim": {"entry_angle_deg": 44}}},
         {"kind": "basketball", "noise": SHOOTER, "samples": 50, "sim": {"integrator": "euler"}},
-        {"kind": "basketball", "player": {"style": "overhand"}, "shot": {"aim": {"board": [0, 3.4]}}, "camera": {}},
+        {"kind": "basketball", "player": {"style": "overhand"}, "shot": {"aim": {"board": [0, 3.4]}},
+         "camera": {}},
         {"kind": "ball", "noise": MOVING, "samples": 40, "shot": {"position": [0, 0, 3], "speed": 1},
          "sim": {"max_time": 6},
          "obstacles": [{"shape": "plane", "rolling": 0.2}, {"shape": "mesh", "file": "bowl.obj", "up": "z"},
                        {"shape": "torus", "center": [1, 1, 1.5], "radius": 0.5},
                        {"shape": "capsule", "from": [-1, -2, 1.5], "to": [-1, 2, 1.5], "radius": 0.2},
                        {"shape": "sphere", "center": [1, -1, 1.5], "radius": 0.4}]},
-        {"kind": "minigolf", "green": {"slope_deg": 0.3}, "strokes": [{"speed": 1.8, "roll": 0}, {"speed": 1}],
+        {"kind": "minigolf", "green": {"slope_deg": 0.3},
+         "strokes": [{"speed": 1.8, "roll": 0}, {"speed": 1}],
          "noise": uniform({"strokes.0.speed": 0.6, "strokes.0.azimuth_deg": 3}), "samples": 100},
         {"kind": "minigolf", "course": {"tiles": TILES}, "tee": [0.5, 0.5], "cup": {"position": [3.5, 0.5]},
          "strokes": [{"speed": 3}], "noise": uniform({"strokes.0.speed": 2, "strokes.0.azimuth_deg": 40}),
@@ -56,7 +59,8 @@ BATCHES = {
          "controls": [{"t": 0, "throttle": 1}, {"t": 1, "steer": 0.3}, {"t": 9, "throttle": -1, "steer": -1}],
          "noise": uniform({"kart.heading_deg": 180})},
         {"kind": "kart", "obstacles": BOXES, "driver": "auto", "samples": 3,
-         "pickups": [{"position": [10, 0, 0.3]}, {"position": [-8, 5, 0.3]}], "noise": uniform({"kart.heading_deg": 90})},
+         "pickups": [{"position": [10, 0, 0.3]}, {"position": [-8, 5, 0.3]}],
+         "noise": uniform({"kart.heading_deg": 90})},
     ],
     "bubbles": [
         {"kind": "bubbles", "bubbles": {"count": 20, "interval": 0.3}, "controls": [{"t": 10, "speed": 1}],
@@ -67,7 +71,8 @@ BATCHES = {
 
 def engine_of(carom, kind):
     carom("golden", "record", carom.write(f"{kind}.json", {"kind": kind}), "--detail", 0)
-    name, revision = re.search(r"^engine (\w+) revision (\d+)$", (carom.folder / f"{kind}.golden").read_text(),
+    name, revision = re.search(r"^engine (\w+) revision (\d+)$",
+                               (carom.folder / f"{kind}.golden").read_text(),
                                re.M).groups()
     return name, int(revision)
 

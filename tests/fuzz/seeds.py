@@ -1,4 +1,4 @@
-"""seeds.py CAROM FOLDER: writes each fuzzer's seeds and dictionary, from the example scenarios and carom's output."""
+"""seeds.py CAROM FOLDER: writes each fuzzer's seeds and dictionary, from the examples and carom's output."""
 import json
 import re
 import subprocess
@@ -9,14 +9,17 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CAROM, FOLDER = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
 FORMATS = ("csv", "json", "jsonl")
-COMMON_WORDS = ["\ufeff", "\r\n", "\u2212", "\u00a0", "\f", "1e308", "1e-320", "1e9", "1e4", "1e-4", "-0", "1,234",
+COMMON_WORDS = ["\ufeff", "\r\n", "\u2212", "\u00a0", "\f", "1e308", "1e-320", "1e9", "1e4", "1e-4", "-0",
+                "1,234",
                 "2147483648", "4294967296", "9223372036854775808", "18446744073709551615", "nan", "```"]
 JSON_WORDS = ["null", "true", "false", "//", "/*", "*/", "\\u0000", "\\ud83c", '{"a":', "[0,0,0]", "[]", "{}"]
 WORDS = {
-    "table": [*JSON_WORDS, "sep=;\n", '""', "Unnamed: 0", " (m/s)", " [in]", "1.234,5", "1'234", "#", "=", "\t"],
+    "table": [*JSON_WORDS, "sep=;\n", '""', "Unnamed: 0", " (m/s)", " [in]", "1.234,5", "1'234", "#", "=",
+              "\t"],
     "scenery": ["\nv ", "\nvt ", "\nvn ", "\nf ", "\nl ", "\no ", "//", " -1", "\\\n",
                 "o---", "+---", "o   ", "|   ", " S ", " G ",
-                "\ntile ", "\ntee ", "\ncup ", "\npar ", "\nname ", "\ncourse ", "\nbegin_hole", "\nend_hole"],
+                "\ntile ", "\ntee ", "\ncup ", "\npar ", "\nname ", "\ncourse ", "\nbegin_hole",
+                "\nend_hole"],
     "golden": ["\nframe ", "\nevent ", "\noutcome ", "\nend ", "<<<<<<<", "run,t,body", "\\n"],
     "shard": ["part=1/1", "table=summary", "format=jsonl", "in_order=0", ',"shard":'],
     "text": [*JSON_WORDS, "km/h", "rpm", "\u00b0", "E+", "\x1a"],
@@ -29,7 +32,8 @@ COURSE = "tile 1 4 0 0 0 0 0 2 1 0 2 1 0 0 0 0 0 0\ntee 1 0.5 0 0.3\ncup 1 0.5 0
 
 
 def carom(*args, stdin=None):
-    return subprocess.run([CAROM, *map(str, args)], input=stdin, check=True, capture_output=True, text=True).stdout
+    return subprocess.run([CAROM, *map(str, args)], input=stdin, check=True, capture_output=True,
+                          text=True).stdout
 
 
 def texts(*patterns):
@@ -45,13 +49,15 @@ def scenarios(kinds):
         yield text + ("\f" + (path.parent / named[1]).read_text() if named else "")
     yield f'{{"kind": "basketball"}}\f{SHOTS}\f{FLAGS}'
     for kind in ("basketball", "kart"):
-        yield f'{{"kind": "{kind}", "obstacles": [{{"shape": "mesh", "file": "a", "position": [2, 0, 0]}}]}}\f{MESH}'
+        mesh = '{"shape": "mesh", "file": "a", "position": [2, 0, 0]}'
+        yield f'{{"kind": "{kind}", "obstacles": [{mesh}]}}\f{MESH}'
 
 
 def scenario_words():
     reference = carom("schema", "--markdown")
     paths = {path.replace(".N", ".0") for path in re.findall(r"^\| `([\w.]+)`", reference, re.M)}
-    keys = {path.split(".")[-1] for path in paths} | set("table keep sweep noise from to step normal uniform".split())
+    keys = {path.split(".")[-1]
+            for path in paths} | set("table keep sweep noise from to step normal uniform".split())
     return [*JSON_WORDS, *sorted(f"\n--set {path}=" for path in paths), *sorted(f'"{key}":' for key in keys),
             *sorted({f'"{word}"' for word in re.findall(r"`([a-z_0-9]+)`[, ]", reference)})]
 
@@ -69,15 +75,18 @@ def golden():
 
 
 def seeds():
-    tables = [table("--format", form, "--digits", 3, flag, "-") for form in FORMATS for flag in ("-o", "--events")]
+    tables = [table("--format", form, "--digits", 3, flag, "-") for form in FORMATS
+              for flag in ("-o", "--events")]
     return {
-        "text": [SHOTS, "7\n+7.\n-.5e3\n1,234.5\n\u22121\nmph\n", *(SHOTS.encode(e) for e in ("utf-16", "utf-16-be")),
+        "text": [SHOTS, "7\n+7.\n-.5e3\n1,234.5\n\u22121\nmph\n",
+                 *(SHOTS.encode(e) for e in ("utf-16", "utf-16-be")),
                  "caf\u00e9\r".encode("cp1252"), *texts("*.json")],
         "table": [SHOTS, '[{"shot": {"position": [1, 2]}}]', *tables, *texts("*.csv")],
         "scenery": [MESH, COURSE, f'course "a" 1\nbegin_hole\npar 2\nname "b"\n{COURSE}end_hole\n',
                     *texts("*.obj", "*.txt", "*.db")],
         "golden": [golden(), *(f"{a}\f{b}" for a, b in zip(tables, tables[2:]))],
-        "shard": ["\f".join(table("--format", form, flag, "-", "--shard", f"{i}/{n}") for i in range(1, n + 1))
+        "shard": ["\f".join(table("--format", form, flag, "-", "--shard", f"{i}/{n}")
+                            for i in range(1, n + 1))
                   for form in FORMATS for flag in ("-o", "--summary") for n in (1, 3)],
         "scenario": scenarios(json.loads(carom("schema"))["definitions"]),
     }
@@ -88,8 +97,10 @@ def main():
     for target, contents in seeds().items():
         (FOLDER / target).mkdir(parents=True, exist_ok=True)
         for number, content in enumerate(contents):
-            (FOLDER / target / str(number)).write_bytes(content.encode() if isinstance(content, str) else content)
-        escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in COMMON_WORDS + words[target])
+            (FOLDER / target / str(number)).write_bytes(content.encode()
+                                                        if isinstance(content, str) else content)
+        escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode())
+                   for word in COMMON_WORDS + words[target])
         (FOLDER / f"{target}.dict").write_text("".join(f'"{word}"\n' for word in escaped))
 
 
