@@ -1,10 +1,10 @@
 """What the tests of the three ball kinds share."""
 import io
 import math
-import os
 
 import numpy
 import pandas
+from conftest import SANITIZED
 
 G = 9.80665
 AIR = 1.204
@@ -32,7 +32,7 @@ def putt(*strokes, **keys):
 
 def scaled(count):
     """A batch's size: smaller under the sanitizers, which are slow."""
-    return max(count // 50, 20) if os.environ.get("CAROM_SANITIZE") else count
+    return max(count // 50, 20) if SANITIZED else count
 
 
 def play(carom, scenario, *args, table="-o"):

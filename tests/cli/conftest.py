@@ -10,6 +10,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 CAROM = os.environ.get("CAROM", str(ROOT / "build/release/carom"))
 SANITIZED = bool(os.environ.get("CAROM_SANITIZE"))
+release_only = pytest.mark.skipif(SANITIZED, reason="its batches take minutes under a sanitizer")
 
 
 def capped(*command, seconds, file_bytes="unlimited"):

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import CAROM, ROOT
+from conftest import CAROM, ROOT, release_only
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
@@ -36,8 +36,7 @@ def name_of(page):
     return page.name
 
 
-@pytest.mark.skipif(bool(os.environ.get("CAROM_SANITIZE")),
-                    reason="the batches are sized for a release build")
+@release_only
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=name_of)
 def test_the_commands_run(page, tmp_path):
     if "gnuplot" in "".join(blocks(page, "sh")) and not shutil.which("gnuplot"):

@@ -7,6 +7,7 @@ import pty
 import subprocess
 
 import pytest
+from conftest import release_only
 
 G = 9.80665
 SPEED = ("--for", "shot.speed=6:9")
@@ -103,6 +104,7 @@ def test_noise_too_small_to_miss_gives_the_middle(carom):
     assert (float(best["gun.yaw_deg"]), best["rate"]) == (pytest.approx(0, abs=1e-5), "1")
 
 
+@release_only
 def test_best_follows_a_thin_curved_ridge_to_its_peak(carom):
     # Errors of elevation matter least at 45 degrees, where the band is a thousandth of the speeds searched.
     lob = {**LOB, "goal": {"center": [10, 0, 1], "radius": 0.03}, "samples": 2000,

@@ -5,6 +5,8 @@ import io
 import math
 import random
 
+from conftest import release_only
+
 INCH = 0.0254
 FREE_THROW = {"kind": "basketball", "shot": {"position": [4, 0, 2.13], "backspin_hz": 3}}
 SKILLED = {"shot.speed": {"normal": 0.08}, "shot.elevation_deg": {"normal": 1.3},
@@ -52,6 +54,7 @@ def test_no_swish_enters_below_32_degrees(carom):
     assert 32 <= min(float(row["entry_angle_deg"]) for row in rows if row["result"] == "swish") < 34
 
 
+@release_only
 def test_the_best_free_throw_is_near_52_degrees_and_past_the_centre(carom):
     done = carom("solve", carom.write("s.json", {**FREE_THROW, "noise": SKILLED}), "--best",
                  "--for", "shot.elevation_deg=35:70", "--for", "shot.aim.depth=-0.15:0.25")
