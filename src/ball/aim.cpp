@@ -145,8 +145,10 @@ class AimSolver {
       const double before = sizeOf(*miss);
       if (before <= tolerance) return true;
       if (!slopes) slopes = slopesAt(x, *miss);
-      const std::optional<Four> change = slopes ? solveLinear(*slopes, *miss) : std::nullopt;
-      if (!change || !improve(x, *miss, *change)) return false;
+      if (!slopes) return false;
+      // On a straight path any speed arrives, so the slopes settle nothing and only the time is unknown.
+      const double late = dot(Vec3((*miss)[0], (*miss)[1], (*miss)[2]), arrival_) / dot(arrival_, arrival_);
+      if (!improve(x, *miss, solveLinear(*slopes, *miss).value_or(Four{0, 0, late, 0}))) return false;
       if (sizeOf(*miss) > 0.01 * before) slopes.reset();  // the old slopes serve while they gain two digits
     }
     return false;

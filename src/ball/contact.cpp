@@ -12,6 +12,7 @@ using Hold = Touch::Hold;
 
 // A flight stops within kTouchGap of a surface, by a different sum; twice that is sure to find it again.
 constexpr double kFoundGap = 2 * kTouchGap;
+constexpr double kSlowParting = 0.01;  // m/s, which gravity undoes within 5 µm
 
 }  // namespace
 
@@ -157,9 +158,17 @@ void Contact::release(const Shot& shot, Touch& touch) const {
   shot.trace->event("leave", shot.state, arena_.scene.surface(touch.heldSurface).name, &touch.normal());
 }
 
+// While another surface holds the ball, a slow parting is left for the next step to judge. Otherwise friction
+// on each of two surfaces would lift the ball off the other, in turn and without end.
 void Contact::dropParted(const Shot& shot) {
+  const auto parting = [&](const Touch& touch) { return dot(shot.state.velocity, touch.normal()); };
+  const bool isHeld =
+      touches_.size() > 1 && std::any_of(touches_.begin(), touches_.end(), [&](const Touch& touch) {
+        return touch.hold == Hold::Held && parting(touch) <= kPartingSpeed;
+      });
+  const double slow = isHeld ? std::min(kSlowParting, 0.5 * physics_.restSpeed) : 0;
   std::erase_if(touches_, [&](Touch& touch) {
-    if (dot(shot.state.velocity, touch.normal()) <= kPartingSpeed) return false;
+    if (parting(touch) <= std::max(kPartingSpeed, touch.hold == Hold::Fresh ? 0 : slow)) return false;
     release(shot, touch);
     return true;
   });

@@ -166,3 +166,9 @@ def test_bad_input_is_refused_with_its_place(carom, keys, words):
     carom.write("torn.obj", obj_text([(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 8)]))
     message = carom.error(throw(**keys))
     assert all(word in message for word in words), message
+
+
+def test_a_weightless_ball_is_aimed_through_the_air(carom):
+    end = outcome(carom, {"kind": "ball", "world": {"gravity": 0}, "shot": {"elevation_deg": 0},
+                          "goal": {"center": [5, 0, 1], "normal": [-1, 0, 0]}})
+    assert (end.result, end.miss_distance) == ("goal", approx(0, abs=1e-9))

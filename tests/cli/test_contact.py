@@ -118,6 +118,15 @@ def test_two_surfaces_hold_it_in_a_groove(carom):
     assert numpy.linalg.norm(vector(end, VELOCITY)[-1]) == approx(speed, abs=1e-5)
 
 
+@pytest.mark.parametrize("friction", [0.3, 0.5, 1])
+def test_a_ball_dropped_in_a_gutter_settles_on_both_sides(carom, friction):
+    sides = [plane([0.05, -0.3, 1], friction=friction), plane([0, 1, -0.02], friction=friction)]
+    gutter = among(sides, {"position": [0, 0.5, 0.3]}, sim={"max_time": 5})
+    rows, fine = events(carom, gutter), events(carom, gutter, "--set", "sim.step=1e-4")
+    assert rows.t.iloc[-2] < 2
+    assert vector(rows, XYZ)[-1] == approx(vector(fine, XYZ)[-1], abs=1e-3)
+
+
 @pytest.mark.parametrize("integrator", ["rk4", "euler"])
 def test_three_surfaces_bring_it_to_rest_in_a_pit(carom, integrator):
     sides = [plane([0.6 * math.cos(turn), 0.6 * math.sin(turn), 0.8], rolling=0.02) for turn in (0, 2, 4)]

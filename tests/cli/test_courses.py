@@ -231,3 +231,21 @@ def test_a_bad_layout_is_refused_with_its_path(carom, keys, words):
     carom.write("course.db", COURSE)
     message = carom.error(in_the_square(**keys))
     assert all(word in message for word in words), message
+
+
+@pytest.mark.parametrize("position", [[0, 0], [0, 0, 0]])
+@pytest.mark.parametrize("stick", [
+    {"shape": "capsule", "from": [0, 0, -0.1], "to": [0, 0, 2], "radius": 0.006},
+    {"shape": "box", "center": [0, 0, 0.9], "size": [0.01, 0.01, 2]},
+])
+def test_a_flagstick_stands_in_the_cup(carom, stick, position):
+    end = outcome(carom, putt(obstacles=[stick], cup={"position": position}))
+    assert (end.result, end.z) == ("holed", approx(GOLF_RADIUS - 0.1016))
+
+
+def test_a_tee_at_the_foot_of_a_slope_leans_on_it(carom):
+    tiles = [{"vertices": [[-3, -1, 0], [-1, -1, 0], [-1, 1, 0], [-3, 1, 0]]},
+             {"vertices": [[-1, -1, 0], [1, -1, 0.2], [1, 1, 0.2], [-1, 1, 0]]}]
+    start = frames(carom, putt(course={"tiles": tiles}, tee=[-1.0005, 0])).iloc[0]
+    assert start.x == approx(-1.0005)
+    assert (start.z - 0.1 * (start.x + 1)) / math.hypot(1, 0.1) == approx(GOLF_RADIUS)

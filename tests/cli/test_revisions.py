@@ -11,7 +11,7 @@ from balls import uniform
 from conftest import all_kinds
 
 PINNED = {
-    ("ball", 1): "1852a0b17479515e98f4e1d6d32c213c",
+    ("ball", 1): "c168c635ffeb2223bb0f13c14a91eda5",
     ("kart", 1): "dbb7e86771091cd5230bf5db748f8eeb",
     ("bubbles", 1): "6f386dd9e73e2142767f14fd8a61f7c9",
 }

@@ -29,9 +29,15 @@ std::array<Vec3, 4> wallOn(const Edge& edge, double height) {
   return {edge.from, edge.to, edge.to + height * kUnitZ, edge.from + height * kUnitZ};
 }
 
+// The same plane, by its point straight above or below a place.
+Plane extendedTo(const Plane& plane, const Vec2& place) {
+  const double rise = dot(Vec3(place.x, place.y, plane.point.z) - plane.point, plane.normal) / plane.normal.z;
+  return {{place.x, place.y, plane.point.z - rise}, plane.normal};
+}
+
 // The point and normal of the surface under a spot. It is found by lowering a bead, which is small enough to
 // reach any place that a ball can, and too big for the cracks between mesh pieces.
-Plane surfaceAt(const Spot& spot, const ball::Arena& arena) {
+std::optional<Plane> surfaceAt(const Spot& spot, const ball::Arena& arena) {
   const ball::Scene& scene = arena.scene;
   const double bead = 0.02 * arena.physics.radius;
   double top = scene.bounds().high.z;
@@ -57,16 +63,48 @@ Plane surfaceAt(const Spot& spot, const ball::Arena& arena) {
       center = surface.point;
     }
     if (surface.normal.z < 0.1) continue;
-    center.z =
-        surface.point.z -
-        dot(Vec3(center.x, center.y, surface.point.z) - surface.point, surface.normal) / surface.normal.z;
-    return {center, surface.normal};
+    return extendedTo(surface, {center.x, center.y});
   }
+  return std::nullopt;
+}
+
+[[noreturn]] void refuseSpot(const Spot& spot) {
   const std::string problem = fmt::format(
       "is off the course: there is no surface to stand on at x = {}, y = {}{}", spot.place.x + 0.0,
       spot.place.y + 0.0, spot.height ? fmt::format(", at or under z = {}", *spot.height + 0.0) : "");
   if (spot.origin.empty()) throw BadValue(spot.path, problem);
   throw InputError(fmt::format("{}the {} {}", spot.origin, spot.path.substr(0, 3), problem));
+}
+
+// The surface that the cup is cut in. Where a flagstick stands in its middle, that is the one around it.
+Plane mouthAt(const Spot& spot, double radius, const ball::Arena& arena) {
+  const std::optional<Plane> middle = surfaceAt(spot, arena);
+  std::vector<Plane> lower;
+  for (const Vec2& side : {Vec2(1, 0), Vec2(0, 1), Vec2(-1, 0), Vec2(0, -1)}) {
+    Spot beside = spot;
+    beside.place += 0.9 * radius * side;
+    const std::optional<Plane> surface = surfaceAt(beside, arena);
+    if (surface && (!middle || extendedTo(*surface, spot.place).point.z < middle->point.z - radius))
+      lower.push_back(extendedTo(*surface, spot.place));
+  }
+  if (lower.size() >= 3) return lower[0];
+  if (!middle) refuseSpot(spot);
+  return *middle;
+}
+
+// The centre of a ball on the tee. Beside the foot of a slope, it leans on that slope.
+Vec3 startAt(const Spot& spot, const ball::Arena& arena) {
+  const std::optional<Plane> tee = surfaceAt(spot, arena);
+  if (!tee) refuseSpot(spot);
+  const double radius = arena.physics.radius;
+  const Vec3 center = tee->point + radius * tee->normal;
+  ball::Touches touches;
+  ball::Neighbourhood().findTouches(arena.scene, center, radius, -ball::kHeldGap, false, {}, touches);
+  double lift = 0;
+  for (const ball::Touch& touch : touches) {
+    if (touch.near.flat && touch.normal().z > 0.5) lift = std::max(lift, -touch.gap / touch.normal().z);
+  }
+  return center + lift * kUnitZ;
 }
 
 }  // namespace
@@ -87,9 +125,8 @@ Hole buildHole(const Settings& settings, ball::Arena& arena) {
   for (const std::vector<Vec3>& corners : hole.layout.tiles) scene.addPolygon(corners, kGreen, tile++);
   addObstacles(settings.obstacles, scene);
   scene.finish();
-  const Plane tee = surfaceAt(hole.layout.tee, arena);
-  const Plane mouth = surfaceAt(hole.layout.cup, arena);
-  hole.start = tee.point + settings.ball.radius * tee.normal;
+  hole.start = startAt(hole.layout.tee, arena);
+  const Plane mouth = mouthAt(hole.layout.cup, settings.cup.radius, arena);
 
   for (const Edge& edge : hole.layout.walls) scene.addPolygon(wallOn(edge, settings.wallHeight), kWall);
   scene.finish();
