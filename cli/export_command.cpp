@@ -72,7 +72,8 @@ std::string replayFile(const Plan& plan, std::uint64_t run, const BatchOptions& 
 
 void checkOutput(const Plan& plan, const std::string& output) {
   std::vector<NamedPath> inputs;
-  for (const auto& [path, file] : plan.scenario.files->loaded()) inputs.push_back({"an input", path});
+  for (const auto& [path, file] : plan.scenario.files->loaded())
+    inputs.push_back({"the scenario or a file that it names", path});
   checkDistinct(std::array{NamedPath{"-o", output}}, inputs);
 }
 

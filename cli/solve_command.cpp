@@ -78,11 +78,17 @@ void printTotals(const Plan& plan, const solve::Question& question, const solve:
     line += fmt::format("; each rate is from {} fresh samples", solve::reportSamples(plan.samples));
   }
   printNote(line);
+  if (totals.invalid > 0) {
+    printNote(
+        fmt::format("noise made {} invalid, which the rates leave out; `carom run` with the answer says why",
+                    counted(totals.invalid, "sample")));
+  }
 }
 
 solve::AnswerTotals answer(const Plan& plan, const solve::Question& question, const SolveOptions& options) {
   std::vector<NamedPath> inputs;
-  for (const auto& file : plan.scenario.files->loaded()) inputs.push_back({"an input", file.first});
+  for (const auto& file : plan.scenario.files->loaded())
+    inputs.push_back({"the scenario or a file that it names", file.first});
   checkDistinct(std::vector<NamedPath>{{"-o", options.output}}, inputs);
   TableLayout layout = options.layout;
   layout.format = tableFormatOf(options.output, layout.format);

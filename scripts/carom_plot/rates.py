@@ -57,7 +57,8 @@ def make_curves(inputs: Inputs, options: Namespace) -> bytes:
         varied.sort(key=lambda name: -int(rows[name].nunique()))
         if not 1 <= len(varied) <= (1 if series else 2):
             raise need.refusal(
-                f"a curve needs one swept value, or a column named with --x, but {varying(varied)}")
+                "a curve needs one swept value, or a column named with --x (in a table's summary, one of "
+                f"`carom run --by`), but {varying(varied)}")
         x, series = varied[0], series or next(iter(varied[1:]), None)
     groups = list(rows.groupby(series, sort=False).groups.items()) if series else [("", rows.index)]
     if len(groups) > len(style.SERIES):

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "batch/noise.hpp"
+#include "formats/strings.hpp"
 #include "support/nearest.hpp"
 
 namespace carom {
@@ -78,7 +79,10 @@ std::string Catalog::suggest(const std::string& name) {
   std::vector<std::string> endings;
   endings.reserve(pathOf.size());
   for (const auto& entry : pathOf) endings.push_back(entry.first);
-  return fmt::format("did you mean \"{}\"?", pathOf[nearestNames(name, endings, 1).at(0)]);
+  // Trackers call a position's parts x, y and z.
+  const std::size_t axis = name.size() == 1 ? std::string_view("xyz").find(lowered(name)) : name.npos;
+  const std::string meant = axis == name.npos ? name : fmt::format("position.{}", axis);
+  return fmt::format("did you mean \"{}\"?", pathOf[nearestNames(meant, endings, 1).at(0)]);
 }
 
 }  // namespace carom

@@ -17,6 +17,7 @@ namespace {
 using Source = OutcomeColumn::Source;
 
 // The user's columns give way to the program's, in the outcomes and in the summary, and kept ones to paths.
+// Case makes no difference, as it makes none to those who read the table.
 void makeDistinct(const Plan& plan, std::vector<OutcomeColumn>& columns) {
   const std::vector<std::string> counts = countColumns(plan.kind());
   std::set<std::string> taken{"row", "sample", std::string(kPartColumn)};
@@ -26,7 +27,7 @@ void makeDistinct(const Plan& plan, std::vector<OutcomeColumn>& columns) {
   }
   for (const Source source : {Source::Variable, Source::Kept}) {
     for (OutcomeColumn& column : columns) {
-      while (column.source == source && !taken.insert(column.name).second) {
+      while (column.source == source && !taken.insert(lowered(column.name)).second) {
         column.name.insert(0, plan.axes[column.axis].role == Axis::Role::Table ? "table." : "sweep.");
       }
     }

@@ -13,6 +13,7 @@ namespace carom {
 namespace {
 
 constexpr std::size_t kMaxTableCells = 200'000'000;  // with their file and lines, they fit in 4 GB
+constexpr std::size_t kMostOthersListed = 20;
 
 std::vector<Value> keptNames(const Scenario& scenario) {
   const Value* keep = scenario.general("keep");
@@ -65,14 +66,27 @@ class TableLoader {
       starts.push_back(names.size());
     }
     const std::vector<std::vector<std::string>> matches = catalog.match(names);
-    for (std::size_t column = 0; column < table_.columns().size(); ++column) {
-      if (isKept(column)) continue;
+    const auto bestSpelling = [&](std::size_t column) {
       std::size_t best = starts[column];
       while (best + 1 < starts[column + 1] && matches[best].empty()) ++best;
+      return best;
+    };
+    const auto otherUnknown = [&](std::size_t first) {
+      std::vector<std::string> others;
+      for (std::size_t column = first + 1; column + 1 < starts.size() && others.size() < kMostOthersListed;
+           ++column) {
+        if (!isKept(column) && matches[bestSpelling(column)].empty())
+          others.push_back(excerpt(table_.columns()[column].header));
+      }
+      return others.empty() ? "" : ". Also unknown: " + joinText(others);
+    };
+    for (std::size_t column = 0; column < table_.columns().size(); ++column) {
+      if (isKept(column)) continue;
+      const std::size_t best = bestSpelling(column);
       const TableColumn& heading = table_.columns()[column];
       if (matches[best].empty()) {
-        fail(column,
-             fmt::format("names no path; {}{}", catalog.suggest(names[starts[column]]), keepAdvice(heading)));
+        fail(column, fmt::format("names no path; {}{}{}", catalog.suggest(names[starts[column]]),
+                                 keepAdvice(heading), otherUnknown(column)));
       }
       if (matches[best].size() > 1) {
         fail(column, fmt::format("is ambiguous: it could be {}. Name it by more of its path.{}",

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <exception>
 #include <map>
 
 #include "formats/numbers.hpp"
@@ -10,6 +11,7 @@
 #include "formats/table_reader.hpp"
 #include "formats/text.hpp"
 #include "formats/units.hpp"
+#include "scenario/values.hpp"
 #include "support/error.hpp"
 
 namespace carom {
@@ -60,12 +62,24 @@ class Table {
     if (!reader_.next()) return false;
     ++rows;
     side.line = reader_.line();
+    ambiguous_.clear();
     for (std::size_t i = 0; i < picks_.size(); ++i) {
-      const auto number = reader_.number(picks_[i].column);
-      side.cells[i] = {reader_.text(picks_[i].column),
-                       number ? std::optional(picks_[i].convert(*number)) : number};
+      side.cells[i] = {reader_.text(picks_[i].column), std::nullopt};
+      try {
+        if (const auto number = reader_.number(picks_[i].column))
+          side.cells[i].number = picks_[i].convert(*number);
+      } catch (const InputError&) {
+        ambiguous_.emplace_back(i, std::current_exception());
+      }
     }
     return true;
+  }
+
+  // A cell like 1,234 need not be understood if the other table spells it the same way.
+  void refuseAmbiguous(const Comparison& comparison) const {
+    for (const auto& [cell, error] : ambiguous_) {
+      if (comparison.a.cells[cell].text != comparison.b.cells[cell].text) std::rethrow_exception(error);
+    }
   }
 
   std::uint64_t rows = 0;
@@ -81,6 +95,7 @@ class Table {
   std::vector<bool> used_;
   std::map<std::string, std::size_t> byName_;
   std::vector<Pick> picks_;
+  std::vector<std::pair<std::size_t, std::exception_ptr>> ambiguous_;  // the current row's cells
 };
 
 std::vector<std::string> pairColumns(Table& a, Table& b, const std::vector<std::string>& wanted) {
@@ -107,6 +122,11 @@ std::vector<std::string> pairColumns(Table& a, Table& b, const std::vector<std::
   return names;
 }
 
+bool isNumbering(const std::string& column) {
+  return equalIgnoringCase(column, "run") || equalIgnoringCase(column, "row") ||
+         equalIgnoringCase(column, "sample");
+}
+
 std::string tableName(const Table& table) {
   if (table.find("event")) return "events";
   if (table.find("body") || table.find("t")) return "frames";
@@ -127,6 +147,8 @@ void compareAll(Comparison& comparison, Table& a, Table& b, std::size_t run) {
       takeB = right <= left;
     }
     if (takeA && takeB) {
+      a.refuseAmbiguous(comparison);
+      b.refuseAmbiguous(comparison);
       comparison.compareRows();
     } else {
       comparison.addLoneRow(takeA ? comparison.a : comparison.b);
@@ -153,9 +175,13 @@ DiffResult diffTables(const InputFile& fileA, const InputFile& fileB, const Diff
   const std::string table = tableName(a);
   const std::vector<std::string> names = pairColumns(a, b, settings.columns);
   // JSON with no rows has no columns either, and can still be compared.
-  if (names.empty() && !a.columns().empty() && !b.columns().empty())
-    throw InputError(fmt::format("{} and {} have no column in common, so there is nothing to compare",
-                                 fileA.label(), fileB.label()));
+  const bool leavesOut = names.size() < std::max(a.columns().size(), b.columns().size());
+  if (settings.columns.empty() && leavesOut && std::all_of(names.begin(), names.end(), isNumbering) &&
+      !a.columns().empty() && !b.columns().empty()) {
+    throw InputError(fmt::format("{} and {} have no column in common{}, so there is nothing to compare",
+                                 fileA.label(), fileB.label(),
+                                 names.empty() ? "" : " but " + joinText(names)));
+  }
 
   Comparison comparison(table, names, settings.tolerance, {"in " + fileA.label(), fileA.label()},
                         {"in " + fileB.label(), fileB.label()});

@@ -59,7 +59,8 @@ class AnswerTable {
 
   // Searches on the calling thread. What it returns writes the rows.
   Delivery answer(Prober& prober, Simulator& simulator, std::uint64_t combination) {
-    std::vector<std::vector<double>> answers = search(prober);
+    std::uint64_t invalid = 0;
+    std::vector<std::vector<double>> answers = search(prober, invalid);
     // If no value could be simulated, the scenario is at fault, and this says why.
     if (!prober.sawValidRun()) simulator.validate(combination);
     const std::size_t found = answers.size();
@@ -71,13 +72,14 @@ class AnswerTable {
       for (const double cell : cells) rows.measured(cell);
       rows.endRow();
     }
-    return [this, text = rows.take(), found, runs = prober.runs()] {
+    return [this, text = rows.take(), found, invalid, runs = prober.runs()] {
       output_.write(text);
       if (output_.file().isStream()) output_.file().flush();
       ++totals_.combinations;
       totals_.answered += found > 0;
       totals_.answers += found;
       totals_.runs += runs;
+      totals_.invalid += invalid;
     };
   }
 
@@ -89,7 +91,7 @@ class AnswerTable {
   }
 
  private:
-  std::vector<std::vector<double>> search(Prober& prober) const {
+  std::vector<std::vector<double>> search(Prober& prober, std::uint64_t& invalid) const {
     std::vector<std::vector<double>> answers;
     if (!question_.best) {
       for (const Interval& interval : findIntervals(prober, question_.steps))
@@ -97,6 +99,7 @@ class AnswerTable {
     } else if (std::optional<Best> best = findBest(plan_, prober, question_.steps)) {
       best->values.insert(best->values.end(), {best->rate.value, best->rate.low, best->rate.high});
       answers.push_back(best->values);
+      invalid = best->invalid;
     }
     return answers;
   }

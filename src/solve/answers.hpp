@@ -25,6 +25,7 @@ struct AnswerTotals {
   std::uint64_t answered = 0;
   std::uint64_t answers = 0;  // a combination may have several intervals
   std::uint64_t runs = 0;
+  std::uint64_t invalid = 0;  // of the samples that the best rates are from
 };
 
 // Called one at a time. Both are estimates, in runs, and `total` stays the same.

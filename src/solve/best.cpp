@@ -41,9 +41,11 @@ class RateJudge final : public Judge {
     const std::uint64_t few = samples_.size() / kGlimpse;
     const std::vector<Count> first =
         prober_.sampled(prober_.valuesOf(places), {samples_.begin, samples_.begin + few});
+    const std::vector<Count> plain = prober_.exact(places);
     std::vector<std::size_t> hopeful;
     std::vector<Point> kept;
     for (std::size_t i = 0; i < places.size(); ++i) {
+      if (plain[i].valid == 0) continue;  // only noise makes it valid, so nobody could run it
       const double error = std::sqrt(bars[i] * (1 - bars[i]) / static_cast<double>(few));
       if (bars[i] == 1 || rateOf(first[i], few) < bars[i] - kDoubt * error) continue;
       hopeful.push_back(i);
@@ -85,9 +87,10 @@ std::optional<Best> bestUnderNoise(Prober& prober, std::uint64_t steps, std::uin
   RateJudge judge(prober, reported);
   const Point top = climb(start, prober.ranges().size(), judge);
   const std::vector<double> values = safestOfEquals(prober, prober.valuesOf({&top, 1}), steps, reported);
+  if (prober.exact(values)[0].valid == 0) return std::nullopt;
   // The search never saw the batch's own samples, and with them `carom run` gives this very rate.
   const Count count = prober.sampled(values, {0, reported})[0];
-  return Best{values, wilsonRate(count.made, count.valid)};
+  return Best{values, wilsonRate(count.made, count.valid), reported - count.valid};
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ namespace carom::solve {
 struct Best {
   std::vector<double> values;  // one for each range
   Rate rate;
+  std::uint64_t invalid = 0;  // samples that the rate leaves out
 };
 
 // How many samples the reported rate is taken from, given the scenario's `samples`.

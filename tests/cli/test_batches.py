@@ -188,3 +188,14 @@ def test_a_bad_combination_deep_in_a_batch_leaves_the_old_file(carom):
     assert "t.csv:1502" in carom.error(scenario, "-o", "out.csv")
     assert "t.csv:1502" in carom("check", "scenario.json", status=2).stderr
     assert (carom.folder / "out.csv").read_text() == "old"
+
+
+def test_a_kept_column_gives_way_to_an_output_column_in_any_case(carom):
+    [row] = carom.table(SHOT, "--table", carom.write("t.csv", "Made,speed\nno,7.2\n"), "--keep", "Made")
+    assert (row["table.Made"], row["made"]) == ("no", "1")
+
+
+def test_every_unknown_column_is_named_at_once(carom):
+    message = carom.error(SHOT, "--table", carom.write("t.csv", "x,speed,Shot ID,coach\n4,7.2,1,Bo\n"))
+    assert 'did you mean "shot.position.0"' in message
+    assert 'Also unknown: "Shot ID", "coach"' in message

@@ -78,3 +78,13 @@ def test_tables_that_cannot_be_compared(carom, diff):
     diff(OUTCOMES, "[]", status=1)
     carom("diff", "-", "a", stdin=OUTCOMES)
     carom("diff", "-", "-", stdin=OUTCOMES, status=2)
+
+
+def test_run_numbers_alone_are_no_match(diff):
+    assert "no column in common but run" in diff(OUTCOMES, "run,X_m\n0,1\n1,2\n2,100\n", status=2)
+
+
+def test_an_ambiguous_number_matches_only_its_own_spelling(diff):
+    table = 'run,who\n0,"1,234"\n1,Bo\n'
+    assert "match" in diff(table, table)
+    assert "ambiguous" in diff(table, "run,who\n0,1234\n1,Bo\n", status=2)

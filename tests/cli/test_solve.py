@@ -206,3 +206,14 @@ def test_the_example_putt_is_in_the_middle_of_its_interval(carom):
     low, high = ends(solve(carom, putt, "--for", "strokes.0.azimuth_deg=-25:5", "--steps", 60))
     assert putt["strokes"][0]["azimuth_deg"] == pytest.approx((low + high) / 2, abs=(high - low) / 10)
     assert high < 0, "a putt straight at the cup must miss"
+
+
+def test_the_best_value_can_be_run_and_invalid_samples_are_counted(carom):
+    # Past its joint's limit, only the draws that fall back within it are valid, and all of those hit.
+    gun = {"kind": "gun", "gun": {"limits_deg": {"yaw": [-45, 15]}}, "samples": 1000,
+           "noise": {"gun.yaw_deg": {"normal": 15}}}
+    done = carom("solve", carom.write("s.json", gun), *ranges("gun.yaw_deg=-90:90"))
+    [best] = csv.DictReader(io.StringIO(done.stdout))
+    [summary] = carom.table(gun, "--set", "gun.yaw_deg=" + best["gun.yaw_deg"], table="--summary")
+    assert summary["rate"] == best["rate"]
+    assert f"noise made {summary['invalid']} samples invalid" in done.stderr
