@@ -2,6 +2,7 @@
 
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -47,7 +48,10 @@ void writePlaces(char* out, std::uint64_t number) {
 
 char* writeShortestDecimal(char* out, double value) {
   const double size = std::abs(value);
-  if (size < 1e-4 || size >= 1e16) return fmt::format_to(out, FMT_COMPILE("{}"), value);
+  if (size < 1e-4 || size >= 1e16) {
+    std::array<char, 32> text;
+    return std::copy(text.data(), fmt::format_to(text.data(), FMT_COMPILE("{}"), value), out);
+  }
   *out = '-';
   out += value < 0 ? 1 : 0;
   const auto decimal = fmt::detail::dragonbox::to_decimal(size);
