@@ -6,6 +6,7 @@
 
 #include "batch_flags.hpp"
 #include "console.hpp"
+#include "db_play.hpp"
 #include "db_verify.hpp"
 #include "flags.hpp"
 #include "formats/strings.hpp"
@@ -36,8 +37,7 @@ struct DbOptions {
 };
 
 int print(const Listing& listing, const DbOptions& options) {
-  checkDistinct(std::array{NamedPath{"-o", options.output}},
-                std::array{NamedPath{"the database", options.file}});
+  checkDistinct(std::array{NamedPath{"-o", options.output}}, filesOfDatabase(options.file));
   listing.write(options.output);
   return kDone;
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "batch_flags.hpp"
+#include "formats/output_file.hpp"
 #include "store/roster.hpp"
 #include "store/scores.hpp"
 
@@ -19,6 +20,11 @@ struct PlayOptions {
 
 // Call it after addBatchFlags(), whose uses it notes down. `options` must outlive the command.
 void addPlayFlags(Command& command, PlayOptions& options);
+
+// What no output may be named. SQLite deletes whatever has its journal's name.
+inline std::vector<NamedPath> filesOfDatabase(const std::string& path) {
+  return {{"the database", path}, {"the database's journal", path + "-journal"}};
+}
 
 // What those flags make of a batch. Throws InputError.
 BatchOptions batchOf(const std::vector<GivenFlag>& flags);

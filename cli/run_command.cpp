@@ -34,7 +34,7 @@ bool isStdout(const std::string& path) { return path == "-" || path == "/dev/std
 Totals simulate(Play& play, const RunOptions& options) {
   const Plan& plan = play.plan();
   TableOptions tables = options.tables;
-  if (!options.play.database.empty()) tables.otherInputs.push_back({"the database", options.play.database});
+  if (!options.play.database.empty()) tables.otherInputs = filesOfDatabase(options.play.database);
   const bool othersUseStdout = isStdout(tables.frames) || isStdout(tables.events) || isStdout(tables.summary);
   if (tables.outcomes.empty() && !othersUseStdout) tables.outcomes = std::string("-");
   // A bar would be torn up by rows scrolling past it.

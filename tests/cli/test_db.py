@@ -125,6 +125,7 @@ def test_names_stay_text(club):
     ([*PLAY, "--course", "lop"], 'unknown course "lop"; did you mean "lap"?'),
     ([*PLAY, "--db", "clab.db"], "no such database"),
     ([*PLAY, "-o", "club.db"], "would overwrite the database"),
+    ([*PLAY, "-o", "club.db-journal"], "would overwrite the database's journal"),
     ([*PLAY, "--shard", "1/2"], "whole batch"),
     ([*PLAY, "-o", "/dev/full"], "cannot write"),
     ([*PLAY, "--set", "kart.bounce=7"], "kart.bounce"),

@@ -15,7 +15,7 @@ TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 0 1\n"
 
 
 def refusal(carom, *args):
-    """The CPU time is capped only to catch a hang. The benchmark measures it."""
+    """The CPU time is capped only to catch a hang."""
     done = subprocess.run(capped(carom.program, *args, seconds=20), cwd=carom.folder, text=True,
                           capture_output=True)
     assert done.returncode == 2, done.stderr

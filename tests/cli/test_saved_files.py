@@ -1,5 +1,7 @@
 """Files as people save them give the clean file's result."""
 import json
+import os
+import subprocess
 
 import pytest
 
@@ -48,9 +50,21 @@ TABLES = {
 }
 
 
+def test_a_locale_with_decimal_commas_changes_nothing(carom):
+    if not os.path.exists("/usr/share/i18n/locales/de_DE"):
+        pytest.skip("the system has no sources of locales")
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", carom.folder / "de_DE"], check=True)
+    german = {"LOCPATH": str(carom.folder), "LC_ALL": "de_DE"}
+    assert subprocess.check_output(["locale", "decimal_point"], env=os.environ | german) == b",\n"
+    carom.write("tirs à 2.csv", TABLE)
+    command = ["run", carom.write("s.json", SCENARIO), "--set", "world.gravity=9.5", "--digits", 5]
+    plain, local = carom(*command, env={"LC_ALL": "C"}), carom(*command, env=german)
+    assert (local.stdout, local.stderr) == (plain.stdout, plain.stderr)
+
+
 def result(carom, scenario, name, content):
     carom.write("my folder/" + name, content)
-    return carom("run", carom.write("my folder/s.json", scenario), env={"LC_ALL": "de_DE.UTF-8"}).stdout
+    return carom("run", carom.write("my folder/s.json", scenario)).stdout
 
 
 @pytest.mark.parametrize("reader", INPUTS)
