@@ -60,7 +60,8 @@ void Contact::play(Shot& shot) {
   while (shot.ending == Ending::None) {
     resolveImpacts(shot);
     if (shot.ending != Ending::None) return;
-    dropParted(shot);
+    // A slow ball in a pit stays, though it is always leaving one side of it.
+    if (touches_.size() < 3 || !isAtRest(shot.state)) dropParted(shot);
     if (touches_.empty()) return;
     announceMoves(shot);
     if (isAtRest(shot.state)) {

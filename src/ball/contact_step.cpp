@@ -149,7 +149,11 @@ double Contact::stepLength(const Shot& shot, const Pull<Vec3>& pull) {
   if (turning * h * h > square(kTurnPerStep)) h = kTurnPerStep / std::sqrt(turning);
   const double spread = (force + bending) * (2 + friction);
   const double travel = kTravelPerStep * radius;
-  if (h * (speed + 0.5 * force * h) > travel) h = firstRoot(2 * travel, -speed, -force);
+  // Outside a seat its places are no longer the ring, and one that has let go no longer guards its side.
+  const auto seated =
+      std::count_if(touches_.begin(), touches_.end(), [](const Touch& t) { return t.inSeat; });
+  const double farthest = seated % kSeatPlaces == 0 ? travel : kSeatRadius;
+  if (h * (speed + 0.5 * force * h) > farthest) h = firstRoot(2 * farthest, -speed, -force);
 
   near_.cover(arena_.scene, state.position,
               radius + h * (speed + 0.5 * spread * h) + 2 * radius * square(kTurnPerStep), travel);

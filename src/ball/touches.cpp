@@ -6,10 +6,9 @@ namespace carom::ball {
 namespace {
 
 constexpr std::size_t kMostTouches = 8;
+constexpr std::size_t kMostCandidates = 1024;
 
-// A ball too big for a ring sits in it, and touches it all round. Four places stand for that circle.
 bool addSeat(const Touch& touch, const Vec3& center, double radius, Touches& touches) {
-  constexpr double kSeatRadius = 1e-7;  // m
   if (std::abs(touch.near.curveAlong) * kSeatRadius < 1e-3) return false;
   const auto* cup = std::get_if<CupWall>(&touch.piece->solid);
   const Ring& ring = cup != nullptr ? cup->lip : std::get<Ring>(touch.piece->solid);
@@ -20,6 +19,7 @@ bool addSeat(const Touch& touch, const Vec3& center, double radius, Touches& tou
     part.near = ringProximity(ring, center, outward);
     part.gap = std::min(touch.gap, part.near.distance - radius);
     part.id = id;
+    part.inSeat = true;
     id += std::uint64_t{1} << 60;
   }
   return true;
@@ -36,7 +36,7 @@ void dropShadowed(const Touches& previous, Touches& touches) {
   std::sort(touches.begin(), touches.end(),
             [&](const Touch& a, const Touch& b) { return rank(a) < rank(b); });
   std::size_t kept = 0;
-  for (std::size_t i = 0; i < touches.size() && kept < kMostTouches; ++i) {
+  for (std::size_t i = 0; i < touches.size() && kept < kMostCandidates; ++i) {
     const Proximity& near = touches[i].near;
     const auto shadows = [&](const Touch& nearer) {
       return nearer.near.distance - near.distance * dot(near.normal, nearer.normal()) <= kTouchGap;
@@ -44,6 +44,24 @@ void dropShadowed(const Touches& previous, Touches& touches) {
     if (std::none_of(touches.data(), touches.data() + kept, shadows)) touches[kept++] = touches[i];
   }
   touches.resize(kept);
+}
+
+// In the tip of a funnel a ball touches more faces than can be solved for. Only a choice from all sides can
+// hold it, so of those that truly touch, the one least like the chosen ones is taken next.
+void keepSpread(Touches& touches) {
+  for (auto next = touches.begin() + 1; next != touches.begin() + kMostTouches; ++next) {
+    const auto likeness = [&](const Touch& touch) {
+      if (touch.gap > 2 * kTouchGap) return 1 + touch.gap;
+      double greatest = -1;
+      for (auto chosen = touches.begin(); chosen != next; ++chosen)
+        greatest = std::max(greatest, dot(touch.normal(), chosen->normal()));
+      return greatest;
+    };
+    std::iter_swap(next, std::min_element(next, touches.end(), [&](const Touch& a, const Touch& b) {
+                     return likeness(a) < likeness(b);
+                   }));
+  }
+  touches.resize(kMostTouches);
 }
 
 }  // namespace
@@ -68,6 +86,7 @@ void Neighbourhood::findTouches(const Scene& scene, const Vec3& center, double r
     if (!addSeat(touch, center, radius, touches)) touches.push_back(touch);
   }
   if (touches.size() > 1) dropShadowed(previous, touches);
+  if (touches.size() > kMostTouches) keepSpread(touches);
 }
 
 }  // namespace carom::ball

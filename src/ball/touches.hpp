@@ -7,6 +7,10 @@
 
 namespace carom::ball {
 
+// A ball too big for a ring sits in it, and touches it all round, when within this of its axis.
+inline constexpr double kSeatRadius = 1e-7;  // m
+inline constexpr int kSeatPlaces = 4;        // which stand for that circle
+
 struct Touch {
   enum class Hold {
     Fresh,     // not yet part of a lasting contact
@@ -22,7 +26,8 @@ struct Touch {
   int tile = -1;
   Hold hold = Hold::Fresh;
   int heldSurface = 0;  // the one that the last `contact` event named
-  double impulse = 0;   // m/s along the normal, in the last solve
+  bool inSeat = false;
+  double impulse = 0;  // m/s along the normal, in the last solve
 
   const Vec3& normal() const { return near.normal; }
 };

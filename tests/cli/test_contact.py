@@ -137,6 +137,27 @@ def test_three_surfaces_bring_it_to_rest_in_a_pit(carom, integrator):
     assert abs(vector(rows, XYZ) - [0, 0, RADIUS / 0.8]).max() < 1e-3
 
 
+@pytest.mark.parametrize("sides", [5, 16, 24, 100])
+def test_it_comes_to_rest_in_the_tip_of_a_funnel(carom, sides):
+    rim = [(math.cos(turn), math.sin(turn), 0.5) for turn in numpy.arange(sides) * 2 * math.pi / sides]
+    carom.write("funnel.obj",
+                obj_text([*rim, (0, 0, 0)], [(i, (i + 1) % sides, sides) for i in range(sides)]))
+    funnel = {"shape": "mesh", "file": "funnel.obj", "up": "z", "rolling": 0.05}
+    rows = play(carom, among([funnel], {"position": [0, 0, 0.16]}, samples=4,
+                             noise=uniform({"shot.position.0": 0.02, "shot.position.1": 0.02})))
+    assert set(rows.result) == {"rest"}
+    assert abs(vector(rows, XYZ) - [0, 0,
+                                    RADIUS * math.hypot(1, 0.5 / math.cos(math.pi / sides))]).max() < 1e-6
+
+
+@pytest.mark.parametrize("ring, tube", [(0.12, 0.05), (0.124, 0.008)])
+def test_it_settles_in_a_ring_that_is_too_small_and_never_sinks_lower(carom, ring, tube):
+    seat = among([{"shape": "torus", "radius": ring, "tube_radius": tube, "rolling": 0.03}],
+                 {"position": [0.01, 0.01, 0.2], "velocity": [0, 0.1, 0]}, sim={"fps": 1000})
+    assert outcome(carom, seat).result == "rest"
+    assert frames(carom, seat).z.min() == approx(math.sqrt((RADIUS + tube)**2 - ring**2), abs=1e-5)
+
+
 def test_eulers_small_bounces_end_in_lasting_contact(carom):
     rows = events(carom, among([plane(restitution=0.9)], {}, sim={"integrator": "euler"}))
     slowest_bounce = 2 * G / 240 / (1 - 0.9**2)
