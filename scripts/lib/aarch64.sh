@@ -15,6 +15,8 @@ need_aarch64_libraries() {
     -o "Dir::State=$apt" -o "Dir::State::status=$apt/status" -o "Dir::Cache=$apt")
   apt-get "${options[@]}" update >&2 || true  # a source without arm64 does no harm
   apt-get "${options[@]}" install --download-only --no-install-recommends "${wanted[@]}" libstdc++6 >&2
+  # The cross compiler brings its own C headers, which do not mix with those of another patch level.
+  rm -f "$apt"/archives/{libc6-dev,linux-libc-dev}_*.deb
   for archive in "$apt"/archives/*.deb; do dpkg-deb --extract "$archive" "$aarch64_root"; done
   rm -rf "$apt"
   echo "${wanted[*]}" >"$aarch64_root/packages"
