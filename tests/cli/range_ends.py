@@ -6,6 +6,7 @@ import copy
 import json
 import random
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -123,6 +124,8 @@ def trial(scenario, folder):
         done = run()
     if done.returncode == 2 and re.match(r"[^\n]*(stdin(:\d+)?: [a-z_.0-9]+|\.\w+:\d+): ", done.stderr):
         return done.stderr
+    if done.returncode == -signal.SIGKILL:
+        raise Fault("ran out of CPU time")
     if done.returncode != 0:
         raise Fault(f"ended with status {done.returncode} {done.stderr}")
     frames, events = ((folder / name).read_text() if recorded else ""
