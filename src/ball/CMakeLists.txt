@@ -15,7 +15,7 @@ endfunction()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   carom_kernel(Sse4 2 HWY_SSE4 -march=westmere -maes)
   carom_kernel(Avx2 2 HWY_AVX2 -march=haswell -maes)
-  carom_kernel(Avx512 4 HWY_AVX3 -march=skylake-avx512)
+  carom_kernel(Avx512 2 HWY_AVX3 -march=skylake-avx512)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   # Highway marks its NEON functions as needing the crypto extension. The kernel uses none of it.
   carom_kernel(Baseline 2 "" -march=armv8-a+crypto)

@@ -8,11 +8,13 @@ namespace {
 constexpr std::size_t kMostTouches = 8;
 constexpr std::size_t kMostCandidates = 1024;
 
-bool addSeat(const Touch& touch, const Vec3& center, double radius, Touches& touches) {
-  if (std::abs(touch.near.curveAlong) * kSeatRadius < 1e-3) return false;
+// Replaces the last touch, which is near the axis of a ring, by a seat if it is near enough.
+void seatLast(const Vec3& center, double radius, Touches& touches) {
+  const Touch touch = touches.back();
   const auto* cup = std::get_if<CupWall>(&touch.piece->solid);
   const Ring& ring = cup != nullptr ? cup->lip : std::get<Ring>(touch.piece->solid);
-  if (length(tangentPart(center - ring.center, ring.axes.z)) > kSeatRadius) return false;
+  if (length(tangentPart(center - ring.center, ring.axes.z)) > kSeatRadius) return;
+  touches.pop_back();
   std::uint64_t id = touch.id;
   for (const Vec3& outward : {kUnitX, -kUnitX, kUnitY, -kUnitY}) {
     Touch& part = touches.emplace_back(touch);
@@ -22,7 +24,6 @@ bool addSeat(const Touch& touch, const Vec3& center, double radius, Touches& tou
     part.inSeat = true;
     id += std::uint64_t{1} << 60;
   }
-  return true;
 }
 
 // Keeps only the true nearest places: one that lies behind a nearer one's tangent plane is its continuation.
@@ -82,8 +83,8 @@ void Neighbourhood::findTouches(const Scene& scene, const Vec3& center, double r
     if (!piece->isPresent(inCup)) continue;
     const Proximity near = proximity(piece->solid, center);
     if (near.distance - radius > margin) continue;
-    const Touch touch{near, near.distance - radius, piece, piece->id, piece->surface, piece->tile};
-    if (!addSeat(touch, center, radius, touches)) touches.push_back(touch);
+    touches.push_back({near, near.distance - radius, piece, piece->id, piece->surface, piece->tile});
+    if (std::abs(near.curveAlong) * kSeatRadius >= 1e-3) seatLast(center, radius, touches);
   }
   if (touches.size() > 1) dropShadowed(previous, touches);
   if (touches.size() > kMostTouches) keepSpread(touches);

@@ -65,8 +65,17 @@ void Volley::stepAll() {
       vectorUnit().kernel({&arena_.physics, arena_.scene.onlyFewSolids(), &watch, &constants_,
                            &states_[round_ & 1], &states_[~round_ & 1], step_.data(), active_});
   if (++round_ % kRoundsUnattended == 0) stopped = active_;
-  for (; stopped != 0; stopped &= stopped - 1) {
-    const int lane = std::countr_zero(stopped);
+  // Like work is done together, which the CPU predicts better.
+  std::uint64_t touching = 0;
+  for (std::uint64_t left = stopped; left != 0; left &= left - 1)
+    touching |= std::uint64_t{step_[std::countr_zero(left)] <= 0} << std::countr_zero(left);
+  attendAll(touching);
+  attendAll(stopped & ~touching);
+}
+
+void Volley::attendAll(std::uint64_t lanes) {
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
     try {
       attend(lane);
       if (shots_[lane]->ending == Ending::None) continue;

@@ -29,6 +29,7 @@ class Volley {
 
  private:
   void stepAll();
+  void attendAll(std::uint64_t lanes);
   void attend(int lane);
   void put(int lane);
   State stateIn(const LaneStates& states, int lane) const;

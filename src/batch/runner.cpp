@@ -7,7 +7,7 @@
 namespace carom {
 namespace {
 
-constexpr std::uint64_t kLargestBlock = 4096;  // runs; their outcomes still fit a core's cache
+constexpr std::uint64_t kLargestBlock = 8192;  // runs; their outcomes still fit a core's cache
 constexpr double kBlockTime = 0.01;            // s
 constexpr std::uint64_t kCheapPlays = 65536;
 constexpr std::uint64_t kCheapSettings = 1024;

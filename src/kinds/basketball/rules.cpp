@@ -39,13 +39,23 @@ void BasketballAttempt::reset(const Scoring& scoring, const ball::Stance& stance
   if (columns) measures_ = {.apex = stance.position.z};
 }
 
-void BasketballAttempt::crossRing(const ball::Stretch& stretch, const Profile& height,
-                                  const Profile::Leg& leg) {
-  // The centre is at least a ball's radius from the tube, so a rough time tells on which side it passes.
+// The centre crosses the ring's plane at least a ball's radius from the tube, so a rough place tells on which
+// side.
+bool BasketballAttempt::crossesInside(const ball::Stretch& stretch, const Profile& height,
+                                      const Profile::Leg& leg) const {
+  const auto isInside = [&](const Vec3& center) {
+    return square(center.x) + square(center.y) < square(scoring_->ringRadius);
+  };
   const Vec3& v = stretch.from.velocity;
-  const double tolerance = 0.1 * scoring_->arena->physics.radius / (std::abs(v.x) + std::abs(v.y) + 1);
-  const Vec3 center = stretch.at(height.timeAt(leg, scoring_->ringHeight, tolerance)).position;
-  const bool inside = square(center.x) + square(center.y) < square(scoring_->ringRadius);
+  const Vec3 change = stretch.to.velocity - v;
+  const double leeway = 0.1 * scoring_->arena->physics.radius;  // m
+  const bool straight = stretch.duration * (std::abs(change.x) + std::abs(change.y)) < leeway;
+  if (straight && isInside(stretch.from.position) && isInside(stretch.to.position)) return true;
+  const double time = height.timeAt(leg, scoring_->ringHeight, leeway / (std::abs(v.x) + std::abs(v.y) + 1));
+  return isInside(stretch.at(time).position);
+}
+
+void BasketballAttempt::crossRing(bool inside, const Profile::Leg& leg) {
   tally_.passage = inside && leg.to < leg.from    ? Passage::Entered
                    : inside && !tally_.hasEntered ? Passage::Void
                                                   : Passage::Outside;
@@ -62,7 +72,7 @@ std::optional<double> BasketballAttempt::follow(const ball::Shot& seen, const ba
   // The end height is below the score, so no leg that a stretch's early end cuts off can change the result.
   for (const Profile::Leg& leg : height) {
     if (tally_.passage == Passage::Scored || tally_.passage == Passage::Void) break;
-    if (leg.crosses(scoring_->ringHeight)) crossRing(stretch, height, leg);
+    if (leg.crosses(scoring_->ringHeight)) crossRing(crossesInside(stretch, height, leg), leg);
     if (tally_.passage != Passage::Entered || !leg.descendsThrough(scoring_->scoreHeight)) continue;
     tally_.passage = Passage::Scored;
     tally_.made = tally_.boardHits > 0 ? kBankIn : tally_.rimHits > 0 ? kRimIn : kSwish;

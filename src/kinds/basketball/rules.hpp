@@ -77,7 +77,9 @@ class BasketballAttempt final : public Attempt {
     std::optional<ball::State> firstTouch;
   };
 
-  void crossRing(const ball::Stretch& stretch, const ball::Profile& height, const ball::Profile::Leg& leg);
+  bool crossesInside(const ball::Stretch& stretch, const ball::Profile& height,
+                     const ball::Profile::Leg& leg) const;
+  void crossRing(bool inside, const ball::Profile::Leg& leg);
   std::optional<ball::State> entryIn(const ball::Stretch& stretch, const ball::Profile& height) const;
   std::optional<ball::State> unobstructedEntry() const;
   Result result() const;
