@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "console.hpp"
 #include "flags.hpp"
 #include "formats/numbers.hpp"
+#include "formats/output_file.hpp"
 #include "formats/strings.hpp"
 #include "scenario/values.hpp"
 
@@ -156,6 +158,13 @@ void addBatchFlags(Command& command, BatchOptions& options) {
 void printNotes(const Plan& plan, const BatchOptions& options) {
   if (options.quiet || !plan.table()) return;
   for (const std::string& note : plan.notes) printNote(fmt::format("{}: {}", *plan.table()->source, note));
+}
+
+void checkOutputIsNoInput(const Plan& plan, const std::string& output) {
+  std::vector<NamedPath> inputs;
+  for (const auto& [path, file] : plan.scenario.files->loaded())
+    inputs.push_back({"the scenario or a file that it names", path});
+  checkDistinct(std::array{NamedPath{"-o", output}}, inputs);
 }
 
 }  // namespace carom

@@ -25,4 +25,7 @@ void addMachineFlags(Command& command, Machine& machine);
 // Says how the table's columns were understood, unless `options.quiet`.
 void printNotes(const Plan& plan, const BatchOptions& options);
 
+// Throws InputError if `output`, the file of -o, is one that the plan has read.
+void checkOutputIsNoInput(const Plan& plan, const std::string& output);
+
 }  // namespace carom

@@ -70,13 +70,6 @@ std::string replayFile(const Plan& plan, std::uint64_t run, const BatchOptions& 
   return format == "glb" ? document.binary() : document.text();
 }
 
-void checkOutput(const Plan& plan, const std::string& output) {
-  std::vector<NamedPath> inputs;
-  for (const auto& [path, file] : plan.scenario.files->loaded())
-    inputs.push_back({"the scenario or a file that it names", path});
-  checkDistinct(std::array{NamedPath{"-o", output}}, inputs);
-}
-
 int exportFile(const ExportOptions& options) {
   const std::string format = formatOf(options);
   const Plan plan(loadScenario(options.scenario, options.batch.changes));
@@ -85,7 +78,7 @@ int exportFile(const ExportOptions& options) {
   const std::string bytes = format.starts_with("gl")
                                 ? replayFile(plan, run, options.batch, format)
                                 : sceneFile(plan, run, !options.batch.runs.empty(), format);
-  checkOutput(plan, options.output);
+  checkOutputIsNoInput(plan, options.output);
   writeFile(options.output, bytes);
   return kDone;
 }

@@ -86,10 +86,7 @@ void printTotals(const Plan& plan, const solve::Question& question, const solve:
 }
 
 solve::AnswerTotals answer(const Plan& plan, const solve::Question& question, const SolveOptions& options) {
-  std::vector<NamedPath> inputs;
-  for (const auto& file : plan.scenario.files->loaded())
-    inputs.push_back({"the scenario or a file that it names", file.first});
-  checkDistinct(std::vector<NamedPath>{{"-o", options.output}}, inputs);
+  checkOutputIsNoInput(plan, options.output);
   TableLayout layout = options.layout;
   layout.format = tableFormatOf(options.output, layout.format);
   // A bar would be torn up by the rows of a lookup table scrolling past it.

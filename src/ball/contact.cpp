@@ -10,8 +10,6 @@ namespace {
 
 using Hold = Touch::Hold;
 
-// A flight stops within kTouchGap of a surface, by a different sum; twice that is sure to find it again.
-constexpr double kFoundGap = 2 * kTouchGap;
 constexpr double kSlowParting = 0.01;  // m/s, which gravity undoes within 5 µm
 
 }  // namespace

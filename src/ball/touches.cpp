@@ -52,7 +52,7 @@ void dropShadowed(const Touches& previous, Touches& touches) {
 void keepSpread(Touches& touches) {
   for (auto next = touches.begin() + 1; next != touches.begin() + kMostTouches; ++next) {
     const auto likeness = [&](const Touch& touch) {
-      if (touch.gap > 2 * kTouchGap) return 1 + touch.gap;
+      if (touch.gap > kFoundGap) return 1 + touch.gap;
       double greatest = -1;
       for (auto chosen = touches.begin(); chosen != next; ++chosen)
         greatest = std::max(greatest, dot(touch.normal(), chosen->normal()));

@@ -7,6 +7,9 @@
 
 namespace carom::ball {
 
+// A flight stops within kTouchGap of a surface, by a different sum; twice that is sure to find it again.
+inline constexpr double kFoundGap = 2 * kTouchGap;
+
 // A ball too big for a ring sits in it, and touches it all round, when within this of its axis.
 inline constexpr double kSeatRadius = 1e-7;  // m
 inline constexpr int kSeatPlaces = 4;        // which stand for that circle

@@ -8,14 +8,14 @@
 #include <cstdint>
 #include <cstring>
 
+#include "formats/numbers.hpp"
+
 namespace carom {
 namespace {
 
-constexpr int kPlaces = 17;  // the most digits that a double needs
-
 constexpr auto kWholePowersOfTen = [] {
-  std::array<std::uint64_t, kPlaces> powers{1};
-  for (int i = 1; i < kPlaces; ++i) powers[i] = 10 * powers[i - 1];
+  std::array<std::uint64_t, kMaxDigits> powers{1};
+  for (int i = 1; i < kMaxDigits; ++i) powers[i] = 10 * powers[i - 1];
   return powers;
 }();
 
@@ -57,7 +57,7 @@ char* writeShortestDecimal(char* out, double value) {
   const auto decimal = fmt::detail::dragonbox::to_decimal(size);
   const int count = fmt::detail::count_digits(decimal.significand);
   const int beforePoint = count + decimal.exponent;
-  const std::uint64_t places = decimal.significand * kWholePowersOfTen[kPlaces - count];
+  const std::uint64_t places = decimal.significand * kWholePowersOfTen[kMaxDigits - count];
   if (beforePoint <= 0) {
     constexpr std::array<char, 5> kLeadingZeros{'0', '.', '0', '0', '0'};
     std::memcpy(out, kLeadingZeros.data(), kLeadingZeros.size());

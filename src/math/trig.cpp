@@ -37,7 +37,7 @@ SinCos sinCos(double radians) {
   return {pair.x, pair.y};
 }
 
-// Every shot calls this twice. Degrees reduce exactly, which makes it three times as quick as SLEEF's.
+// Every shot calls this twice. Degrees reduce exactly, which makes it about twice as quick as SLEEF's.
 SinCos sinCosDeg(double degrees) {
   constexpr double kRounder = 0x1.8p52;  // adding it leaves a whole number, in the lowest bits
   if (!(std::abs(degrees) < 1e9)) degrees = std::fmod(degrees, 360);

@@ -18,7 +18,7 @@ using Tag = hn::ScalableTag<double>;
 constexpr int kWidth = static_cast<int>(hn::MaxLanes(Tag()));
 
 // A step is one long chain of dependent operations, so several vectors go through it side by side.
-constexpr int kVectors = CAROM_KERNEL_VECTORS;
+constexpr int kVectors = 2;
 constexpr int kGroup = kWidth * kVectors;
 
 #define CAROM_EACH(Result, expression)                                                      \

@@ -8,7 +8,7 @@
 namespace carom::gun {
 namespace {
 
-constexpr std::int64_t kMostSteps = 20'000'000;
+using ball::kMostSteps;
 
 // The height (m) below which a falling ball can no longer reach the wall.
 double lostBelow(const Range& range) {
