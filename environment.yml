@@ -17,7 +17,6 @@ dependencies:
   - libsqlite
   - nlohmann_json
   - sleef
-  - tbb-devel
   - xxhash
   # To plot
   - python>=3.11

@@ -7,10 +7,10 @@
 
 #include "console.hpp"
 #include "flags.hpp"
-#include "formats/numbers.hpp"
-#include "formats/output_file.hpp"
-#include "formats/strings.hpp"
 #include "scenario/values.hpp"
+#include "tables/output_file.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {

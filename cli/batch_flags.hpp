@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "batch/runner.hpp"
 #include "command.hpp"
+#include "runner/runner.hpp"
 
 namespace carom {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <memory>
 
-#include "batch/resolved.hpp"
 #include "batch_flags.hpp"
 #include "console.hpp"
 #include "flags.hpp"
-#include "formats/json.hpp"
+#include "runner/resolved.hpp"
+#include "text/json.hpp"
 
 namespace carom {
 namespace {

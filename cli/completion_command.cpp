@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "command.hpp"
-#include "formats/output_file.hpp"
 #include "scenario/values.hpp"
+#include "tables/output_file.hpp"
 
 namespace carom {
 namespace {

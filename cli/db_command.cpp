@@ -9,12 +9,12 @@
 #include "db_play.hpp"
 #include "db_verify.hpp"
 #include "flags.hpp"
-#include "formats/strings.hpp"
 #include "scenario/values.hpp"
 #include "store/high_scores.hpp"
 #include "store/query.hpp"
 #include "store/roster.hpp"
 #include "store/schema.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {

@@ -6,11 +6,11 @@
 
 #include "console.hpp"
 #include "flags.hpp"
-#include "formats/numbers.hpp"
-#include "formats/strings.hpp"
-#include "formats/text.hpp"
 #include "store/fair_play.hpp"
 #include "store/schema.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "batch_flags.hpp"
-#include "formats/output_file.hpp"
 #include "store/roster.hpp"
 #include "store/scores.hpp"
+#include "tables/output_file.hpp"
 
 namespace carom {
 

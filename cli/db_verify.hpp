@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "batch/runner.hpp"
+#include "runner/runner.hpp"
 #include "store/listing.hpp"
 
 namespace carom {

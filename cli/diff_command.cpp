@@ -1,9 +1,9 @@
 #include <memory>
 
 #include "flags.hpp"
-#include "formats/text.hpp"
 #include "golden/table_diff.hpp"
 #include "support/error.hpp"
+#include "text/text.hpp"
 #include "tolerance_flags.hpp"
 
 namespace carom {

@@ -8,10 +8,10 @@
 #include "export/gltf.hpp"
 #include "export/scene_files.hpp"
 #include "flags.hpp"
-#include "formats/output_file.hpp"
-#include "formats/strings.hpp"
 #include "scenario/values.hpp"
 #include "scenario/writer.hpp"
+#include "tables/output_file.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {
@@ -45,8 +45,8 @@ std::uint64_t chosenRun(const Plan& plan, const std::string& runs) {
 }
 
 std::string sceneFile(const Plan& plan, std::uint64_t run, bool noisy, const std::string& format) {
-  Simulator simulator(plan);
-  Setup& setup = simulator.load(run, noisy);
+  Worker worker(plan);
+  Setup& setup = worker.load(run, noisy);
   const MeshedScene scene = meshScenery(setup.model->scenery());
   if (format == "obj") return sceneObj(scene);
   Value heading = objectValue();

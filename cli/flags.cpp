@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "formats/numbers.hpp"
-#include "formats/strings.hpp"
 #include "scenario/values.hpp"
 #include "support/error.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "command.hpp"
-#include "formats/table_writer.hpp"
+#include "tables/table_writer.hpp"
 
 namespace carom {
 

@@ -7,9 +7,9 @@
 #include "batch_flags.hpp"
 #include "console.hpp"
 #include "flags.hpp"
-#include "formats/strings.hpp"
 #include "golden/discovery.hpp"
 #include "golden/golden.hpp"
+#include "text/strings.hpp"
 #include "tolerance_flags.hpp"
 
 namespace carom {

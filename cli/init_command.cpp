@@ -1,9 +1,9 @@
 #include <memory>
 
 #include "flags.hpp"
-#include "formats/strings.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/values.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {

@@ -1,6 +1,6 @@
 #include "command.hpp"
-#include "formats/output_file.hpp"
 #include "scenario/values.hpp"
+#include "tables/output_file.hpp"
 
 namespace carom {
 namespace {

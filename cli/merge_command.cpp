@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "batch/merge.hpp"
 #include "console.hpp"
 #include "flags.hpp"
+#include "shards/merge.hpp"
 
 namespace carom {
 namespace {

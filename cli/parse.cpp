@@ -4,11 +4,11 @@
 #include <map>
 
 #include "command.hpp"
-#include "formats/output_file.hpp"
-#include "formats/strings.hpp"
 #include "scenario/values.hpp"
 #include "support/error.hpp"
 #include "support/nearest.hpp"
+#include "tables/output_file.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {

@@ -6,7 +6,7 @@
 #include "console.hpp"
 #include "db_play.hpp"
 #include "flags.hpp"
-#include "formats/numbers.hpp"
+#include "text/numbers.hpp"
 #include "totals.hpp"
 
 namespace carom {

@@ -1,8 +1,8 @@
 #include <memory>
 
 #include "flags.hpp"
-#include "formats/json.hpp"
 #include "scenario/description.hpp"
+#include "text/json.hpp"
 
 namespace carom {
 namespace {

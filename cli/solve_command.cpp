@@ -7,11 +7,11 @@
 #include "batch_flags.hpp"
 #include "console.hpp"
 #include "flags.hpp"
-#include "formats/numbers.hpp"
-#include "formats/strings.hpp"
 #include "scenario/values.hpp"
 #include "solve/answers.hpp"
 #include "solve/best.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {

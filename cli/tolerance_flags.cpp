@@ -1,8 +1,8 @@
 #include "tolerance_flags.hpp"
 
 #include "flags.hpp"
-#include "formats/numbers.hpp"
-#include "formats/strings.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 

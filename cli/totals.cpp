@@ -4,9 +4,9 @@
 
 #include "console.hpp"
 #include "flags.hpp"
-#include "formats/numbers.hpp"
-#include "formats/strings.hpp"
 #include "scenario/values.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {

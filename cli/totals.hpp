@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "batch/tables.hpp"
+#include "api/tables.hpp"
 
 namespace carom {
 

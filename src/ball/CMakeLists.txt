@@ -1,4 +1,4 @@
-carom_layer(ball PUBLIC carom_records carom_support)
+carom_layer(ball PUBLIC carom_model)
 
 # The flight kernel, once for each instruction set. One is chosen at run time.
 function(carom_kernel name target)

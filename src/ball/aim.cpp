@@ -96,7 +96,7 @@ class AimSolver {
     State state = launchState(stance_, releaseOf(x));
     for (double left = x[kTime]; left > 0;) {
       if (--stepsLeft_ < 0) return std::nullopt;
-      const Stretch stretch = flyFreely(physics_, state, left);
+      const StepInterpolant stretch = flyFreely(physics_, state, left);
       state = stretch.to;
       left -= stretch.duration;
     }

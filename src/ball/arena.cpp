@@ -15,7 +15,7 @@ void refuseTooManySteps(double t) {
                   kMostSteps, t));
 }
 
-void Arena::advance(Shot& shot, const Stretch& stretch, int cost) const {
+void Arena::advance(Shot& shot, const StepInterpolant& stretch, int cost) const {
   if (isWatched(fullWatch(), stretch.from.position, stretch.from.velocity, stretch.to.position,
                 stretch.to.velocity, stretch.duration)) {
     advanceWatched(shot, stretch, cost);
@@ -24,11 +24,11 @@ void Arena::advance(Shot& shot, const Stretch& stretch, int cost) const {
   }
 }
 
-void Arena::advanceWatched(Shot& shot, const Stretch& stretch, int cost) const {
+void Arena::advanceWatched(Shot& shot, const StepInterpolant& stretch, int cost) const {
   double duration = stretch.duration;
   const Vec3& end = stretch.to.position;
   if (!shot.wantsEnd && end.z <= endHeight && stretch.from.position.z > endHeight &&
-      stretch.to.velocity.z < Stretch::kFalling) {
+      stretch.to.velocity.z < StepInterpolant::kFalling) {
     shot.ending = Ending::Height;
   } else if (const auto time = stretch.fallsTo(endHeight)) {
     duration = *time;
@@ -41,7 +41,7 @@ void Arena::advanceWatched(Shot& shot, const Stretch& stretch, int cost) const {
   move(shot, stretch, duration, cost);
 }
 
-void Arena::move(Shot& shot, const Stretch& stretch, double duration, int cost) const {
+void Arena::move(Shot& shot, const StepInterpolant& stretch, double duration, int cost) const {
   if (shot.trace != nullptr) shot.trace->follow(stretch, duration);
   shot.state = duration < stretch.duration ? stretch.at(duration) : stretch.to;
   if (scene.cup()) shot.inCup = scene.isInCup(shot.state.position, shot.inCup);

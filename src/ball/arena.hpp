@@ -25,15 +25,17 @@ struct Arena {
 
   // Moves a shot along one stretch, which counts as `cost` steps, and ends it there if its time, the end
   // height or the referee says so. Throws BadValue past kMostSteps.
-  void advance(Shot& shot, const Stretch& stretch, int cost) const;
-  void advanceWatched(Shot& shot, const Stretch& stretch, int cost) const;  // without asking the watch
+  void advance(Shot& shot, const StepInterpolant& stretch, int cost) const;
+  void advanceWatched(Shot& shot, const StepInterpolant& stretch,
+                      int cost) const;  // without asking the watch
 
  private:
-  void move(Shot& shot, const Stretch& stretch, double duration, int cost) const;
+  void move(Shot& shot, const StepInterpolant& stretch, double duration, int cost) const;
 };
 
 // The stretch of h seconds from a shot's state to `to`, whose time it sets.
-inline Stretch stretchTo(const Shot& shot, State to, double h, Stretch::Form form = Stretch::Form::Smooth) {
+inline StepInterpolant stretchTo(const Shot& shot, State to, double h,
+                                 StepInterpolant::Form form = StepInterpolant::Form::Smooth) {
   to.t = h < shot.endTime - shot.state.t ? shot.state.t + h : shot.endTime;
   return {shot.state, to, h, form};
 }

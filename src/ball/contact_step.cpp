@@ -1,10 +1,11 @@
-// The motion of a ball in lasting contact. One flat face has the closed forms of Glide. Curved surfaces, and
-// several at once, use second-order impulse stepping (RATTLE): half a kick, a drift, half a kick.
+// The motion of a ball in lasting contact. One flat face has the closed forms of PlanarContact. Curved
+// surfaces, and several at once, use second-order impulse stepping (RATTLE): half a kick, a drift, half a
+// kick.
 
 #include <algorithm>
 
 #include "ball/contact.hpp"
-#include "ball/glide.hpp"
+#include "ball/planar_contact.hpp"
 
 namespace carom::ball {
 namespace {
@@ -26,7 +27,7 @@ Plane tangentPlane(const Touch& touch, const Vec3& center, double radius) {
 bool Contact::glide(Shot& shot) {
   if (touches_.size() != 1 || !touches_[0].near.flat || touches_[0].hold != Hold::Held) return false;
   const Touch& touch = touches_[0];
-  const Glide glide(physics_, arena_.scene.surface(touch.surface), touch.normal(), shot.state);
+  const PlanarContact glide(physics_, arena_.scene.surface(touch.surface), touch.normal(), shot.state);
   if (!glide.isPressed()) return false;
   PathBound<Vec3> path = glide.path();
   path.horizon = std::min(
@@ -76,7 +77,7 @@ void Contact::step(Shot& shot) {
   closeGaps(to);
   kick(to, endPull, 0.5 * h, false);
   removeGain(from, 0.5 * (pull.acceleration + endPull), to);
-  arena_.advance(shot, stretchTo(shot, to, h, Stretch::Form::Pressed), kStepCost);
+  arena_.advance(shot, stretchTo(shot, to, h, StepInterpolant::Form::Pressed), kStepCost);
 }
 
 // Applies gravity, the air and the surfaces for `half` a step. The first half aims the drift so that it ends

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "ball/stretch.hpp"
+#include "ball/step_interpolant.hpp"
 
 namespace carom::ball {
 
@@ -18,7 +18,7 @@ class Referee {
 
   // Sees the first `duration` seconds of at least every stretch that the game's Watch asks for. Returns how
   // far into it the shot ends, if it does.
-  virtual std::optional<double> follow(const Shot& /*shot*/, const Stretch& /*stretch*/,
+  virtual std::optional<double> follow(const Shot& /*shot*/, const StepInterpolant& /*stretch*/,
                                        double /*duration*/) {
     return std::nullopt;
   }

@@ -79,16 +79,16 @@ void Simulator::stepEuler(Shot& shot) {
     h = clear < whole - h ? h + clear : whole;
   }
   if (h == 0) return contact_.meet(shot);
-  arena_.advance(shot, stretchTo(shot, afterEuler(from, pull.acceleration, h), h, Stretch::Form::Euler),
-                 probes);
+  arena_.advance(
+      shot, stretchTo(shot, afterEuler(from, pull.acceleration, h), h, StepInterpolant::Form::Euler), probes);
 }
 
-Stretch flyFreely(const Physics& physics, const State& from, double longest) {
+StepInterpolant flyFreely(const Physics& physics, const State& from, double longest) {
   const Magnus<Vec3> magnus = magnusOf(physics.air, from.spin);
   const Pull<Vec3> pull = pullOn(physics.air, magnus.turn, from.velocity);
   if (physics.euler) {
     const double h = std::min(eulerStep(physics, magnus, pull), longest);
-    return {from, afterEuler(from, pull.acceleration, h), h, Stretch::Form::Euler};
+    return {from, afterEuler(from, pull.acceleration, h), h, StepInterpolant::Form::Euler};
   }
   const double h =
       std::min(flightAhead(physics, magnus, from.position, from.velocity, pull).horizon, longest);

@@ -27,6 +27,6 @@ class Simulator {
 };
 
 // One step of flight through empty space, of at most `longest` seconds.
-Stretch flyFreely(const Physics& physics, const State& from, double longest);
+StepInterpolant flyFreely(const Physics& physics, const State& from, double longest);
 
 }  // namespace carom::ball

@@ -16,7 +16,7 @@ Quat turnOver(const Vec3& from, const Vec3& to, double duration) {
 }
 
 // A cubic through two steps of the impulse stepper can show more energy than either; this takes it out.
-void evenEnergy(const Physics& physics, const Stretch& stretch, double share, State& state) {
+void evenEnergy(const Physics& physics, const StepInterpolant& stretch, double share, State& state) {
   const auto energy = [&](const State& s) {
     return kineticEnergy(physics, s) + physics.air.gravity * (s.position.z - state.position.z);
   };
@@ -39,7 +39,7 @@ void Trace::frame(const State& state, const Quat& orientation) {
   recorder_.frame({state.t, body_, state.position, state.velocity, orientation, state.spin});
 }
 
-void Trace::follow(const Stretch& stretch, double duration) {
+void Trace::follow(const StepInterpolant& stretch, double duration) {
   if (!recorder_.wantsFrames) return;
   const State& from = stretch.from;
   const bool steady = from.spin == stretch.to.spin;
@@ -54,7 +54,7 @@ void Trace::follow(const Stretch& stretch, double duration) {
     State state = stretch.at(time);
     state.t = t;
     const Quat orientation = steady ? orientationAt(t) : turnOver(from.spin, state.spin, time) * orientation_;
-    if (stretch.form == Stretch::Form::Pressed && time > 0)
+    if (stretch.form == StepInterpolant::Form::Pressed && time > 0)
       evenEnergy(physics_, stretch, time / stretch.duration, state);
     frame(state, orientation);
   });

@@ -1,1 +1,1 @@
-carom_layer(export PUBLIC carom_batch)
+carom_layer(export PUBLIC carom_runner)

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "camera/camera.hpp"
 #include "export/gltf_animation.hpp"
-#include "formats/numbers.hpp"
+#include "model/camera.hpp"
+#include "text/numbers.hpp"
 
 namespace carom {
 namespace {

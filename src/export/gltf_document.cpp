@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "formats/numbers.hpp"
+#include "text/numbers.hpp"
 
 namespace carom {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/numbers.hpp"
-#include "formats/strings.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 

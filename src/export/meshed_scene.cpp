@@ -6,7 +6,7 @@
 #include <map>
 
 #include "export/json_text.hpp"
-#include "formats/numbers.hpp"
+#include "text/numbers.hpp"
 
 namespace carom {
 namespace {

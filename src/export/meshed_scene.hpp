@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "export/tessellation.hpp"
-#include "records/scenery.hpp"
+#include "model/scenery.hpp"
 
 namespace carom {
 

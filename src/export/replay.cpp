@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "batch/simulator.hpp"
+#include "runner/worker.hpp"
 
 namespace carom {
 namespace {
@@ -52,12 +52,12 @@ class ReplaySink final : public RecordSink {
 Replay recordReplay(const Plan& plan, std::uint64_t run, bool simd) {
   Replay replay;
   replay.name = fmt::format("{} run {}", plan.kind().name, run);
-  Simulator simulator(plan, simd);
-  const Setup& setup = simulator.load(run);
+  Worker worker(plan, simd);
+  const Setup& setup = worker.load(run);
   replay.scenery = setup.model->scenery();
   replay.camera = setup.camera;
   ReplaySink sink(replay, plan.scenario.label);
-  simulator.simulate({run, run + 1}, true, &sink);
+  worker.simulate({run, run + 1}, true, &sink);
   return replay;
 }
 

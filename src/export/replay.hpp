@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "batch/plan.hpp"
 #include "export/meshed_scene.hpp"
+#include "plan/plan.hpp"
 
 namespace carom {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "export/json_text.hpp"
-#include "formats/json.hpp"
-#include "formats/numbers.hpp"
+#include "text/json.hpp"
+#include "text/numbers.hpp"
 
 namespace carom {
 namespace {

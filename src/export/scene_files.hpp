@@ -3,7 +3,7 @@
 #include <string>
 
 #include "export/meshed_scene.hpp"
-#include "formats/value.hpp"
+#include "text/value.hpp"
 
 namespace carom {
 

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <limits>
 
-#include "formats/numbers.hpp"
-#include "formats/strings.hpp"
-#include "formats/text.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {

@@ -4,11 +4,11 @@
 #include <filesystem>
 #include <set>
 
-#include "formats/json.hpp"
-#include "formats/json_syntax.hpp"
-#include "formats/strings.hpp"
-#include "formats/text.hpp"
 #include "support/error.hpp"
+#include "text/json.hpp"
+#include "text/json_syntax.hpp"
+#include "text/strings.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {

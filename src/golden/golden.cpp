@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "formats/output_file.hpp"
-#include "formats/strings.hpp"
-#include "formats/text.hpp"
 #include "golden/discovery.hpp"
 #include "golden/golden_check.hpp"
 #include "golden/golden_rows.hpp"
 #include "support/error.hpp"
+#include "tables/output_file.hpp"
+#include "text/strings.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {

@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 
-#include "batch/runner.hpp"
 #include "golden/comparison.hpp"
 #include "golden/verdict.hpp"
+#include "runner/runner.hpp"
 
 namespace carom {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "formats/csv_records.hpp"
-#include "formats/numbers.hpp"
-#include "formats/text.hpp"
+#include "tables/csv_records.hpp"
+#include "text/numbers.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
-#include "formats/table_writer.hpp"
+#include "tables/table_writer.hpp"
 
 namespace carom {
 namespace {

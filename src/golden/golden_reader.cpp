@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "formats/numbers.hpp"
-#include "formats/strings.hpp"
-#include "formats/text.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 

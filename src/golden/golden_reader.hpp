@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "formats/line_stream.hpp"
 #include "golden/golden_format.hpp"
+#include "text/line_stream.hpp"
 
 namespace carom {
 

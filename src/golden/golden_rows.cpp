@@ -6,8 +6,8 @@
 #include <bit>
 #include <cmath>
 
-#include "batch/columns.hpp"
-#include "batch/record_rows.hpp"
+#include "results/columns.hpp"
+#include "results/record_rows.hpp"
 
 namespace carom {
 namespace {
@@ -130,26 +130,26 @@ class GoldenRows {
 
   // A run in detail is simulated once for each table, so that neither need be held while the other is
   // written.
-  void addRuns(Simulator& simulator, RunRange range, BlockLines& lines) const {
+  void addRuns(Worker& worker, RunRange range, BlockLines& lines) const {
     for (; range.begin < std::min(range.end, detail_); ++range.begin) {
       const RunRange one{range.begin, range.begin + 1};
       for (const GoldenTable table : {kEvents, kFrames}) {
         DetailSink sink(table, plan_, lines);
-        simulator.simulate(one, false, &sink);
+        worker.simulate(one, false, &sink);
       }
-      addOutcomes(simulator, one, lines);
+      addOutcomes(worker, one, lines);
     }
     const std::uint64_t cut = std::clamp(kRunsWithFrameDigests, range.begin, range.end);
     for (const RunRange part : {RunRange{range.begin, cut}, RunRange{cut, range.end}}) {
-      if (part.size() > 0) addOutcomes(simulator, part, lines);
+      if (part.size() > 0) addOutcomes(worker, part, lines);
     }
   }
 
  private:
-  void addOutcomes(Simulator& simulator, RunRange range, BlockLines& lines) const {
+  void addOutcomes(Worker& worker, RunRange range, BlockLines& lines) const {
     DigestSink digests(range, range.begin < kRunsWithFrameDigests);
     RowEncoder encoder({.columns = namesOf(columns_)});
-    encodeOutcomes(plan_, columns_, simulator.simulate(range, true, &digests), encoder);
+    encodeOutcomes(plan_, columns_, worker.simulate(range, true, &digests), encoder);
     std::string_view rows = encoder.block();
     for (std::uint64_t run = range.begin; run < range.end; ++run)
       lines.add(kOutcomes, takeRow(rows), &digests.of(run));
@@ -176,9 +176,9 @@ void simulateGoldenRows(const Plan& plan, const Machine& machine, std::uint64_t 
                         const TakeLines& take) {
   const GoldenRows rows(plan, detail);
   Runner(plan, machine)
-      .run({{0, plan.runs()}}, [&](Simulator& simulator, RunRange range, const AwaitTurn& awaitTurn) {
+      .run({{0, plan.runs()}}, [&](Worker& worker, RunRange range, const AwaitTurn& awaitTurn) {
         const auto lines = std::make_shared<BlockLines>(range.begin, take, awaitTurn);
-        rows.addRuns(simulator, range, *lines);
+        rows.addRuns(worker, range, *lines);
         return [lines] { lines->deliver(); };
       });
 }

@@ -5,8 +5,8 @@
 #include <functional>
 #include <string_view>
 
-#include "batch/runner.hpp"
 #include "golden/golden_format.hpp"
+#include "runner/runner.hpp"
 
 namespace carom {
 

@@ -6,13 +6,13 @@
 #include <exception>
 #include <map>
 
-#include "formats/numbers.hpp"
-#include "formats/strings.hpp"
-#include "formats/table_reader.hpp"
-#include "formats/text.hpp"
-#include "formats/units.hpp"
 #include "scenario/values.hpp"
 #include "support/error.hpp"
+#include "tables/table_reader.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 namespace {

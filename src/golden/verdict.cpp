@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "formats/encoding.hpp"
+#include "text/encoding.hpp"
 
 namespace carom {
 namespace {

@@ -1,3 +1,5 @@
+#include "kinds/kinds.hpp"
+
 #include <vector>
 
 #include "kinds/ball/ball.hpp"
@@ -5,7 +7,6 @@
 #include "kinds/bubbles/bubbles.hpp"
 #include "kinds/gun/gun.hpp"
 #include "kinds/kart/kart.hpp"
-#include "kinds/kind.hpp"
 #include "kinds/minigolf/minigolf.hpp"
 
 namespace carom {

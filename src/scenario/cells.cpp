@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "formats/strings.hpp"
 #include "scenario/values.hpp"
 #include "support/error.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 

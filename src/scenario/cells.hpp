@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "formats/table_reader.hpp"
-#include "formats/units.hpp"
 #include "scenario/paths.hpp"
+#include "tables/table_reader.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/value.hpp"
-#include "kinds/kind.hpp"
+#include "kinds/kinds.hpp"
+#include "text/value.hpp"
 
 namespace carom {
 

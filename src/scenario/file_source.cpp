@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "formats/text.hpp"
 #include "scenario/values.hpp"
 #include "support/error.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {

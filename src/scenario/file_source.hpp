@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/value.hpp"
 #include "support/input_file.hpp"
+#include "text/value.hpp"
 
 namespace carom {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "formats/strings.hpp"
 #include "scenario/values.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "parameters/fields.hpp"
+#include "model/fields.hpp"
 #include "scenario/file_source.hpp"
 #include "scenario/overrides.hpp"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "formats/json.hpp"
-#include "formats/strings.hpp"
 #include "scenario/values.hpp"
+#include "text/json.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 

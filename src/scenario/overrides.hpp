@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/value.hpp"
+#include "text/value.hpp"
 
 namespace carom {
 

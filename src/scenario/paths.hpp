@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "parameters/fields.hpp"
+#include "model/fields.hpp"
 
 namespace carom {
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "formats/strings.hpp"
 #include "scenario/leaf_reader.hpp"
 #include "scenario/list_file.hpp"
 #include "scenario/values.hpp"
 #include "scenario/walk.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {

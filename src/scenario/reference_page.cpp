@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "formats/json.hpp"
-#include "formats/numbers.hpp"
 #include "scenario/description.hpp"
 #include "scenario/values.hpp"
+#include "text/json.hpp"
+#include "text/numbers.hpp"
 
 namespace carom {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "formats/json.hpp"
-#include "formats/strings.hpp"
 #include "scenario/values.hpp"
+#include "text/json.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {

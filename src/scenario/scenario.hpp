@@ -6,10 +6,10 @@
 #include <span>
 #include <string>
 
-#include "formats/value.hpp"
-#include "kinds/kind.hpp"
+#include "kinds/kinds.hpp"
 #include "scenario/file_source.hpp"
 #include "scenario/overrides.hpp"
+#include "text/value.hpp"
 
 namespace carom {
 

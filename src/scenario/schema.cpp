@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "formats/json.hpp"
 #include "scenario/description.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/values.hpp"
+#include "text/json.hpp"
 
 namespace carom {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "formats/table_reader.hpp"
 #include "scenario/reader.hpp"
 #include "scenario/values.hpp"
+#include "tables/table_reader.hpp"
 
 namespace carom {
 namespace {

@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "camera/camera_settings.hpp"
+#include "model/camera_settings.hpp"
 #include "scenario/scenario.hpp"
 
 namespace carom {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "formats/json.hpp"
-#include "formats/numbers.hpp"
-#include "formats/strings.hpp"
 #include "support/error.hpp"
 #include "support/nearest.hpp"
+#include "text/json.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {

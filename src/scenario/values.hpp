@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/value.hpp"
-#include "parameters/fields.hpp"
+#include "model/fields.hpp"
+#include "text/value.hpp"
 
 namespace carom {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "parameters/fields.hpp"
+#include "model/fields.hpp"
 
 namespace carom {
 

@@ -1,1 +1,1 @@
-carom_layer(shot PUBLIC carom_ball carom_kind)
+carom_layer(shot PUBLIC carom_ball)

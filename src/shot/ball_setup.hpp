@@ -2,8 +2,8 @@
 // From a scenario's keys to the ball engine's inputs, for every kind that has a ball.
 
 #include "ball/simulator.hpp"
-#include "kinds/kind.hpp"
-#include "parameters/obstacle.hpp"
+#include "model/kind.hpp"
+#include "model/obstacle.hpp"
 
 namespace carom {
 

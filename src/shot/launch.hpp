@@ -2,7 +2,7 @@
 // The keys of `shot` that basketball and ball share, and how they become the ball's first state.
 
 #include "ball/aim.hpp"
-#include "parameters/common.hpp"
+#include "model/common.hpp"
 
 namespace carom {
 

@@ -5,7 +5,7 @@
 namespace carom {
 
 ShotModel::ShotModel()
-    : volley_(arena_, simulator_, [this](int lane, const BadValue* failure) {
+    : lanes_(arena_, simulator_, [this](int lane, const BadValue* failure) {
         const Flying& flying = flying_[lane];
         if (failure != nullptr) return runs_->reject(flying.run, *failure);
         flying.attempt->conclude(runs_->outcomes[flying.run]);
@@ -81,24 +81,24 @@ void ShotModel::runAlone(Outcome& outcome, Recorder* recorder, bool columns) {
 }
 
 void ShotModel::runInLane(Runs& runs, std::size_t i) {
-  const int lane = volley_.freeLane();
+  const int lane = lanes_.freeLane();
   prepare();
   Attempt& attempt = start(lane, runs.wantsColumns);
   if (launchedOk_ && (placeTouches_ || sim_.maxTime == 0)) simulator_.begin(attempt.shot);
   if (!launchedOk_ || attempt.shot.ending != ball::Ending::None) return attempt.conclude(runs.outcomes[i]);
   flying_[lane] = {&attempt, i};
-  volley_.launch(lane, attempt.shot);
+  lanes_.launch(lane, attempt.shot);
 }
 
 // Lanes share one setting, so the first run of each setting goes alone, and those that follow it in lanes.
 void ShotModel::simulate(Runs& runs) {
   runs_ = &runs;
-  volley_.abandon();
+  lanes_.abandon();
   bool inLanes = false;
   for (std::size_t i = 0; i < runs.outcomes.size(); ++i) {
     if (!runs.load(i)) continue;
     if (settingChanged) {
-      volley_.drain();
+      lanes_.drain();
       inLanes = false;
     }
     try {
@@ -108,13 +108,13 @@ void ShotModel::simulate(Runs& runs) {
         run(runs.outcomes[i], runs.recorder());
       } else {
         runAlone(runs.outcomes[i], nullptr, runs.wantsColumns);
-        inLanes = runs.simd && volley_.isUsable();
+        inLanes = runs.simd && lanes_.isUsable();
       }
     } catch (const BadValue& reason) {
       runs.reject(i, reason);
     }
   }
-  volley_.drain();
+  lanes_.drain();
 }
 
 }  // namespace carom

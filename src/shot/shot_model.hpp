@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "ball/volley.hpp"
+#include "ball/lane_batch.hpp"
 #include "shot/ball_setup.hpp"
 #include "shot/launch.hpp"
 
@@ -72,7 +72,7 @@ class ShotModel : public Model {
   };
 
   ball::Simulator simulator_{arena_};
-  ball::Volley volley_;
+  ball::LaneBatch lanes_;
   Runs* runs_ = nullptr;
   std::array<Flying, ball::kLaneCount> flying_;
   std::optional<Aimed> lastAim_;

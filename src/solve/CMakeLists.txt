@@ -1,1 +1,1 @@
-carom_layer(solve PUBLIC carom_batch)
+carom_layer(solve PUBLIC carom_results)

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "batch/columns.hpp"
-#include "batch/table_output.hpp"
+#include "results/columns.hpp"
+#include "shards/table_output.hpp"
 #include "solve/best.hpp"
 #include "solve/intervals.hpp"
 
@@ -58,11 +58,11 @@ class AnswerTable {
         output_(path, withColumns(std::move(layout), inputs_, question)) {}
 
   // Searches on the calling thread. What it returns writes the rows.
-  Delivery answer(Prober& prober, Simulator& simulator, std::uint64_t combination) {
+  Delivery answer(Prober& prober, Worker& worker, std::uint64_t combination) {
     std::uint64_t invalid = 0;
     std::vector<std::vector<double>> answers = search(prober, invalid);
     // If no value could be simulated, the scenario is at fault, and this says why.
-    if (!prober.sawValidRun()) simulator.validate(combination);
+    if (!prober.sawValidRun()) worker.validate(combination);
     const std::size_t found = answers.size();
     if (answers.empty() && !inputs_.empty()) answers.emplace_back();
     RowEncoder rows = output_.encoder();
@@ -128,11 +128,11 @@ AnswerTotals writeAnswers(const Plan& plan, const Machine& machine, const Select
 
   Runner runner(plan, machine);
   if (count >= kCombinationsPerThread * (machine.threads == 0 ? availableThreads() : machine.threads)) {
-    runner.run(combinations, [&](Simulator& simulator, RunRange block, const AwaitTurn&) -> Delivery {
+    runner.run(combinations, [&](Worker& worker, RunRange block, const AwaitTurn&) -> Delivery {
       std::vector<Delivery> deliveries;
       for (std::uint64_t combination = block.begin; combination < block.end; ++combination) {
-        Prober prober(plan, question.ranges, combination, simulator);
-        deliveries.push_back(table.answer(prober, simulator, combination));
+        Prober prober(plan, question.ranges, combination, worker);
+        deliveries.push_back(table.answer(prober, worker, combination));
       }
       return [&report, deliveries = std::move(deliveries)] {
         for (const Delivery& deliver : deliveries) deliver();
@@ -143,7 +143,7 @@ AnswerTotals writeAnswers(const Plan& plan, const Machine& machine, const Select
     for (const RunRange& block : combinations) {
       for (std::uint64_t combination = block.begin; combination < block.end; ++combination) {
         Prober prober(runner, question.ranges, combination, report);
-        table.answer(prober, runner.simulator(), combination)();
+        table.answer(prober, runner.worker(), combination)();
       }
     }
   }

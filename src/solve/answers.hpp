@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "batch/runner.hpp"
-#include "formats/table_writer.hpp"
+#include "runner/runner.hpp"
 #include "solve/range.hpp"
+#include "tables/table_writer.hpp"
 
 namespace carom::solve {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "solve/climb.hpp"
-#include "solve/middle.hpp"
+#include "solve/max_margin.hpp"
 
 namespace carom::solve {
 namespace {

@@ -26,12 +26,11 @@ std::vector<std::size_t> missColumns(const Kind& kind) {
 
 }  // namespace
 
-Prober::Prober(const Plan& plan, std::span<const Range> ranges, std::uint64_t combination,
-               Simulator& simulator)
-    : plan_(plan), ranges_(ranges), combination_(combination), simulator_(simulator) {}
+Prober::Prober(const Plan& plan, std::span<const Range> ranges, std::uint64_t combination, Worker& worker)
+    : plan_(plan), ranges_(ranges), combination_(combination), worker_(worker) {}
 
 Prober::Prober(Runner& runner, std::span<const Range> ranges, std::uint64_t combination, Progress progress)
-    : Prober(runner.plan(), ranges, combination, runner.simulator()) {
+    : Prober(runner.plan(), ranges, combination, runner.worker()) {
   runner_ = &runner;
   progress_ = std::move(progress);
 }
@@ -51,8 +50,8 @@ RunRange Prober::newSamples(std::uint64_t count) {
 }
 
 void Prober::share(std::uint64_t runs, const Runner::BlockWork& work) {
-  const auto counted = [&](Simulator& simulator, RunRange block, const AwaitTurn& turn) -> Delivery {
-    return [this, block, deliver = work(simulator, block, turn)] {
+  const auto counted = [&](Worker& worker, RunRange block, const AwaitTurn& turn) -> Delivery {
+    return [this, block, deliver = work(worker, block, turn)] {
       if (deliver) deliver();
       runs_ += block.size();
       if (progress_) progress_(runs_);
@@ -61,18 +60,18 @@ void Prober::share(std::uint64_t runs, const Runner::BlockWork& work) {
   if (runner_ && runs > 0) {
     runner_->run({{0, runs}}, counted);
   } else {
-    counted(simulator_, {0, runs}, {})();
+    counted(worker_, {0, runs}, {})();
   }
 }
 
 std::vector<Count> Prober::count(std::size_t points, std::uint64_t runsEach, const Cut& cut) {
   std::vector<Count> counts(points);
-  const auto work = [&](Simulator& simulator, RunRange block, const AwaitTurn&) -> Delivery {
+  const auto work = [&](Worker& worker, RunRange block, const AwaitTurn&) -> Delivery {
     std::vector<std::pair<std::size_t, Count>> found;
     for (RunRange left = block; left.size() > 0;) {
       std::size_t point = 0;
       const Trial trial = cut(left, point);
-      for (const Tally& tally : simulator.count(trial)) {
+      for (const Tally& tally : worker.count(trial)) {
         found.emplace_back(point++, Count{tally.made(plan_.kind()), tally.runs() - tally.invalid});
         left.begin += trial.samples.size();
       }
@@ -126,10 +125,10 @@ std::vector<double> Prober::misses(std::span<const Point> points) {
   const std::vector<std::size_t> columns = missColumns(plan_.kind());
   if (columns.empty()) return {};
   std::vector<double> distances(points.size());
-  share(points.size(), [&](Simulator& simulator, RunRange block, const AwaitTurn&) {
+  share(points.size(), [&](Worker& worker, RunRange block, const AwaitTurn&) {
     for (std::uint64_t at = block.begin; at < block.end;) {
       const std::vector<double> values = valuesOf(points.subspan(at, std::min(kMissBlock, block.end - at)));
-      for (const Outcome& outcome : simulator.simulate(Trial{combination_, values})) {
+      for (const Outcome& outcome : worker.simulate(Trial{combination_, values})) {
         double squared = outcome.result == Outcome::kInvalid ? kAbsent : 0;
         for (const std::size_t column : columns) squared += outcome.own[column] * outcome.own[column];
         distances[at++] = std::sqrt(squared);

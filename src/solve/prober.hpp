@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "batch/runner.hpp"
+#include "runner/runner.hpp"
 #include "solve/range.hpp"
 
 namespace carom::solve {
@@ -21,8 +21,8 @@ class Prober {
  public:
   using Progress = std::function<void(std::uint64_t runs)>;
 
-  // With this thread's simulator alone, or with all of a runner's threads.
-  Prober(const Plan& plan, std::span<const Range> ranges, std::uint64_t combination, Simulator& simulator);
+  // With this thread's worker alone, or with all of a runner's threads.
+  Prober(const Plan& plan, std::span<const Range> ranges, std::uint64_t combination, Worker& worker);
   Prober(Runner& runner, std::span<const Range> ranges, std::uint64_t combination, Progress progress);
 
   std::span<const Range> ranges() const { return ranges_; }
@@ -58,7 +58,7 @@ class Prober {
   const Plan& plan_;
   std::span<const Range> ranges_;
   std::uint64_t combination_;
-  Simulator& simulator_;
+  Worker& worker_;
   Runner* runner_ = nullptr;
   Progress progress_;
   std::uint64_t nextSample_ = kMaxRuns;

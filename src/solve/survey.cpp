@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "solve/homing.hpp"
+#include "solve/miss_descent.hpp"
 #include "solve/moves.hpp"
 
 namespace carom::solve {
@@ -12,7 +12,7 @@ namespace {
 constexpr std::array<std::uint64_t, kMostRanges> kPlacesPerStep{4, 16, 32, 64};
 constexpr std::array<std::uint64_t, kMostRanges> kPersistence{4, 8, 16,
                                                               16};  // times as many, if hits are few
-constexpr std::uint64_t kScanBlock = 2048;
+constexpr std::uint64_t kSurveyBlock = 2048;
 constexpr std::uint64_t kMostHomingStarts = 65536;
 constexpr int kNoisyTries = 8;
 constexpr std::size_t kFewHits = 32;
@@ -90,7 +90,7 @@ class Surveyor {
  private:
   void scan(std::uint64_t limit, std::size_t wanted, std::vector<Point>& hits) {
     while (hits.size() < wanted && scanned_ < limit)
-      addMade(nextPlaces(std::min(kScanBlock, limit - scanned_)), hits);
+      addMade(nextPlaces(std::min(kSurveyBlock, limit - scanned_)), hits);
   }
 
   std::vector<Point> nextPlaces(std::size_t count) {

@@ -6,12 +6,12 @@
 #include <map>
 #include <set>
 
-#include "batch/digest.hpp"
-#include "formats/json.hpp"
-#include "formats/numbers.hpp"
 #include "scenario/values.hpp"
 #include "scenario/writer.hpp"
 #include "support/counted.hpp"
+#include "support/digest.hpp"
+#include "text/json.hpp"
+#include "text/numbers.hpp"
 
 namespace carom {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "formats/encoding.hpp"
 #include "support/error.hpp"
+#include "text/encoding.hpp"
 
 namespace carom {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/table_writer.hpp"
 #include "store/sqlite.hpp"
+#include "tables/table_writer.hpp"
 
 namespace carom {
 

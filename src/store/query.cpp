@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/strings.hpp"
-#include "formats/text.hpp"
 #include "support/error.hpp"
+#include "text/strings.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "batch/runner.hpp"
-#include "formats/encoding.hpp"
-#include "formats/strings.hpp"
-#include "formats/text.hpp"
+#include "runner/runner.hpp"
 #include "scenario/values.hpp"
 #include "support/nearest.hpp"
+#include "text/encoding.hpp"
+#include "text/strings.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "batch/plan.hpp"
+#include "plan/plan.hpp"
 #include "store/stored_files.hpp"
 
 namespace carom {

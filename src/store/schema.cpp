@@ -8,9 +8,9 @@
 #include <cstdio>
 #include <system_error>
 
-#include "formats/strings.hpp"
-#include "formats/text.hpp"
 #include "support/error.hpp"
+#include "text/strings.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {

@@ -49,8 +49,8 @@ Score Scorer::score() const {
 
 Score scoreOf(const Plan& plan, const Selection& selection, const Machine& machine) {
   Scorer scorer(plan.kind());
-  Runner(plan, machine).run(selection, [&scorer](Simulator& simulator, RunRange range, const AwaitTurn&) {
-    return scorer.observe(simulator.simulate(range));
+  Runner(plan, machine).run(selection, [&scorer](Worker& worker, RunRange range, const AwaitTurn&) {
+    return scorer.observe(worker.simulate(range));
   });
   return scorer.score();
 }

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "batch/runner.hpp"
+#include "runner/runner.hpp"
 
 namespace carom {
 

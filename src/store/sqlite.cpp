@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
-#include "formats/temporary_files.hpp"
-#include "formats/text.hpp"
+#include "tables/temporary_files.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {

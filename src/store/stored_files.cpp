@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "batch/digest.hpp"
-#include "formats/text.hpp"
+#include "support/digest.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {

@@ -1,1 +1,1 @@
-carom_layer(support PUBLIC fmt::fmt)
+carom_layer(support PUBLIC fmt::fmt PRIVATE PkgConfig::xxhash)

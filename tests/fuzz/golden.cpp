@@ -1,9 +1,9 @@
 // Golden files, held against a recording, and the comparison of two tables.
 
-#include "formats/text.hpp"
 #include "fuzz.hpp"
 #include "golden/golden_check.hpp"
 #include "golden/table_diff.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {

@@ -4,14 +4,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "batch/resolved.hpp"
-#include "batch/tables.hpp"
+#include "api/tables.hpp"
 #include "batch_flags.hpp"
-#include "formats/json.hpp"
-#include "formats/text.hpp"
 #include "fuzz.hpp"
+#include "runner/resolved.hpp"
 #include "scenario/values.hpp"
 #include "scenario/writer.hpp"
+#include "text/json.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {
@@ -84,10 +84,10 @@ bool isBrief(Setup& setup) {
 
 void simulate(const Plan& plan, std::uint64_t run) {
   Runner runner(plan, {1});
-  if (!isBrief(runner.simulator().load(run))) return;
+  if (!isBrief(runner.worker().load(run))) return;
   try {
     FiniteRecords records;
-    const Outcome outcome = runner.simulator().simulate({run, run + 1}, true, &records).outcomes[0];
+    const Outcome outcome = runner.worker().simulate({run, run + 1}, true, &records).outcomes[0];
     expect(std::isfinite(outcome.time), "a run's time is finite");
     expect(std::none_of(outcome.own.begin(), outcome.own.end(), [](double x) { return std::isinf(x); }),
            "an outcome is finite or absent");

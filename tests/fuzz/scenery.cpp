@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "formats/maze.hpp"
-#include "formats/obj.hpp"
-#include "formats/tile_course.hpp"
 #include "fuzz.hpp"
+#include "levels/maze.hpp"
+#include "levels/obj.hpp"
+#include "levels/tile_course.hpp"
 
 namespace carom {
 namespace {

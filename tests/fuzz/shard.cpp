@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "batch/merge.hpp"
 #include "fuzz.hpp"
+#include "shards/merge.hpp"
 
 namespace carom {
 

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "formats/json.hpp"
-#include "formats/table_reader.hpp"
-#include "formats/table_writer.hpp"
 #include "fuzz.hpp"
+#include "tables/table_reader.hpp"
+#include "tables/table_writer.hpp"
+#include "text/json.hpp"
 
 namespace carom {
 namespace {

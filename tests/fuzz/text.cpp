@@ -1,17 +1,17 @@
 // Decoding, lines, numbers, units and JSON.
 
-#include "formats/text.hpp"
+#include "text/text.hpp"
 
 #include <cmath>
 
-#include "formats/cell_number.hpp"
-#include "formats/encoding.hpp"
-#include "formats/json.hpp"
-#include "formats/line_stream.hpp"
-#include "formats/numbers.hpp"
-#include "formats/strings.hpp"
-#include "formats/units.hpp"
 #include "fuzz.hpp"
+#include "tables/cell_number.hpp"
+#include "text/encoding.hpp"
+#include "text/json.hpp"
+#include "text/line_stream.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 namespace {

@@ -30,7 +30,7 @@ class Throw final : public Attempt {
     scored_ = false;
   }
 
-  std::optional<double> follow(const ball::Shot& seen, const ball::Stretch& stretch,
+  std::optional<double> follow(const ball::Shot& seen, const ball::StepInterpolant& stretch,
                                double duration) override {
     if (const std::optional<Goal>& goal = *goal_) {
       const double level = dot(goal->center(), goal->normal());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/solids.hpp"
-#include "parameters/common.hpp"
+#include "model/common.hpp"
 
 namespace carom::anyball {
 

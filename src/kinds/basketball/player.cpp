@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "math/trig.hpp"
-#include "records/frame_clock.hpp"
+#include "model/frame_clock.hpp"
 
 namespace carom {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "kinds/basketball/player_motion.hpp"
 #include "kinds/basketball/player_settings.hpp"
-#include "records/records.hpp"
-#include "records/scenery.hpp"
+#include "model/records.hpp"
+#include "model/scenery.hpp"
 
 namespace carom {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "parameters/fields.hpp"
+#include "model/fields.hpp"
 
 namespace carom {
 

@@ -41,7 +41,7 @@ void BasketballAttempt::reset(const Scoring& scoring, const ball::Stance& stance
 
 // The centre crosses the ring's plane at least a ball's radius from the tube, so a rough place tells on which
 // side.
-bool BasketballAttempt::crossesInside(const ball::Stretch& stretch, const Profile& height,
+bool BasketballAttempt::crossesInside(const ball::StepInterpolant& stretch, const Profile& height,
                                       const Profile::Leg& leg) const {
   const auto isInside = [&](const Vec3& center) {
     return square(center.x) + square(center.y) < square(scoring_->ringRadius);
@@ -62,7 +62,7 @@ void BasketballAttempt::crossRing(bool inside, const Profile::Leg& leg) {
   tally_.hasEntered = tally_.hasEntered || inside;
 }
 
-std::optional<double> BasketballAttempt::follow(const ball::Shot& seen, const ball::Stretch& stretch,
+std::optional<double> BasketballAttempt::follow(const ball::Shot& seen, const ball::StepInterpolant& stretch,
                                                 double duration) {
   const Profile height = Profile::ofHeight(stretch);
   if (columns_) {
@@ -102,7 +102,7 @@ void BasketballAttempt::placedOn(const ball::Shot& seen, int surface, const Vec3
   if (surface == kRim || surface == kBoard) hit(seen, surface, normal);
 }
 
-std::optional<ball::State> BasketballAttempt::entryIn(const ball::Stretch& stretch,
+std::optional<ball::State> BasketballAttempt::entryIn(const ball::StepInterpolant& stretch,
                                                       const Profile& height) const {
   for (const Profile::Leg& leg : height) {
     if (leg.descendsThrough(scoring_->entryHeight))
@@ -121,7 +121,7 @@ std::optional<ball::State> BasketballAttempt::unobstructedEntry() const {
     if (state.position.z <= scoring_->entryHeight ? state.velocity.z <= 0
                                                   : physics.air.gravity <= 0 && state.velocity.z >= 0)
       break;
-    const ball::Stretch stretch = flyFreely(physics, state, kInfinity);
+    const ball::StepInterpolant stretch = flyFreely(physics, state, kInfinity);
     if (auto entry = entryIn(stretch, Profile::ofHeight(stretch))) return entry;
     state = stretch.to;
   }

@@ -48,7 +48,7 @@ class BasketballAttempt final : public Attempt {
  public:
   void reset(const Scoring& scoring, const ball::Stance& stance, int points, bool columns);
 
-  std::optional<double> follow(const ball::Shot& seen, const ball::Stretch& stretch,
+  std::optional<double> follow(const ball::Shot& seen, const ball::StepInterpolant& stretch,
                                double duration) override;
   bool hit(const ball::Shot& seen, int surface, const Vec3& normal) override;
   void placedOn(const ball::Shot& seen, int surface, const Vec3& normal) override;
@@ -77,10 +77,10 @@ class BasketballAttempt final : public Attempt {
     std::optional<ball::State> firstTouch;
   };
 
-  bool crossesInside(const ball::Stretch& stretch, const ball::Profile& height,
+  bool crossesInside(const ball::StepInterpolant& stretch, const ball::Profile& height,
                      const ball::Profile::Leg& leg) const;
   void crossRing(bool inside, const ball::Profile::Leg& leg);
-  std::optional<ball::State> entryIn(const ball::Stretch& stretch, const ball::Profile& height) const;
+  std::optional<ball::State> entryIn(const ball::StepInterpolant& stretch, const ball::Profile& height) const;
   std::optional<ball::State> unobstructedEntry() const;
   Result result() const;
 

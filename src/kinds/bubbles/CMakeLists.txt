@@ -1,1 +1,1 @@
-carom_layer(kind_bubbles PUBLIC carom_kind carom_controls PRIVATE fmt::fmt)
+carom_layer(kind_bubbles PUBLIC carom_model PRIVATE fmt::fmt)

@@ -4,7 +4,7 @@
 
 #include "kinds/bubbles/pace.hpp"
 #include "math/trig.hpp"
-#include "records/frame_clock.hpp"
+#include "model/frame_clock.hpp"
 #include "support/error.hpp"
 
 namespace carom::bubbles {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "controls/controls.hpp"
 #include "kinds/bubbles/settings.hpp"
-#include "records/records.hpp"
+#include "model/controls.hpp"
+#include "model/records.hpp"
 
 namespace carom::bubbles {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "controls/controls.hpp"
+#include "model/controls.hpp"
 #include "support/error.hpp"
 
 namespace carom::bubbles {

@@ -6,7 +6,7 @@
 
 #include "kinds/bubbles/swarm.hpp"
 #include "math/random.hpp"
-#include "parameters/common.hpp"
+#include "model/common.hpp"
 
 namespace carom::bubbles {
 

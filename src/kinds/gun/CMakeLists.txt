@@ -1,1 +1,1 @@
-carom_layer(kind_gun PUBLIC carom_controls carom_shot PRIVATE fmt::fmt)
+carom_layer(kind_gun PUBLIC carom_shot PRIVATE fmt::fmt)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kinds/kind.hpp"
+#include "model/kind.hpp"
 
 namespace carom {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "records/records.hpp"
+#include "model/records.hpp"
 
 namespace carom::gun {
 

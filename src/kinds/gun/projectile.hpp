@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "ball/stretch.hpp"
+#include "ball/step_interpolant.hpp"
 #include "kinds/gun/linkage.hpp"
 
 namespace carom::gun {
@@ -33,7 +33,7 @@ class Projectile {
   void step();
 
   const Range* range_;
-  ball::Stretch stretch_;
+  ball::StepInterpolant stretch_;
 };
 
 }  // namespace carom::gun

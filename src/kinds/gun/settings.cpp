@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "controls/controls.hpp"
+#include "model/controls.hpp"
 
 namespace carom::gun {
 namespace {

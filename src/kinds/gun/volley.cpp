@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "records/frame_clock.hpp"
+#include "model/frame_clock.hpp"
 
 namespace carom::gun {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "controls/controls.hpp"
 #include "kinds/gun/projectile.hpp"
 #include "kinds/gun/settings.hpp"
+#include "model/controls.hpp"
 
 namespace carom::gun {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "controls/controls.hpp"
-#include "records/frame_clock.hpp"
+#include "model/controls.hpp"
+#include "model/frame_clock.hpp"
 #include "support/error.hpp"
 
 namespace carom::kart {

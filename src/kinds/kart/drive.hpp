@@ -5,7 +5,7 @@
 
 #include "kinds/kart/parameters.hpp"
 #include "kinds/kart/sweep.hpp"
-#include "records/records.hpp"
+#include "model/records.hpp"
 
 namespace carom::kart {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/maze.hpp"
+#include "levels/maze.hpp"
 #include "support/error.hpp"
 
 namespace carom::kart {

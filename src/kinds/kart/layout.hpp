@@ -6,7 +6,7 @@
 
 #include "kinds/kart/motion.hpp"
 #include "kinds/kart/parameters.hpp"
-#include "records/scenery.hpp"
+#include "model/scenery.hpp"
 
 namespace carom::kart {
 

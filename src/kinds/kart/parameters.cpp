@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "controls/controls.hpp"
+#include "model/controls.hpp"
 
 namespace carom::kart {
 namespace {

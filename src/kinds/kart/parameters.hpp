@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "parameters/common.hpp"
-#include "parameters/obstacle.hpp"
+#include "model/common.hpp"
+#include "model/obstacle.hpp"
 
 namespace carom::kart {
 

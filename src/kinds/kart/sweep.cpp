@@ -6,9 +6,9 @@
 namespace carom::kart {
 namespace {
 
-constexpr double kShortestWindow = 2;  // in outer radii covered by the kart's fastest point
-constexpr std::size_t kCrowded = 6;    // a window with more pieces than this is worth halving
-constexpr double kPadding = 1e-7;      // m, against rounding
+constexpr double kShortestWindow = 2;   // in outer radii covered by the kart's fastest point
+constexpr std::size_t kCrowded = 6;     // a window with more pieces than this is worth halving
+constexpr double kSweepPadding = 1e-7;  // m, against rounding
 
 Box sweptBox(const Motion& motion, const Hull& hull, double height, Span span) {
   const double halfTime = (span.to - span.from) / 2;
@@ -20,7 +20,7 @@ Box sweptBox(const Motion& motion, const Hull& hull, double height, Span span) {
                       std::min(hull.half.y + hull.half.x * angle, radius) + path * std::min(angle / 2, 1.0),
                       height / 2};
   return {Vec3{middle.position, height / 2},
-          halfSize + kPadding,
+          halfSize + kSweepPadding,
           {Vec3{middle.forward, 0}, Vec3{leftOf(middle.forward), 0}, kUnitZ}};
 }
 

@@ -1,1 +1,1 @@
-carom_layer(kind_minigolf PUBLIC carom_shot PRIVATE carom_formats)
+carom_layer(kind_minigolf PUBLIC carom_shot PRIVATE carom_levels)

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "formats/tile_course.hpp"
+#include "levels/tile_course.hpp"
 
 namespace carom::minigolf {
 namespace {

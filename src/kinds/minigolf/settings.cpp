@@ -1,6 +1,6 @@
 #include "kinds/minigolf/settings.hpp"
 
-#include "formats/tile_course.hpp"
+#include "levels/tile_course.hpp"
 
 namespace carom::minigolf {
 namespace {

@@ -3,9 +3,9 @@
 #include <array>
 
 #include "kinds/kart/driver/floor_plan.hpp"
-#include "kinds/kart/driver/pocket.hpp"
+#include "kinds/kart/driver/pose_search.hpp"
+#include "kinds/kart/driver/reachability.hpp"
 #include "kinds/kart/driver/shorten.hpp"
-#include "kinds/kart/driver/squeeze.hpp"
 #include "support/error.hpp"
 
 namespace carom::kart {

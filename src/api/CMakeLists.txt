@@ -1,0 +1,1 @@
+carom_layer(api PUBLIC carom_export carom_golden carom_shards carom_solve carom_store)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ball/flight.hpp"
+
+namespace carom::ball {
+
+// One step of a ball that rolls or skids on a single flat face. Without air, and on the level or straight
+// along the fall line, the motion is a parabola and the step is exact however long it is.
+class PlanarContact {
+ public:
+  PlanarContact(const Physics& physics, const Surface& surface, const Vec3& normal, const State& state);
+
+  // False if the face's push may end within the step.
+  bool isPressed() const { return pressed_; }
+
+  // Its horizon ends where the skid does, or where the ball has slowed to rest.
+  const PathBound<Vec3>& path() const { return path_; }
+
+  State after(double h) const;  // all but its time
+
+ private:
+  // Friction while it skids, and resistance while it rolls, has a fixed size and opposes one vector: the
+  // slip, or the velocity. That vector x follows x' = drive - brake x / |x|.
+  struct Motion {
+    Vec3 velocity;  // m/s
+    Vec3 slip;      // m/s
+  };
+  struct Load {
+    Vec3 along;     // m/s², of gravity and the air, along the face
+    double normal;  // m/s², into it
+  };
+
+  Vec3 spinOf(const Motion& motion) const;
+  Load loadAt(const Motion& motion) const;
+  Motion rateAt(const Motion& motion) const;
+  double chooseDirection(const Vec3& x, const Vec3& drive, double brake, double floor);
+
+  const Physics& physics_;
+  const Surface& surface_;
+  Vec3 normal_;
+  Vec3 twirl_;  // rad/s, the spin about the normal, which nothing changes
+  Motion start_;
+  Motion startRate_;
+  bool rolling_ = false;
+  bool pressed_ = false;
+  bool straight_ = false;  // x keeps to `direction_` throughout
+  Vec3 direction_;
+  PathBound<Vec3> path_{};
+};
+
+}  // namespace carom::ball

@@ -1,1 +1,0 @@
-carom_layer(batch PUBLIC carom_scenario PRIVATE TBB::tbb PkgConfig::xxhash)

@@ -1,1 +1,0 @@
-carom_layer(camera PUBLIC carom_controls carom_records PRIVATE fmt::fmt)

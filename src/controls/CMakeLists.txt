@@ -1,1 +1,0 @@
-carom_layer(controls PUBLIC carom_parameters)

@@ -1,0 +1,121 @@
+#include "kinds/kart/driver/reachability.hpp"
+
+#include <array>
+#include <functional>
+#include <numbers>
+#include <unordered_set>
+
+#include "kinds/kart/driver/hash.hpp"
+#include "math/trig.hpp"
+
+namespace carom::kart {
+namespace {
+
+constexpr std::size_t kMostBoxes = 400'000;
+constexpr double kMostSeeds = 5e6;
+
+class Pocket {
+ public:
+  Pocket(const Pickup& pickup, double side, const FloorPlan& plan, Flood& guide, Probe& probe)
+      : pickup_(pickup), side_(side), plan_(plan), guide_(guide), probe_(probe) {
+    // The outline is the same after half a turn.
+    const double radius = probe.track.hull.outerRadius();
+    const int count = static_cast<int>(std::ceil(kPi * radius / side));
+    for (int i = 0; i < count; ++i) headings_.push_back(directionDeg(180.0 * i / count));
+    play_ = side / std::numbers::sqrt2 + radius * kPi / (2 * count);
+    core_.half = probe.track.hull.half - play_;
+  }
+
+  bool isClosedTo(const Vec2& start) {
+    if (core_.innerRadius() < 0) return false;
+    guide_.restart(Flood::Through::Unblocked);
+    guide_.seed(plan_.leafAt(start), 0);
+    if (!seed()) return false;
+    const int count = static_cast<int>(headings_.size());
+    while (!heap_.empty()) {
+      std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
+      const auto [x, y, heading] = heap_.back().second;
+      heap_.pop_back();
+      if (seen_.size() > kMostBoxes || length(middleOf(x, y) - start) <= side_) return false;
+      for (const int by : {-1, 1}) {
+        visit(x + by, y, heading);
+        visit(x, y + by, heading);
+        visit(x, y, (heading + by + count) % count);
+      }
+    }
+    return true;
+  }
+
+ private:
+  Vec2 middleOf(int x, int y) const { return pickup_.center + side_ * Vec2(x, y); }
+
+  // Visits every box in which the kart might touch the pickup. False if they are too many.
+  bool seed() {
+    const Hull& hull = probe_.track.hull;
+    const double reach = std::ceil((pickup_.radius + hull.outerRadius()) / side_) + 1;
+    if (square(2 * reach) * static_cast<double>(headings_.size()) > kMostSeeds) return false;
+    const int last = static_cast<int>(reach);
+    for (int y = -last; y <= last && seen_.size() <= kMostBoxes; ++y) {
+      for (int x = -last; x <= last; ++x) {
+        if (costFromStart(middleOf(x, y)) == kInfinity) continue;
+        for (std::size_t heading = 0; heading < headings_.size(); ++heading) {
+          const Placement at{middleOf(x, y), headings_[heading]};
+          if (hull.signedDistance(at.local(pickup_.center)) > pickup_.radius + play_ || !fits(at)) continue;
+          visit(x, y, static_cast<int>(heading));
+        }
+      }
+    }
+    return seen_.size() <= kMostBoxes;
+  }
+
+  // Infinite if the floor plan already shows that the kart never gets into the square around `middle`.
+  double costFromStart(const Vec2& middle) {
+    double least = kInfinity;
+    plan_.search(Rect::around(middle, side_ / 2),
+                 [&](std::uint32_t leaf) { least = std::min(least, guide_.costOf(leaf)); });
+    return least;
+  }
+
+  bool fits(const Placement& at) const {
+    const Scene& scene = probe_.track.scene;
+    bool isClear = true;
+    std::int64_t tested = 0;
+    scene.tree().search(Rect::around(at.position, core_.outerRadius()), [&](std::uint32_t piece) {
+      isClear = isClear && separation(at, core_, scene.footprint(piece)) >= 0;
+      ++tested;
+    });
+    probe_.effort.spend(Effort::kStep + 3 * tested);
+    return isClear;
+  }
+
+  // The boxes nearest to the start go first, so that an open pocket is soon known to be open.
+  void visit(int x, int y, int heading) {
+    if (!seen_.insert(mixed(mixed(mixed(0, x), y), heading)).second) return;
+    const Placement at{middleOf(x, y), headings_[heading]};
+    if (!fits(at)) return;
+    const double cost = costFromStart(at.position);
+    if (cost == kInfinity) return;
+    heap_.emplace_back(cost, std::array{x, y, heading});
+    std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
+  }
+
+  const Pickup& pickup_;
+  double side_;  // m
+  const FloorPlan& plan_;
+  Flood& guide_;
+  Probe& probe_;
+  std::vector<Vec2> headings_;
+  double play_;  // m; the farthest that a point of the kart moves within a box
+  Hull core_;    // what the kart covers at every pose of a box
+  std::unordered_set<std::uint64_t> seen_;
+  std::vector<std::pair<double, std::array<int, 3>>> heap_;
+};
+
+}  // namespace
+
+bool isWalledIn(const Pickup& pickup, const Vec2& start, double side, const FloorPlan& plan, Flood& guide,
+                Probe& probe) {
+  return Pocket(pickup, side, plan, guide, probe).isClosedTo(start);
+}
+
+}  // namespace carom::kart

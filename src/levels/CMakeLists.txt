@@ -1,0 +1,1 @@
+carom_layer(levels PUBLIC carom_text carom_geometry)

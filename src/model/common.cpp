@@ -1,0 +1,43 @@
+#include "model/common.hpp"
+
+#include <array>
+
+#include "support/error.hpp"
+
+namespace carom {
+
+void declareCommon(Fields& fields, World& world, SimSettings& sim, bool hasEndHeight) {
+  fields.group("world", "Gravity and the air.", [&](Fields& f) {
+    f.number("gravity", world.gravity, {"m/s^2", 0, 1000}, "Downward acceleration.");
+    f.number("air_density", world.airDensity, {"kg/m^3", 0, 2000}, "Density of the air; 0 is a vacuum.");
+    f.number("wind", world.wind, {"m/s", -200, 200}, "Velocity of the air.");
+  });
+  fields.group("sim", "How a run is stepped, sampled and ended.", [&](Fields& f) {
+    static constexpr std::array<std::string_view, 2> kIntegrators{"rk4", "euler"};
+    f.number("fps", sim.fps, {"1/s", 0.001, 100000},
+             "Frames a second in the frames table. It never changes a run.");
+    f.number("max_time", sim.maxTime, {"s", 0, kLongestRun},
+             "The run (in minigolf, each stroke) ends by then.");
+    f.number("rest_speed", sim.restSpeed, {"m/s", 1e-4, 10}, "Slower bounces and rolls count as none.");
+    f.word("integrator", sim.integrator, kIntegrators, "How a ball's flight is stepped.");
+    f.number("step", sim.step, {"s", 1e-6, 1},
+             "The longest step of a ball. Unset: 1/12 for rk4, 1/240 for euler.");
+    if (hasEndHeight) {
+      f.number("end_height", sim.endHeight, kCoordinate,
+               "The shot ends when the ball is moving down with its centre at or below this.");
+    }
+  });
+}
+
+void refuseBoth(const Fields& fields, const std::string& key, const std::string& other) {
+  const std::string prefix = fields.prefix();
+  throw BadValue(prefix + key,
+                 "cannot be given together with " + prefix + other + "; remove one, or set it to null");
+}
+
+Vec3 requireDirection(const Vec3& v, const std::string& path) {
+  if (length(v) < 1e-9) throw BadValue(path, "has no length; a direction such as [0, 0, 1] is needed");
+  return v / length(v);
+}
+
+}  // namespace carom

@@ -1,0 +1,88 @@
+#pragma once
+// What a kind of scenario offers the batch runner. A kind knows nothing of output formats or threads.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "model/common.hpp"
+#include "model/records.hpp"
+#include "model/scenery.hpp"
+#include "support/error.hpp"
+
+namespace carom {
+
+// A block of runs that differ only in numbers.
+class Runs {
+ public:
+  virtual ~Runs() = default;
+
+  // Writes run i's values into the model's parameters, in rising order of i. False if its noise left a
+  // range: the run is then already marked invalid.
+  virtual bool load(std::size_t i) = 0;
+
+  // Run i, the one last loaded, cannot be simulated: it becomes invalid, or an InputError is thrown.
+  virtual void reject(std::size_t i, const BadValue& reason) = 0;
+
+  // Where the frames and events of the run last loaded go, until the next load. Null unless `recording`.
+  virtual Recorder* recorder() = 0;
+
+  std::span<Outcome> outcomes;  // one for each run, to be filled in any order
+  bool recording = false;
+  bool wantsColumns = true;  // false if only `result`, and `points` where a kind has them, will be read
+  bool simd = true;
+};
+
+// One scenario's parameters, and whatever is worth keeping from run to run. Each thread has its own.
+// It is never moved, because setters point into it.
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  // Declares every key of the kind, `world` and `sim` included.
+  virtual void declare(Fields& fields) = 0;
+
+  virtual const SimSettings& sim() const = 0;
+
+  // Checks what ranges alone cannot, without simulating. Throws BadValue, or InputError for a bad file.
+  virtual void validate() = 0;
+
+  // Simulates the loaded values. `recorder` may be null. Throws as validate() does, before any record.
+  virtual void run(Outcome& outcome, Recorder* recorder) = 0;
+
+  // By default, load and run() for each. A kind overrides it to work on several runs at once.
+  virtual void simulate(Runs& runs);
+
+  // Replaces whatever a run would work out (an aim and its noise, a driver's controls) by explicit
+  // parameters that give the same run.
+  virtual void makeExplicit() {}
+
+  virtual Scenery scenery() = 0;
+
+  // Set by whoever changes a parameter outside the kind's playKeys; cleared by the model once it has
+  // rebuilt what it derives from them.
+  bool settingChanged = true;
+
+  std::uint64_t seed = 0;  // the scenario's, for what a kind draws itself
+};
+
+struct Engine {
+  std::string_view name;
+  int revision;  // within a revision, results never change by a bit
+};
+
+struct Kind {
+  std::string_view name;
+  std::string_view summary;  // one line, for help
+  Engine engine;
+  std::span<const std::string_view> results;  // without `invalid`
+  int madeResults;                            // how many of them, from the first, count as made
+  std::span<const Column> columns;
+  std::span<const std::string_view> playKeys;  // the top-level keys that are a player's own choice
+  std::string_view starter;                    // the scenario that `carom init` prints
+  std::unique_ptr<Model> (*makeModel)();
+};
+
+}  // namespace carom

@@ -1,1 +1,0 @@
-carom_layer(parameters PUBLIC carom_geometry carom_support PRIVATE carom_formats)

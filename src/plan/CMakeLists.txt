@@ -1,0 +1,1 @@
+carom_layer(plan PUBLIC carom_scenario)

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "plan/draws.hpp"
+#include "plan/plan.hpp"
+
+namespace carom {
+
+// One structure of a plan, read into a model, with a setter for each number that varies.
+class BoundModel {
+ public:
+  BoundModel(const Plan& plan, const Places& places);
+
+  Setup& setup() { return *setup_; }
+
+  // Whether that combination has this structure.
+  bool fits(const Places& places) const;
+
+  // Sets a combination that fits, and then perhaps the free paths. One of the two loads must follow.
+  void setCombination(const Places& places);
+  void setFree(std::span<const double> point);
+
+  void loadWithoutNoise();
+
+  // Stores one draw for each of the plan's noises. False if a value has left its range.
+  bool loadSample(std::uint32_t row, std::uint64_t sample, double* draws);
+  BadValue leftRange() const;  // the reason, after that
+
+  // Throws BadValue. The camera is checked whether or not frames are written, so that they change no result.
+  void checkCamera() {
+    if (cameraUnchecked_) validateCamera(setup_->camera);
+    cameraUnchecked_ = cameraVaries_;
+  }
+
+ private:
+  struct Target {
+    double* real = nullptr;
+    int* whole = nullptr;
+    bool setting = false;  // the model must hear of a change
+  };
+  struct Setter {
+    std::size_t axis;
+    const Variable* variable;
+    Target target;
+  };
+  struct Disturbance {
+    const Noise* noise;
+    Draws draws;
+    double width;
+    double base = 0;  // the value before noise
+    Slot slot;
+    bool setting = false;
+  };
+
+  Slot slotOf(const std::string& path);
+  bool isSetting(const std::string& path);
+  Target targetOf(const Variable& variable);
+  void write(const Target& target, double value);
+  bool disturb(Disturbance& disturbance, double draw);
+  void useSeed();
+
+  const Plan& plan_;
+  std::unique_ptr<Setup> setup_;
+  Places structures_;
+  std::vector<Disturbance> disturbances_;  // never resized, as setters point into it
+  std::vector<Setter> setters_;            // in the order of the axes
+  double variedSeed_ = -1;                 // negative unless a table or sweep gives one
+  const Disturbance* outOfRange_ = nullptr;
+  bool cameraVaries_ = false;
+  bool cameraUnchecked_ = true;
+};
+
+}  // namespace carom

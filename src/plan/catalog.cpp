@@ -1,0 +1,88 @@
+#include "plan/catalog.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "plan/noise.hpp"
+#include "support/nearest.hpp"
+#include "text/strings.hpp"
+
+namespace carom {
+namespace {
+
+constexpr Quantity kVariedSeed{"", 0, 9e15};  // as far as a double counts exactly
+constexpr std::size_t kMostMatches = 6;
+constexpr std::size_t kMostSuggested = 5000;
+
+// Calls `take` with the path and with each shorter run of its last keys.
+template <class Take>
+void forEachEnding(std::string_view path, Take take) {
+  for (std::size_t dot = 0; dot != std::string_view::npos; path.remove_prefix(dot + 1)) {
+    take(path);
+    dot = path.find('.');
+  }
+}
+
+}  // namespace
+
+Declare Catalog::declarations() {
+  if (!setup_) setup_ = readSetup(scenario_, scenario_.overrides);
+  return [this](Fields& fields) { setup_->declare(fields); };
+}
+
+std::optional<PathInfo> Catalog::find(const std::string& path) {
+  if (path == "seed") return PathInfo{PathType::Whole, kVariedSeed};
+  const std::optional<Noise> noise = noiseOfWidthPath(path);
+  const std::optional<Slot> slot = findSlot(declarations(), Reach::Possible, noise ? noise->path : path);
+  if (!slot) return std::nullopt;
+  if (!noise) return slot->info;
+  const Value* relative =
+      Input(scenario_.general("noise"), nullptr).child(noise->path).child("relative").value();
+  const std::string_view unit = relative && relative->flag ? "" : slot->info.quantity.unit;
+  return PathInfo{PathType::Real, {unit, kNoiseWidth.min, kNoiseWidth.max}};
+}
+
+std::vector<std::vector<std::string>> Catalog::match(const std::vector<std::string>& names) {
+  struct Matches {
+    std::vector<std::string> present;
+    std::vector<std::string> switchedOff;
+  };
+  std::map<std::string, Matches, std::less<>> found;
+  for (const std::string& name : names) found[name];
+  walkPaths(declarations(), Reach::Possible, [&found](const std::string& path, const Slot& slot) {
+    forEachEnding(path, [&](std::string_view ending) {
+      const auto entry = found.find(ending);
+      if (entry == found.end()) return;
+      std::vector<std::string>& paths = slot.switchedOff ? entry->second.switchedOff : entry->second.present;
+      if (paths.size() < kMostMatches) paths.push_back(path);
+    });
+    return true;
+  });
+  std::vector<std::vector<std::string>> matches;
+  for (const std::string& name : names) {
+    const Matches& entry = found[name];
+    matches.push_back(find(name)              ? std::vector{name}
+                      : entry.present.empty() ? entry.switchedOff
+                                              : entry.present);
+  }
+  return matches;
+}
+
+std::string Catalog::suggest(const std::string& name) {
+  std::map<std::string, std::string> pathOf;  // by its endings; the first declared wins
+  walkPaths(declarations(), Reach::Possible, [&pathOf](const std::string& path, const Slot&) {
+    if (pathOf.size() > kMostSuggested) return false;
+    forEachEnding(path, [&](std::string_view ending) { pathOf.emplace(ending, path); });
+    return true;
+  });
+  std::vector<std::string> endings;
+  endings.reserve(pathOf.size());
+  for (const auto& entry : pathOf) endings.push_back(entry.first);
+  // Trackers call a position's parts x, y and z.
+  const std::size_t axis = name.size() == 1 ? std::string_view("xyz").find(lowered(name)) : name.npos;
+  const std::string meant = axis == name.npos ? name : fmt::format("position.{}", axis);
+  return fmt::format("did you mean \"{}\"?", pathOf[nearestNames(meant, endings, 1).at(0)]);
+}
+
+}  // namespace carom

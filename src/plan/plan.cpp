@@ -1,0 +1,172 @@
+#include "plan/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "plan/plan_checks.hpp"
+#include "plan/sweep.hpp"
+#include "plan/table_axis.hpp"
+#include "scenario/values.hpp"
+#include "text/json.hpp"
+#include "text/strings.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::uint64_t kFewStructures = 4096;
+
+Axis freeAxis(std::span<const Change> free, const std::vector<Axis>& others, Catalog& catalog) {
+  Axis axis{Axis::Role::Free, 1};
+  axis.source = free.front().value.source;
+  axis.lines = {0};
+  for (const Change& change : free) {
+    const std::optional<PathInfo> info = catalog.find(change.path);
+    if (!info) refuse(change.value, change.path, "is not a path; " + catalog.suggest(change.path));
+    if (!info->isNumber()) refuse(change.value, change.path, "is not a single number");
+    const auto varies = [&change](const Axis& other) {
+      return std::any_of(other.variables.begin(), other.variables.end(),
+                         [&change](const Variable& variable) { return variable.path == change.path; });
+    };
+    if (varies(axis) || std::any_of(others.begin(), others.end(), varies)) {
+      refuse(change.value, change.path, "is already given values by a table, a sweep or another flag");
+    }
+    const double number =
+        requireNumber(change.value, change.path, info->quantity, info->type == PathType::Whole);
+    axis.variables.push_back({change.path, *info, true, {number}});
+  }
+  return axis;
+}
+
+// A sweep comes after the table, so a column that it overwrites has no effect.
+void dropOverwritten(Axis& table, const std::vector<Axis>& sweeps) {
+  for (const Axis& sweep : sweeps) {
+    std::erase_if(table.variables, [&sweep](const Variable& variable) {
+      return isWithin(variable.path, sweep.variables[0].path);
+    });
+  }
+}
+
+// A width that varies brings its noise about, and decides its form.
+void addVariedNoise(const std::vector<Axis>& axes, std::vector<Noise>& noise) {
+  std::vector<std::string> varied;
+  for (const Axis& axis : axes) {
+    for (const Variable& variable : axis.variables) {
+      std::optional<Noise> added = noiseOfWidthPath(variable.path);
+      if (!added) continue;
+      added->written = placed(Value(), axis.source, axis.lines[0]);
+      if (std::find(varied.begin(), varied.end(), added->path) != varied.end()) {
+        refuse(added->written, "noise." + added->path, "is given both a normal and a uniform width");
+      }
+      varied.push_back(added->path);
+      const auto place = std::partition_point(
+          noise.begin(), noise.end(), [&added](const Noise& other) { return other.path < added->path; });
+      if (place != noise.end() && place->path == added->path) {
+        place->uniform = added->uniform;
+      } else {
+        noise.insert(place, *added);
+      }
+    }
+  }
+}
+
+void countRuns(Plan& plan) {
+  for (const Axis& axis : plan.axes) {
+    if (axis.size > kMaxRuns / plan.runs()) {
+      throw InputError(
+          fmt::format("{}: table rows x swept values x samples come to more than the limit of {} runs",
+                      plan.scenario.label, kMaxRuns));
+    }
+    plan.combinations *= axis.size;
+  }
+}
+
+}  // namespace
+
+Plan::Plan(Scenario from, std::span<const Change> free)
+    : scenario(std::move(from)), noise(readNoise(scenario)) {
+  if (const Value* value = scenario.general("samples"))
+    samples = requireCount(*value, "samples", 1, kMaxRuns);
+  if (const Value* value = scenario.general("seed")) {
+    seed = requireCount(*value, "seed", 0, std::numeric_limits<std::uint64_t>::max());
+  }
+  Catalog catalog(scenario);
+  axes = readSweeps(scenario, catalog);
+  if (std::optional<Axis> rows = readTable(scenario, catalog, notes)) {
+    dropOverwritten(*rows, axes);
+    rows->findStructures();
+    axes.insert(axes.begin(), std::move(*rows));
+  }
+  if (!free.empty()) axes.push_back(freeAxis(free, axes, catalog));
+  addVariedNoise(axes, noise);
+  countRuns(*this);
+  checkStructures(*this, catalog);
+}
+
+Places Plan::placesOf(std::uint64_t combination) const {
+  Places places(axes.size());
+  for (std::size_t i = axes.size(); i-- > 0; combination /= axes[i].size) {
+    places[i] = static_cast<std::uint32_t>(combination % axes[i].size);
+  }
+  return places;
+}
+
+Overrides Plan::overridesAt(const Places& places) const {
+  Overrides overrides = scenario.overrides;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    std::vector<const Variable*> given;
+    for (const Variable& variable : axes[i].variables) {
+      if (variable.has(places[i]) && isSetupPath(variable.path)) given.push_back(&variable);
+    }
+    // A whole goes before its parts, whatever the order of the columns.
+    std::sort(given.begin(), given.end(),
+              [](const Variable* a, const Variable* b) { return a->path < b->path; });
+    for (const Variable* variable : given)
+      overrides.set(variable->path, axes[i].valueAt(*variable, places[i]));
+  }
+  return overrides;
+}
+
+void Plan::forEachStructure(const std::function<void(const Places&, Setup&)>& visit) const {
+  const auto read = [&](const Places& places) { visit(places, *readSetup(scenario, overridesAt(places))); };
+  std::uint64_t count = 1;
+  for (const Axis& axis : axes) count *= axis.firstPlaces.size();
+  Places places(axes.size());
+  for (std::uint64_t structure = 0; structure < (count <= kFewStructures ? count : 1); ++structure) {
+    std::uint64_t rest = structure;
+    for (std::size_t i = axes.size(); i-- > 0; rest /= axes[i].firstPlaces.size()) {
+      places[i] = axes[i].firstPlaces[rest % axes[i].firstPlaces.size()];
+    }
+    read(places);
+  }
+  for (std::size_t i = 0; i < axes.size() && count > kFewStructures; places[i++] = 0) {
+    for (const std::uint32_t place : std::span(axes[i].firstPlaces).subspan(1)) {
+      places[i] = place;
+      read(places);
+    }
+  }
+}
+
+bool Plan::isPlay(std::string_view path) const {
+  return std::any_of(kind().playKeys.begin(), kind().playKeys.end(),
+                     [path](std::string_view key) { return isWithin(path, key); });
+}
+
+std::string Plan::describe(const BadValue& bad, std::uint64_t combination, const Setup& setup) const {
+  const Places places = placesOf(combination);
+  std::string message = describeBadValue(bad, scenario, overridesAt(places), setup);
+  if (axes.empty()) return message;
+  std::vector<std::string> parts{fmt::format("in run {}", combination * samples)};
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (axes[i].role == Axis::Role::Table) {
+      parts.push_back("from the row at " + placed(Value(), axes[i].source, axes[i].lines[places[i]]).place());
+    } else if (axes[i].role == Axis::Role::Sweep) {
+      const Variable& variable = axes[i].variables[0];
+      parts.push_back(fmt::format("with {} = {:.60}", variable.path,
+                                  formatJsonLine(axes[i].valueAt(variable, places[i]))));
+    }
+  }
+  return fmt::format("{} ({})", message, joinText(parts));
+}
+
+}  // namespace carom

@@ -1,0 +1,104 @@
+#include "plan/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scenario/values.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+
+namespace carom {
+namespace {
+
+const Value& rangePart(const Value& entry, const std::string& path, std::string_view key) {
+  const Value* part = entry.find(key);
+  if (!part) refuse(entry, path, fmt::format("has no \"{}\"; a range needs from, to and step", key));
+  if (part->type != Value::Type::Number) refuseValue(*part, fmt::format("{}.{}", path, key), "a number");
+  return *part;
+}
+
+std::size_t readRange(const Value& entry, Variable& variable) {
+  const std::string path = "sweep." + entry.key;
+  requireKnownKeys(entry, path, {"from", "to", "step"});
+  if (!variable.info.isNumber())
+    refuse(entry, path, "is not a number, so it needs a list of values, not a range");
+  const bool whole = variable.info.type == PathType::Whole;
+  const double from =
+      requireNumber(rangePart(entry, path, "from"), path + ".from", variable.info.quantity, whole);
+  const double to = requireNumber(rangePart(entry, path, "to"), path + ".to", variable.info.quantity, whole);
+  const Value& step = rangePart(entry, path, "step");
+  if (step.number == 0 || (to != from && (to > from) != (step.number > 0))) {
+    refuseValue(step, path + ".step",
+                fmt::format("a {} step, to go from {} to {}", to < from ? "negative" : "positive",
+                            formatNumber(from), formatNumber(to)));
+  }
+  if (whole && step.number != std::floor(step.number)) refuseValue(step, path + ".step", "a whole number");
+  const DecimalRange range(from, to, step.number);
+  if (range.size() > kMaxSweepValues || !range.resolvesStep()) {
+    refuseValue(
+        step, path + ".step",
+        fmt::format("a longer step: a range may have at most {} values, all different", kMaxSweepValues));
+  }
+  variable.numeric = true;
+  variable.range = range;
+  return static_cast<std::size_t>(range.size());
+}
+
+std::size_t readList(const Value& entry, Variable& variable) {
+  variable.numeric = variable.info.isNumber() &&
+                     std::none_of(entry.items.begin(), entry.items.end(),
+                                  [](const Value& item) { return item.type == Value::Type::Null; });
+  for (const Value& item : entry.items) {
+    if (variable.numeric) {
+      variable.numbers.push_back(requireNumber(item, "sweep." + entry.key, variable.info.quantity,
+                                               variable.info.type == PathType::Whole));
+    } else {
+      variable.choices.push_back(static_cast<std::uint32_t>(variable.values.size()));
+      variable.values.push_back(item);
+    }
+  }
+  return entry.items.size();
+}
+
+Axis readSweep(const Value& entry, Catalog& catalog) {
+  const std::string path = "sweep." + entry.key;
+  const bool isRange = entry.type == Value::Type::Object;
+  if (!isRange && (entry.type != Value::Type::List || entry.items.empty())) {
+    refuseValue(entry, path, R"(a list of values, or {"from": A, "to": B, "step": C})");
+  }
+  const std::string top = entry.key.substr(0, entry.key.find('.'));
+  const bool general = std::find(kGeneralKeys.begin(), kGeneralKeys.end(), top) != kGeneralKeys.end();
+  const std::optional<PathInfo> info = catalog.find(entry.key);
+  // A listed value of an unknown path goes to the reader, since another variable may bring that path about.
+  if (!info && (isRange || general || top == entry.key)) {
+    refuse(entry, "sweep",
+           fmt::format("{} is not a path that can be swept; {}", excerpt(entry.key),
+                       catalog.suggest(entry.key)));
+  }
+  Axis axis;
+  axis.source = entry.source;
+  axis.lines = {entry.line};
+  Variable& variable = axis.variables.emplace_back(Variable{entry.key, info.value_or(PathInfo())});
+  axis.size = isRange ? readRange(entry, variable) : readList(entry, variable);
+  if (general && !variable.numeric) refuse(entry, path, "found null; expected only numbers");
+  axis.findStructures();
+  return axis;
+}
+
+}  // namespace
+
+std::vector<Axis> readSweeps(const Scenario& scenario, Catalog& catalog) {
+  const Value* entries = scenario.general("sweep");
+  if (!entries) return {};
+  if (entries->type != Value::Type::Object) refuseValue(*entries, "sweep", "an object whose keys are paths");
+  std::vector<Axis> axes;
+  for (const Value& entry : entries->items) {
+    if (entry.type != Value::Type::Null) axes.push_back(readSweep(entry, catalog));
+  }
+  std::sort(axes.begin(), axes.end(),
+            [](const Axis& a, const Axis& b) { return a.variables[0].path < b.variables[0].path; });
+  return axes;
+}
+
+}  // namespace carom

@@ -1,1 +1,0 @@
-carom_layer(records PUBLIC carom_geometry)

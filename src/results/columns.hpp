@@ -1,0 +1,44 @@
+#pragma once
+// The columns of a batch's outcomes, and how each is filled.
+
+#include <string>
+#include <vector>
+
+#include "runner/worker.hpp"
+#include "tables/table_writer.hpp"
+
+namespace carom {
+
+inline constexpr std::string_view kPartColumn = "shard";  // ends each row of a shard's part
+
+struct OutcomeColumn {
+  enum class Source { Run, Row, Sample, Kept, Variable, Draw, Made, Result, Time, Own };
+
+  std::string name;
+  Source source = Source::Run;
+  std::size_t index = 0;  // among the kept columns, the axis's variables, the noises or the kind's columns
+  std::size_t axis = 0;
+
+  // Whether its value is known from the combination alone.
+  bool isInput() const {
+    return source == Source::Row || source == Source::Kept || source == Source::Variable;
+  }
+};
+
+std::vector<OutcomeColumn> outcomeColumns(const Plan& plan);
+
+// Those of `columns` that `names` pick, in that order: by name, or by the end of just one. Errors cite
+// `flag`.
+std::vector<OutcomeColumn> pickColumns(const std::vector<OutcomeColumn>& columns,
+                                       const std::vector<std::string>& names, std::string_view flag);
+
+std::vector<std::string> namesOf(const std::vector<OutcomeColumn>& columns);
+
+// Writes the cell of a column that isInput().
+void encodeInput(const Plan& plan, const OutcomeColumn& column, const Places& places, RowEncoder& row);
+
+// Writes one row for each run.
+void encodeOutcomes(const Plan& plan, const std::vector<OutcomeColumn>& columns, const Block& block,
+                    RowEncoder& rows);
+
+}  // namespace carom

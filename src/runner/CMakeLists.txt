@@ -1,0 +1,1 @@
+carom_layer(runner PUBLIC carom_plan PRIVATE Threads::Threads)

@@ -1,0 +1,160 @@
+#include "runner/worker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runner/bound_runs.hpp"
+#include "text/numbers.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kMostModels = 16;
+
+}  // namespace
+
+class Worker::PlannedRuns final : public BoundRuns {
+ public:
+  PlannedRuns(Worker& owner, BoundModel& bound, std::uint64_t firstRun, double* draws, RecordSink* sink)
+      : BoundRuns(bound, {0, owner.plan_.samples}, firstRun % owner.plan_.samples, draws,
+                  owner.plan_.noise.size(), true),
+        owner_(owner),
+        firstRun_(firstRun),
+        places_(owner.plan_.placesOf(firstRun / owner.plan_.samples)) {
+    recording = sink && (sink->wantsFrames || sink->wantsEvents);
+    if (recording) recorder_.emplace(*sink);
+    setPoint();
+  }
+
+  void reject(std::size_t i, const BadValue& reason) override {
+    outcomes[i].result = Outcome::kInvalid;
+    owner_.blame(firstRun_ + i, reason, bound_.setup());
+  }
+
+  Recorder* recorder() override {
+    if (!recorder_) return nullptr;
+    if (recorded_ == index_) return &*recorder_;
+    recorded_ = index_;
+    if (recorder_->wantsFrames) checkFrameCount();
+    recorder_->start(firstRun_ + index_, bound_.setup());
+    return &*recorder_;
+  }
+
+ private:
+  void setPoint() {
+    row_ = owner_.plan_.rowOf(places_);
+    bound_.setCombination(places_);
+  }
+
+  void nextPoint() override {
+    owner_.plan_.advance(places_);
+    setPoint();
+  }
+
+  void leftRange(std::size_t i) override {
+    if (owner_.block_.firstInvalid) return;
+    const BadValue reason = bound_.leftRange();
+    owner_.block_.firstInvalid = {firstRun_ + i, fmt::format("{}: {}", reason.path(), reason.what())};
+  }
+
+  void checkFrameCount() const {
+    const SimSettings& sim = bound_.setup().model->sim();
+    if (sim.fps * sim.maxTime <= kMaxFrames) return;
+    const BadValue bad(
+        "sim.fps", fmt::format("{} frames a second for a sim.max_time of {} s could be more than "
+                               "the limit of {} frames in one run",
+                               formatNumber(sim.fps), formatNumber(sim.maxTime), formatNumber(kMaxFrames)));
+    throw InputError(owner_.plan_.describe(bad, (firstRun_ + index_) / owner_.plan_.samples, bound_.setup()));
+  }
+
+  Worker& owner_;
+  std::uint64_t firstRun_;
+  Places places_;
+  std::optional<RunRecorder> recorder_;
+  std::optional<std::size_t> recorded_;
+};
+
+Worker::Worker(const Plan& plan, bool simd) : plan_(plan), simd_(simd) {}
+Worker::~Worker() = default;
+
+BoundModel& Worker::modelAt(const Places& places) {
+  auto found =
+      std::find_if(models_.begin(), models_.end(), [&](const auto& bound) { return bound->fits(places); });
+  if (found == models_.end()) {
+    if (models_.size() == kMostModels) models_.pop_back();
+    models_.push_back(std::make_unique<BoundModel>(plan_, places));
+    found = models_.end() - 1;
+  }
+  std::rotate(models_.begin(), found, found + 1);
+  return *models_.front();
+}
+
+// How many runs from the start of `range` have the bound's structure.
+std::uint64_t Worker::runsOfStructure(const BoundModel& bound, RunRange range) const {
+  const auto uniform = [](const Axis& axis) { return axis.structures.empty(); };
+  if (std::all_of(plan_.axes.begin(), plan_.axes.end(), uniform)) return range.size();
+  Places places = plan_.placesOf(range.begin / plan_.samples);
+  std::uint64_t end = range.begin - range.begin % plan_.samples;
+  for (; end < range.end && bound.fits(places); plan_.advance(places)) end += plan_.samples;
+  return std::min(end, range.end) - range.begin;
+}
+
+void Worker::reserve(std::size_t runs) {
+  outcomes_.resize(std::max(outcomes_.size(), runs));
+  draws_.resize(outcomes_.size() * plan_.noise.size());
+}
+
+const Block& Worker::simulate(RunRange range, bool columns, RecordSink* sink) {
+  reserve(range.size());
+  const std::size_t noises = plan_.noise.size();
+  block_ = {range, std::span(outcomes_).first(range.size()), std::span(draws_).first(range.size() * noises)};
+  for (std::uint64_t done = 0; done < range.size();) {
+    const std::uint64_t first = range.begin + done;
+    BoundModel& bound = modelAt(plan_.placesOf(first / plan_.samples));
+    PlannedRuns runs(*this, bound, first, draws_.data() + done * noises, sink);
+    runs.outcomes = std::span(outcomes_).subspan(done, runsOfStructure(bound, {first, range.end}));
+    runs.wantsColumns = columns;
+    runs.simd = simd_;
+    bound.setup().model->simulate(runs);
+    done += runs.outcomes.size();
+  }
+  return block_;
+}
+
+// A failure is the noise's fault only if the same combination is sound without it.
+void Worker::blame(std::uint64_t run, const BadValue& reason, const Setup& setup) {
+  const std::uint64_t combination = run / plan_.samples;
+  if (plan_.noise.empty()) throw InputError(plan_.describe(reason, combination, setup));
+  if (!checker_) checker_ = std::make_unique<Worker>(plan_);
+  if (checkedCombination_ != combination) checker_->validate(combination);
+  checkedCombination_ = combination;
+  if (block_.firstInvalid && block_.firstInvalid->run < run) return;
+  block_.firstInvalid = {run, fmt::format("{}: {}", reason.path(), reason.what())};
+}
+
+void Worker::validate(std::uint64_t combination) { load(combination * plan_.samples, false); }
+
+Setup& Worker::load(std::uint64_t run, bool noisy) {
+  const std::uint64_t combination = run / plan_.samples;
+  if (noisy) validate(combination);
+  const Places places = plan_.placesOf(combination);
+  BoundModel& bound = modelAt(places);
+  bound.setCombination(places);
+  reserve(1);
+  try {
+    if (!noisy) {
+      bound.loadWithoutNoise();
+    } else if (!bound.loadSample(plan_.rowOf(places), run % plan_.samples, draws_.data())) {
+      throw bound.leftRange();
+    }
+    bound.setup().validate();
+  } catch (const BadValue& bad) {
+    if (!noisy) throw InputError(plan_.describe(bad, combination, bound.setup()));
+    throw InputError(
+        fmt::format("{}: run {} is invalid: {}: {}", plan_.scenario.label, run, bad.path(), bad.what()));
+  }
+  return bound.setup();
+}
+
+}  // namespace carom

@@ -1,0 +1,1 @@
+carom_layer(shards PUBLIC carom_results)

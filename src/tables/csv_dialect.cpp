@@ -1,0 +1,161 @@
+// Finds the delimiter and the header together: of every line with no number in it, split every way, the
+// header is the one that the lines below it fit best.
+
+#include <algorithm>
+#include <limits>
+
+#include "tables/cell_number.hpp"
+#include "tables/csv_records.hpp"
+#include "text/strings.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kSampleBytes = 4 << 20;
+constexpr std::size_t kSampleRecords = 200;
+constexpr std::string_view kDelimiters = "\t;,|";  // a tie goes to the one least likely inside a cell
+
+// The shape of one record that is not empty.
+struct Shape {
+  std::size_t offset = 0;
+  int line = 0;
+  bool afterGap = false;  // an empty line stands above it
+  std::size_t size = 0;
+  std::size_t extent = 0;
+  std::size_t filled = 0;
+  std::size_t numbers = 0;
+  bool prose = false;      // a cell has a space, other than before a unit
+  bool malformed = false;  // or its only cell holds some delimiter
+};
+
+bool isComment(std::string_view line, char delimiter) {
+  line = line.substr(std::min(line.find_first_not_of(' '), line.size()));
+  const bool namesColumn = line.size() > 1 && line[1] == delimiter;  // "#" often heads the row numbers
+  return (line.starts_with('#') && !namesColumn) || line.starts_with("//");
+}
+
+Shape shapeOf(const CsvRecords& record) {
+  Shape shape{.line = record.line(), .size = record.cells().size(), .extent = record.extent()};
+  shape.malformed = !record.problem().empty();
+  for (const std::string_view cell : record.cells()) {
+    shape.filled += cell.empty() ? 0 : 1;
+    shape.numbers += readCellNumber(cell) ? 1 : 0;
+    shape.prose = shape.prose || trimmed(cell.substr(0, cell.find_first_of("(["))).find(' ') != cell.npos;
+  }
+  return shape;
+}
+
+std::vector<Shape> sample(std::string_view text, char delimiter, int firstLine) {
+  std::vector<Shape> shapes;
+  text = text.substr(0, kSampleBytes);
+  CsvRecords records(text, delimiter, firstLine);
+  bool gap = false;
+  while (!records.rest().empty() && shapes.size() < kSampleRecords) {
+    const std::string_view start = records.rest();
+    if (isComment(start, delimiter)) {
+      records.skipLine();
+      continue;
+    }
+    records.next();
+    if (records.extent() == 0) {
+      gap = true;
+      continue;
+    }
+    Shape& shape = shapes.emplace_back(shapeOf(records));
+    shape.offset = text.size() - start.size();
+    shape.afterGap = gap;
+    gap = false;
+    if (shape.filled == 1 && shape.numbers == 0 && !start.starts_with('"')) {
+      const std::string_view cell = records.cells()[shape.extent - 1];
+      shape.malformed = shape.malformed || cell.find_first_of(kDelimiters) != cell.npos;
+      shape.numbers = shape.malformed && isDigit(cell.front()) ? 1 : 0;
+    }
+  }
+  return shapes;
+}
+
+bool fits(const Shape& row, const Shape& header) {
+  return !row.malformed && row.size >= header.extent && row.extent <= header.extent;
+}
+
+int scoreAsHeader(const std::vector<Shape>& shapes, std::size_t header) {
+  int score = 0;
+  for (std::size_t i = 0; i < header; ++i) score -= shapes[i].numbers > 0 ? 2 : 0;
+  for (std::size_t i = header + 1; i < shapes.size(); ++i) score += fits(shapes[i], shapes[header]) ? 2 : -1;
+  return score;
+}
+
+// A title may be as wide as the table. It gives itself away by standing apart, or by reading as prose,
+// above a second line of names that has numbers under it.
+std::size_t skipTitles(const std::vector<Shape>& shapes, std::size_t first) {
+  std::size_t data = first;
+  while (data < shapes.size() && shapes[data].numbers == 0) ++data;
+  if (data == shapes.size() || data < first + 2) return first;
+  const Shape& names = shapes[data - 1];
+  const bool standsOut = (names.afterGap && !shapes[data].afterGap) || (shapes[first].prose && !names.prose);
+  const bool namesNumbers = names.filled >= shapes[first].filled && 2 * shapes[data].numbers >= names.filled;
+  return standsOut && namesNumbers && fits(shapes[data], names) ? data - 1 : first;
+}
+
+struct Guess {
+  CsvDialect dialect;
+  int score = std::numeric_limits<int>::min();
+};
+
+void tryDelimiter(Guess& best, std::string_view text, char delimiter, int firstLine,
+                  std::size_t leastColumns) {
+  const std::vector<Shape> shapes = sample(text, delimiter, firstLine);
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    const Shape& shape = shapes[i];
+    if (i > 0 && shape.numbers == shape.filled) return;  // data, which no later line may turn into a title
+    if (shape.numbers > 0 || shape.size < leastColumns || shape.malformed) continue;
+    const int score = scoreAsHeader(shapes, i);
+    if (score <= best.score) continue;
+    const Shape& header = shapes[skipTitles(shapes, i)];
+    best = {{delimiter, text.substr(header.offset), header.line}, score};
+  }
+}
+
+Guess bestGuess(std::string_view text, std::string_view declared, int firstLine) {
+  Guess best;
+  for (const char delimiter : declared.empty() ? kDelimiters : declared)
+    tryDelimiter(best, text, delimiter, firstLine, declared.empty() ? 2 : 1);
+  if (declared.empty()) tryDelimiter(best, text, CsvRecords::kNoDelimiter, firstLine, 1);
+  return best;
+}
+
+// Removes Excel's `sep=;` line and returns its delimiter, if the text starts with one.
+std::string_view takeSeparatorLine(std::string_view& text) {
+  const std::size_t start = text.starts_with('"') ? 1 : 0;
+  if (text.size() < start + 5 || !equalIgnoringCase(text.substr(start, 4), "sep=")) return {};
+  const std::string_view delimiter = text.substr(start + 4, 1);
+  if (delimiter.find_first_of("\r\n\" ") == 0 || (delimiter.front() & 0x80) != 0) return {};
+  CsvRecords records(text, ',', 1);
+  records.skipLine();
+  text = records.rest();
+  return delimiter;
+}
+
+}  // namespace
+
+CsvDialect sniffCsv(std::string_view text) {
+  const std::string_view declared = takeSeparatorLine(text);
+  const int firstLine = declared.empty() ? 1 : 2;
+  const Guess best = bestGuess(text, declared, firstLine);
+  if (!best.dialect.text.empty()) return best.dialect;
+
+  // NumPy writes the header as the last comment. Failing that, the first line is left to show what is wrong.
+  CsvRecords lines(text, CsvRecords::kNoDelimiter, firstLine);
+  CsvDialect comment;
+  while (!lines.rest().empty() && (isComment(lines.rest(), ',') || lines.rest().find_first_of("\r\n") == 0)) {
+    if (lines.rest().starts_with('#')) comment = {',', lines.rest().substr(1), lines.nextLine()};
+    lines.skipLine();
+  }
+  if (lines.rest().empty()) return {};
+  const Guess commented = bestGuess(comment.text, declared, comment.line);
+  if (commented.score > 0) return commented.dialect;
+  const std::size_t at = lines.rest().substr(0, kSampleBytes).find_first_of(kDelimiters);
+  return {at == text.npos ? ',' : lines.rest()[at], lines.rest(), lines.nextLine()};
+}
+
+}  // namespace carom

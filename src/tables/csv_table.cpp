@@ -1,0 +1,180 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "tables/csv_records.hpp"
+#include "tables/table_source.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+#include "text/text.hpp"
+
+namespace carom {
+namespace {
+
+// pandas reads a column with no name as "Unnamed: 0", and saves it so.
+bool isUnnamed(std::string_view header) {
+  return header.empty() || (header.starts_with("Unnamed: ") && parseUnsigned(header.substr(9)));
+}
+
+bool isTotal(std::string_view cell) {
+  if (cell.empty() || isDigit(cell.front())) return false;
+  if (cell.ends_with(':')) cell.remove_suffix(1);
+  const auto isCell = [cell](std::string_view word) { return equalIgnoringCase(cell, word); };
+  return isCell("total") || isCell("totals") || isCell("grand total") || isCell("subtotal") || isCell("sum");
+}
+
+double valueOrZero(std::string_view cell) {
+  const auto number = readCellNumber(cell);
+  return number ? parseNumber(number->plain).value_or(0) : 0;
+}
+
+class CsvTable final : public TableSource {
+ public:
+  CsvTable(const CsvDialect& dialect, const std::string& name)
+      : dialect_(dialect), records_(dialect.text, dialect.delimiter, dialect.line) {
+    label = name;
+    const std::string_view needed = dialect.delimiter == ',' ? "\"" : ",";
+    mayHaveDecimalCommas = dialect.text.find(needed) != std::string_view::npos;
+    readHeader();
+  }
+
+  bool next() override {
+    if (!nextRow()) return false;
+    if (!sawTotal_ && isTotal(cells.front())) refuseSums();
+    return true;
+  }
+
+  std::size_t rowsAhead() const override {
+    std::size_t rows = 0;
+    bool atStart = true;
+    for (const char c : records_.rest()) {
+      const bool isEnd = c == '\n' || c == '\r';
+      rows += atStart && !isEnd ? 1 : 0;
+      atStart = isEnd;
+    }
+    return rows;
+  }
+
+  DecimalMark decimalMark(std::size_t column) override {
+    if (marks_.empty()) findMarks();
+    return marks_[column];
+  }
+
+ private:
+  bool nextRow() {
+    while (nextRecord()) {
+      line = records_.line();
+      if (!records_.problem().empty()) fail(records_.problem());
+      // In a single column, "" is how pandas and carom tell an empty cell from a blank line.
+      if (width_ == 1 && records_.extent() == 0 && startsQuoted_) return cells[0] = {}, true;
+      if (records_.extent() == 0) continue;
+      checkShape();
+      bool empty = true;
+      for (std::size_t i = 0; i < named_.size(); ++i) {
+        cells[i] = records_.cells()[named_[i]];
+        empty = empty && cells[i].empty();
+      }
+      if (!empty) return true;
+    }
+    return false;
+  }
+
+  void readHeader() {
+    const bool found = records_.next();
+    line = records_.line();
+    if (!records_.problem().empty()) fail(records_.problem());
+    for (std::size_t i = 0; found && i < records_.extent(); ++i) {
+      const std::string_view header = records_.cells()[i];
+      if (readCellNumber(header))
+        fail("expected a header line that names the columns, but found the number " + excerpt(header));
+      (isUnnamed(header) ? unnamed_ : named_).push_back(i);
+      if (!isUnnamed(header)) headers.emplace_back(header);
+    }
+    if (headers.empty()) fail("the table is empty; expected a header line that names the columns, then rows");
+    width_ = records_.extent();
+    cells.resize(headers.size());
+  }
+
+  // Below the header, # starts a comment unless the line has the cells of a row, like "#23,7.2".
+  bool nextRecord() {
+    while (records_.rest().starts_with('#')) {
+      const std::string_view start = records_.rest();
+      CsvRecords probe(start.substr(0, start.find_first_of("\r\n")), dialect_.delimiter, 0);
+      probe.next();
+      if (!start.starts_with("# ") && probe.cells().size() >= width_) break;
+      records_.skipLine();
+    }
+    startsQuoted_ = records_.rest().starts_with('"');
+    return records_.next();
+  }
+
+  void checkShape() const {
+    const auto& found = records_.cells();
+    if (found.size() <= named_.back() || records_.extent() > width_) {
+      const bool extra = found.size() > width_;
+      const std::size_t count = extra ? records_.extent() : found.size();
+      fail(
+          fmt::format("this row has {} cell{}, but the header on line {} has {}{}", count,
+                      count == 1 ? "" : "s", dialect_.line, width_,
+                      extra && dialect_.delimiter == ',' ? "; a value with a comma in it needs quotes" : ""));
+    }
+    for (const std::size_t i : unnamed_) {
+      if (i >= found.size() || found[i].empty()) continue;
+      // Before the named columns stands an index of whole numbers or labels. A measurement is not one.
+      if (i < named_.front() && (parseInteger(found[i]) || !readCellNumber(found[i]))) continue;
+      fail(fmt::format("column {} holds {}, but has no name in the header", i + 1, excerpt(found[i])));
+    }
+  }
+
+  // A spreadsheet's row of totals would pass for one more run. It is one if it adds up a column above it.
+  void refuseSums() {
+    sawTotal_ = true;
+    std::vector<double> sums(cells.size());
+    std::size_t rows = 0;
+    for (CsvTable again(dialect_, label); again.nextRow() && again.line < line; ++rows) {
+      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += valueOrZero(again.cells[i]);
+    }
+    for (std::size_t i = 0; rows > 1 && i < sums.size(); ++i) {
+      if (std::abs(valueOrZero(cells[i]) - sums[i]) < 0.005 * std::abs(sums[i]))
+        fail("this row holds the totals of the rows above it; remove it");
+    }
+  }
+
+  void findMarks() {
+    marks_.assign(named_.size(), DecimalMark::Unknown);
+    DecimalMark whole = DecimalMark::Unknown;
+    CsvTable again(dialect_, label);
+    while (again.nextRecord()) {
+      const auto& found = again.records_.cells();
+      for (std::size_t i = 0; i < named_.size() && named_[i] < found.size(); ++i) {
+        const std::string_view cell = found[named_[i]];
+        const bool mayBeNews = (marks_[i] != DecimalMark::Point && cell.find('.') != cell.npos) ||
+                               (marks_[i] != DecimalMark::Comma && cell.find(',') != cell.npos);
+        const auto number = mayBeNews ? readCellNumber(cell) : std::nullopt;
+        if (!number || number->ambiguous) continue;
+        marks_[i] = marks_[i] | number->mark;
+        whole = whole | number->mark;
+      }
+    }
+    if (whole == DecimalMark::Comma && dialect_.delimiter != ',') marks_.assign(named_.size(), whole);
+  }
+
+  [[noreturn]] void fail(std::string_view problem) const { failAt(label, line, problem); }
+
+  CsvDialect dialect_;
+  CsvRecords records_;
+  std::size_t width_ = 0;
+  std::vector<std::size_t> named_;  // places in a record
+  std::vector<std::size_t> unnamed_;
+  std::vector<DecimalMark> marks_;
+  bool startsQuoted_ = false;  // the record in hand
+  bool sawTotal_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<TableSource> openCsvTable(std::string_view text, const std::string& label) {
+  return std::make_unique<CsvTable>(sniffCsv(text), label);
+}
+
+}  // namespace carom

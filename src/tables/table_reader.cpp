@@ -1,0 +1,95 @@
+#include "tables/table_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "support/error.hpp"
+#include "tables/table_source.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+#include "text/text.hpp"
+
+namespace carom {
+namespace {
+
+TableColumn splitUnit(const std::string& header) {
+  const char opening = header.ends_with(')') ? '(' : '[';
+  const std::size_t at = header.ends_with(')') || header.ends_with(']') ? header.rfind(opening) : header.npos;
+  if (at == header.npos || at == 0) return {header, header, ""};
+  const std::string_view whole = header;
+  const std::string_view unit = trimmed(whole.substr(at + 1, whole.size() - at - 2));
+  if (opening == '[' && whole[at - 1] != ' ' && parseUnsigned(unit)) return {header, header, ""};  // an index
+  return {header, std::string(trimmed(whole.substr(0, at))), std::string(unit)};
+}
+
+// A cell with at most one mark, where that can only be the decimal mark. Nearly every number is one.
+std::optional<double> readOrdinary(TableSource& source, std::size_t column) {
+  const std::string_view cell = source.cells[column];
+  const char beforeThree = cell.size() > 4 ? cell[cell.size() - 4] : '0';
+  if (const auto value = parseNumber(cell)) {
+    if (beforeThree != '.' || !source.mayHaveDecimalCommas) return value;
+    return (source.decimalMark(column) | DecimalMark::Point) == DecimalMark::Point ? value : std::nullopt;
+  }
+  char text[kNumberRoom];
+  if (cell.size() > sizeof text) return {};
+  std::replace_copy(cell.begin(), cell.end(), text, ',', '.');
+  const auto value = parseNumber({text, cell.size()});
+  return value && (beforeThree != ',' || source.decimalMark(column) == DecimalMark::Comma) ? value
+                                                                                           : std::nullopt;
+}
+
+}  // namespace
+
+TableReader::TableReader(const InputFile& file) : text_(std::make_unique<Text>(file)) {
+  source_ = (looksLikeJsonTable(text_->view()) ? openJsonTable : openCsvTable)(text_->view(), file.label());
+  nameColumns();
+}
+
+TableReader::TableReader(const Value& list) : source_(openListTable(list)) { nameColumns(); }
+
+TableReader::~TableReader() = default;
+
+void TableReader::nameColumns() {
+  std::set<std::string> seen;
+  for (const std::string& header : source_->headers) {
+    if (!seen.insert(lowered(header)).second)
+      throw InputError(
+          fmt::format("{}: duplicate column {}; each may appear once", place(), excerpt(header)));
+    columns_.push_back(splitUnit(header));
+  }
+}
+
+bool TableReader::next() { return source_->next(); }
+std::size_t TableReader::rowsAhead() const { return source_->rowsAhead(); }
+int TableReader::line() const { return source_->line; }
+std::string_view TableReader::text(std::size_t column) const { return source_->cells[column]; }
+
+std::optional<double> TableReader::number(std::size_t column) const {
+  if (const auto value = readOrdinary(*source_, column)) return value;
+  const std::string_view cell = text(column);
+  const auto number = readCellNumber(cell);
+  if (!number) return {};
+  if (!number->ambiguous) return parseNumber(number->plain);
+  std::string thousands = number->plain;
+  std::erase(thousands, '.');
+  throw InputError(fmt::format("{}: {} is ambiguous: it could be {} or {}. Write {}, or {}0 for the decimal",
+                               place(column), excerpt(cell), thousands, number->plain, thousands, cell));
+}
+
+std::string TableReader::portableText(std::size_t column) const {
+  const std::string_view cell = text(column);
+  // Unless the other cells have decimal commas, a comma may be part of a label.
+  const bool decimal = cell.find(',') != cell.npos && source_->decimalMark(column) == DecimalMark::Comma;
+  const auto number = decimal ? readCellNumber(cell) : std::nullopt;
+  return number ? number->plain : std::string(cell);
+}
+
+std::string TableReader::place() const { return placeOf(source_->label, source_->line); }
+
+std::string TableReader::place(std::size_t column) const {
+  return place() + ": column " + excerpt(columns_[column].header);
+}
+
+}  // namespace carom

@@ -1,0 +1,59 @@
+#include "text/line_stream.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "text/text.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kStreamBytes = 1 << 17;
+
+std::size_t findLineEnd(std::string_view text, bool hasCarriageReturn) {
+  if (!hasCarriageReturn) return std::min(text.find('\n'), text.size());
+  return std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
+}
+
+}  // namespace
+
+LineStream::LineStream(const std::string& path) : source_(path) {
+  more_ = source_.append(raw_, kStreamBytes);
+  const TextStart start = recogniseText(raw_, label());
+  encoding_ = start.encoding;
+  raw_.erase(0, start.markSize);
+  decode();
+}
+
+void LineStream::decode() {
+  const std::size_t count = more_ ? wholeCharacters(raw_, encoding_) : raw_.size();
+  text_.erase(0, at_);
+  at_ = 0;
+  appendAsUtf8(text_, std::string_view(raw_).substr(0, count), encoding_);
+  raw_.erase(0, count);
+  if (!more_ && text_.ends_with('\x1A')) text_.pop_back();
+  hasCarriageReturn_ = text_.find('\r') != text_.npos;
+}
+
+bool LineStream::next() {
+  while (true) {
+    const std::string_view rest = std::string_view(text_).substr(at_);
+    const std::size_t end = findLineEnd(rest, hasCarriageReturn_);
+    // The byte after a line end must be in hand too, since a CR may be half of a CRLF.
+    if (end + 1 < rest.size() || !more_) {
+      if (rest.empty()) return false;
+      line_ = rest.substr(0, end);
+      at_ += std::min(rest.size(), end + (rest.substr(end).starts_with("\r\n") ? 2 : 1));
+      ++number_;
+      return true;
+    }
+    if (end > kMaxLineBytes)
+      failAt(label(), number_ + 1,
+             fmt::format("this line is too long; the limit is {} MiB", kMaxLineBytes >> 20));
+    more_ = source_.append(raw_, std::max(kStreamBytes, rest.size()));
+    decode();
+  }
+}
+
+}  // namespace carom

@@ -1,1 +1,0 @@
-carom_test(batch carom_batch)

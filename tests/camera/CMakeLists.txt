@@ -1,1 +1,0 @@
-carom_test(camera carom_camera)

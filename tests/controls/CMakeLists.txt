@@ -1,1 +1,0 @@
-carom_test(controls carom_controls)

@@ -1,1 +1,0 @@
-carom_test(formats carom_formats)

@@ -1,0 +1,1 @@
+carom_test(levels carom_levels)

@@ -1,0 +1,1 @@
+carom_test(model carom_model)

@@ -1,0 +1,1 @@
+carom_test(runner carom_runner)

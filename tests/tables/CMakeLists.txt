@@ -1,0 +1,1 @@
+carom_test(tables carom_tables)

@@ -1,0 +1,1 @@
+carom_test(text carom_text)
