@@ -120,8 +120,7 @@ void Play::record() {
   if (batch_.quiet) return;
   const std::optional<double>& value = entry_.score.value;
   const std::string amount =
-      value ? fmt::format("a score of {} ({})", formatNumber(*value, 7), scoreRuleOf(kind).unit)
-            : "the attempt";
+      value ? fmt::format("a score of {} ({})", formatNumber(*value, 7), kind.score.unit) : "the attempt";
   printNote(fmt::format("recorded {}; {}", amount, standing()));
 }
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "model/common.hpp"
 #include "model/records.hpp"
@@ -73,6 +74,15 @@ struct Engine {
   int revision;  // within a revision, results never change by a bit
 };
 
+// A batch's score is one outcome column, added up over all runs.
+struct ScoreRule {
+  std::string_view column = "made";  // "made", "time", or one of the kind's own
+  std::string_view unit = "made";
+  bool race = false;         // lower is better, and there is no score unless every run is made
+  std::string_view tries{};  // a column that the player controls and that may not exceed the course's
+  bool drawsItself = false;  // the seed matters even without noise
+};
+
 struct Kind {
   std::string_view name;
   std::string_view summary;  // one line, for help
@@ -83,6 +93,8 @@ struct Kind {
   std::span<const std::string_view> playKeys;  // the top-level keys that are a player's own choice
   std::string_view starter;                    // the scenario that `carom init` prints
   std::unique_ptr<Model> (*makeModel)();
+  ScoreRule score{};
+  std::vector<std::string_view> missColumns{};  // those of its own that together say by how far a run misses
 };
 
 }  // namespace carom

@@ -54,7 +54,7 @@ class TermsReader {
 
   Terms read() {
     terms_["samples"] = {std::to_string(plan_.samples)};
-    if (!plan_.noise.empty() || scoreRuleOf(plan_.kind()).drawsItself) {
+    if (!plan_.noise.empty() || plan_.kind().score.drawsItself) {
       terms_["seed"].insert(std::to_string(plan_.seed));
     }
     // Table rows have draws of their own, where swept values share theirs.
@@ -159,7 +159,7 @@ std::optional<std::string> whyUnfair(const Plan& played, const Score& score, con
   if (score.runs < course.runs()) {
     return fmt::format("only {} of the course's {}", score.runs, counted(course.runs(), "run"));
   }
-  const std::string_view tries = scoreRuleOf(course.kind()).tries;
+  const std::string_view tries = course.kind().score.tries;
   if (tries.empty()) return std::nullopt;
   const double allowed = scoreOf(course, selectRuns("", course.runs()), machine).tries;
   if (score.tries <= allowed) return std::nullopt;

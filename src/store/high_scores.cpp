@@ -39,7 +39,7 @@ std::string_view unitOf(std::string_view kindName) {
   const std::span<const Kind* const> kinds = allKinds();
   const auto kind =
       std::find_if(kinds.begin(), kinds.end(), [kindName](const Kind* k) { return k->name == kindName; });
-  return kind == kinds.end() ? "" : scoreRuleOf(**kind).unit;
+  return kind == kinds.end() ? "" : (*kind)->score.unit;
 }
 
 void addRow(Listing& listing, const Board& board, const Statement& row, std::int64_t place) {

@@ -34,7 +34,7 @@ struct Entry {
 };
 
 // Scores times this go up from the best.
-inline int directionOf(const Kind& kind) { return scoreRuleOf(kind).race ? 1 : -1; }
+inline int directionOf(const Kind& kind) { return kind.score.race ? 1 : -1; }
 
 // Stores it whole or not at all, and gives its id. Throws InputError.
 std::int64_t addEntry(Connection& database, const Entry& entry);

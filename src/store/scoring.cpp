@@ -21,20 +21,11 @@ std::vector<double> valuesOf(const Kind& kind, std::string_view column, const Bl
 
 }  // namespace
 
-ScoreRule scoreRuleOf(const Kind& kind) {
-  if (kind.name == "basketball") return {.column = "points", .unit = "points"};
-  if (kind.name == "minigolf") return {.column = "strokes", .unit = "strokes", .race = true};
-  if (kind.name == "kart") return {.column = "time", .unit = "seconds", .race = true};
-  if (kind.name == "gun") return {.column = "hits", .unit = "hits", .tries = "shots"};
-  if (kind.name == "bubbles") return {.column = "trapped", .unit = "trapped", .drawsItself = true};
-  return {.column = "made", .unit = "made"};
-}
-
 Delivery Scorer::observe(const Block& block) {
   Tally tally;
   tally.add(block.outcomes);
-  return [this, tally, values = valuesOf(kind_, rule_.column, block),
-          tries = valuesOf(kind_, rule_.tries, block)] {
+  return [this, tally, values = valuesOf(kind_, kind_.score.column, block),
+          tries = valuesOf(kind_, kind_.score.tries, block)] {
     tally_ += tally;
     for (const double value : values) total_ += value;
     for (const double count : tries) tries_ += count;
@@ -43,7 +34,7 @@ Delivery Scorer::observe(const Block& block) {
 
 Score Scorer::score() const {
   Score score{total_, tally_.runs(), tally_.made(kind_), tries_};
-  if (rule_.race && score.made < score.runs) score.value.reset();
+  if (kind_.score.race && score.made < score.runs) score.value.reset();
   return score;
 }
 

@@ -3,22 +3,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "runner/runner.hpp"
 
 namespace carom {
-
-// A score is one outcome column, added up over all runs.
-struct ScoreRule {
-  std::string_view column;  // "made", "time", or one of the kind's own
-  std::string_view unit;
-  bool race = false;         // lower is better, and there is no score unless every run is made
-  std::string_view tries{};  // a column that the player controls and that may not exceed the course's
-  bool drawsItself = false;  // the seed matters even without noise
-};
-
-ScoreRule scoreRuleOf(const Kind& kind);
 
 struct Score {
   std::optional<double> value;  // none for an unfinished race
@@ -29,7 +17,7 @@ struct Score {
 
 class Scorer {
  public:
-  explicit Scorer(const Kind& kind) : kind_(kind), rule_(scoreRuleOf(kind)) {}
+  explicit Scorer(const Kind& kind) : kind_(kind) {}
 
   // Any thread may call it, with a block that has all its columns. The deliveries add in run order, so a
   // sum of times does not depend on where the blocks were cut.
@@ -39,7 +27,6 @@ class Scorer {
 
  private:
   const Kind& kind_;
-  ScoreRule rule_;
   Tally tally_;
   double total_ = 0;
   double tries_ = 0;

@@ -164,15 +164,17 @@ constexpr std::string_view kStarter = R"({
 
 const Kind& ballKind() {
   using namespace anyball;
-  static const Kind kind{"ball",
-                         "Any ball among any shapes, with or without a goal",
-                         kBallEngine,
-                         kResults,
-                         1,
-                         kColumns,
-                         kPlayKeys,
-                         kStarter,
-                         []() -> std::unique_ptr<Model> { return std::make_unique<BallModel>(); }};
+  static const Kind kind{
+      .name = "ball",
+      .summary = "Any ball among any shapes, with or without a goal",
+      .engine = kBallEngine,
+      .results = kResults,
+      .madeResults = 1,
+      .columns = kColumns,
+      .playKeys = kPlayKeys,
+      .starter = kStarter,
+      .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<BallModel>(); },
+      .missColumns = {"miss_distance"}};
   return kind;
 }
 

@@ -134,15 +134,18 @@ constexpr std::string_view kStarter = R"({
 
 const Kind& basketballKind() {
   using namespace basketball;
-  static const Kind kind{"basketball",
-                         "A shot at a regulation hoop",
-                         kBallEngine,
-                         kResults,
-                         3,
-                         kColumns,
-                         kPlayKeys,
-                         kStarter,
-                         []() -> std::unique_ptr<Model> { return std::make_unique<BasketballModel>(); }};
+  static const Kind kind{
+      .name = "basketball",
+      .summary = "A shot at a regulation hoop",
+      .engine = kBallEngine,
+      .results = kResults,
+      .madeResults = 3,
+      .columns = kColumns,
+      .playKeys = kPlayKeys,
+      .starter = kStarter,
+      .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<BasketballModel>(); },
+      .score = {.column = "points", .unit = "points"},
+      .missColumns = {"entry_depth", "entry_left"}};
   return kind;
 }
 

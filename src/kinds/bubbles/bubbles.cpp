@@ -79,7 +79,8 @@ const Kind& bubblesKind() {
       .columns = bubbles::kColumns,
       .playKeys = bubbles::kPlayKeys,
       .starter = bubbles::kStarter,
-      .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<bubbles::BubblesModel>(); }};
+      .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<bubbles::BubblesModel>(); },
+      .score = {.column = "trapped", .unit = "trapped", .drawsItself = true}};
   return kind;
 }
 

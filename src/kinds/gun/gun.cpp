@@ -87,7 +87,8 @@ const Kind& gunKind() {
       .columns = gun::kColumns,
       .playKeys = gun::kPlayKeys,
       .starter = gun::kStarter,
-      .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<gun::GunModel>(); }};
+      .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<gun::GunModel>(); },
+      .score = {.column = "hits", .unit = "hits", .tries = "shots"}};
   return kind;
 }
 

@@ -190,7 +190,8 @@ const Kind& kartKind() {
       .columns = kart::kColumns,
       .playKeys = kart::kPlayKeys,
       .starter = kart::kStarter,
-      .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<kart::KartModel>(); }};
+      .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<kart::KartModel>(); },
+      .score = {.column = "time", .unit = "seconds", .race = true}};
   return kind;
 }
 

@@ -153,15 +153,18 @@ constexpr std::string_view kStarter = R"({
 
 const Kind& minigolfKind() {
   using namespace minigolf;
-  static const Kind kind{"minigolf",
-                         "Putts on an open green or a course of tiles or meshes",
-                         kBallEngine,
-                         kResults,
-                         1,
-                         kColumns,
-                         kPlayKeys,
-                         kStarter,
-                         []() -> std::unique_ptr<Model> { return std::make_unique<MinigolfModel>(); }};
+  static const Kind kind{
+      .name = "minigolf",
+      .summary = "Putts on an open green or a course of tiles or meshes",
+      .engine = kBallEngine,
+      .results = kResults,
+      .madeResults = 1,
+      .columns = kColumns,
+      .playKeys = kPlayKeys,
+      .starter = kStarter,
+      .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<MinigolfModel>(); },
+      .score = {.column = "strokes", .unit = "strokes", .race = true},
+      .missColumns = {"distance"}};
   return kind;
 }
 
