@@ -23,19 +23,19 @@ struct Arena {
     return full;
   }
 
-  // Moves a shot along one stretch, which counts as `cost` steps, and ends it there if its time, the end
-  // height or the referee says so. Throws BadValue past kMostSteps.
-  void advance(Shot& shot, const StepInterpolant& stretch, int cost) const;
-  void advanceWatched(Shot& shot, const StepInterpolant& stretch,
+  // Moves a shot along one step, which counts as `cost` steps, and ends it there if its time, the end
+  // height or the referee says so. Throws WorkLimit past kMostSteps.
+  void advance(Shot& shot, const StepInterpolant& step, int cost) const;
+  void advanceWatched(Shot& shot, const StepInterpolant& step,
                       int cost) const;  // without asking the watch
 
  private:
-  void move(Shot& shot, const StepInterpolant& stretch, double duration, int cost) const;
+  void move(Shot& shot, const StepInterpolant& step, double duration, int cost) const;
 };
 
-// The stretch of h seconds from a shot's state to `to`, whose time it sets.
-inline StepInterpolant stretchTo(const Shot& shot, State to, double h,
-                                 StepInterpolant::Form form = StepInterpolant::Form::Smooth) {
+// The step of h seconds from a shot's state to `to`, whose time it sets.
+inline StepInterpolant stepTo(const Shot& shot, State to, double h,
+                              StepInterpolant::Form form = StepInterpolant::Form::Smooth) {
   to.t = h < shot.endTime - shot.state.t ? shot.state.t + h : shot.endTime;
   return {shot.state, to, h, form};
 }

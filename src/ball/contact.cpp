@@ -17,13 +17,13 @@ constexpr double kSlowParting = 0.01;  // m/s, which gravity undoes within 5 µm
 const Touches& Contact::touchesAt(const Vec3& center) {
   near_.forget();
   previous_.clear();
-  near_.findTouches(arena_.scene, center, physics_.radius, kHeldGap, arena_.scene.isInCup(center, false),
+  near_.findTouches(arena_.scene, center, physics_.radius, kHeldGap, arena_.scene.isInOpening(center, false),
                     previous_, touches_);
   return touches_;
 }
 
 void Contact::begin(Shot& shot) {
-  shot.inCup = arena_.scene.isInCup(shot.state.position, false);
+  shot.inOpening = arena_.scene.isInOpening(shot.state.position, false);
   if (touchesAt(shot.state.position).empty()) return;
   for (Touch& touch : touches_) touch.hold = Hold::Released;
   closeGaps(shot.state);
@@ -39,7 +39,7 @@ void Contact::begin(Shot& shot) {
 void Contact::meet(Shot& shot) {
   near_.forget();
   previous_.clear();
-  near_.findTouches(arena_.scene, shot.state.position, physics_.radius, kFoundGap, shot.inCup, previous_,
+  near_.findTouches(arena_.scene, shot.state.position, physics_.radius, kFoundGap, shot.inOpening, previous_,
                     touches_);
   const auto isParting = [&](const Touch& touch) {
     return dot(shot.state.velocity, touch.normal()) > kPartingSpeed;
@@ -67,7 +67,7 @@ void Contact::play(Shot& shot) {
       shot.ending = Ending::Rest;
       if (shot.trace != nullptr)
         shot.trace->event("rest", shot.state, arena_.scene.surface(touches_[0].surface).name);
-    } else if (!glide(shot)) {
+    } else if (!stepOnPlane(shot)) {
       step(shot);
     }
     for (Touch& ended : previous_) release(shot, ended);
@@ -130,15 +130,15 @@ bool Contact::announce(Shot& shot, Touch& touch, bool isHit, bool lasting) {
     shot.trace->event(lasting ? "contact" : "impact", shot.state, arena_.scene.surface(touch.surface).name,
                       &touch.normal());
   }
-  if (touch.tile >= 0) shot.referee->onTile(shot, touch.tile);
+  if (touch.patch >= 0) shot.referee->onPatch(shot, touch.patch);
   if (!isHit || !shot.referee->hit(shot, touch.surface, touch.normal())) return false;
   shot.ending = Ending::Called;
   return true;
 }
 
-// Rolling smoothly onto another tile or surface is told, but is no hit.
+// Rolling smoothly onto another patch or surface is told, but is no hit.
 void Contact::announceMoves(Shot& shot) {
-  bool onTile = false;
+  bool told = false;
   for (Touch& touch : touches_) {
     if (touch.hold != Hold::Held) continue;
     if (touch.heldSurface != touch.surface && shot.trace != nullptr &&
@@ -146,7 +146,7 @@ void Contact::announceMoves(Shot& shot) {
       release(shot, touch);
       announce(shot, touch, false, true);
     }
-    if (touch.tile >= 0 && !std::exchange(onTile, true)) shot.referee->onTile(shot, touch.tile);
+    if (touch.patch >= 0 && !std::exchange(told, true)) shot.referee->onPatch(shot, touch.patch);
   }
 }
 
@@ -195,11 +195,11 @@ bool Contact::isAtRest(const State& state) {
 
 // Finds the touches at the end of a step. Those that continue an earlier one keep its hold, even with a
 // gap of up to `margin` (m); the earlier ones that have ended are left in previous_.
-void Contact::refreshTouches(State& state, bool inCup, double margin) {
+void Contact::refreshTouches(State& state, bool inOpening, double margin) {
   constexpr double kSameSurface = 0.99;  // the cosine of more than any one step turns
   std::swap(previous_, touches_);
   near_.findTouches(arena_.scene, state.position, physics_.radius, margin,
-                    arena_.scene.isInCup(state.position, inCup), previous_, touches_);
+                    arena_.scene.isInOpening(state.position, inOpening), previous_, touches_);
   for (Touch& touch : touches_) touch.impulse = -1;  // not yet matched
   for (const bool sameId : {true, false}) {
     std::erase_if(previous_, [&](const Touch& old) {

@@ -29,12 +29,12 @@ class Contact {
   void release(const Shot& shot, Touch& touch) const;
   void dropParted(const Shot& shot);
   bool isAtRest(const State& state);
-  void refreshTouches(State& state, bool inCup, double margin);
+  void refreshTouches(State& state, bool inOpening, double margin);
   void closeGaps(State& state);
   Support supportOf(const Touch& touch) const;
 
   // contact_step.cpp: the motion between them.
-  bool glide(Shot& shot);
+  bool stepOnPlane(Shot& shot);
   void step(Shot& shot);
   double stepLength(const Shot& shot, const Pull<Vec3>& pull);
   double untilReleased(const State& state, const Vec3& pull);

@@ -24,22 +24,22 @@ Plane tangentPlane(const Touch& touch, const Vec3& center, double radius) {
 
 }  // namespace
 
-bool Contact::glide(Shot& shot) {
+bool Contact::stepOnPlane(Shot& shot) {
   if (touches_.size() != 1 || !touches_[0].near.flat || touches_[0].hold != Hold::Held) return false;
   const Touch& touch = touches_[0];
-  const PlanarContact glide(physics_, arena_.scene.surface(touch.surface), touch.normal(), shot.state);
-  if (!glide.isPressed()) return false;
-  PathBound<Vec3> path = glide.path();
+  const PlanarContact planar(physics_, arena_.scene.surface(touch.surface), touch.normal(), shot.state);
+  if (!planar.isPressed()) return false;
+  PathBound<Vec3> path = planar.path();
   path.horizon = std::min(
       {path.horizon, shot.endTime - shot.state.t, timeOnFace(touch.piece->solid, touch.normal(), path)});
   const Plane ground = tangentPlane(touch, shot.state.position, physics_.radius);
-  const double h = arena_.scene.clearTime(path, shot.inCup, &ground);
+  const double h = arena_.scene.clearTime(path, shot.inOpening, &ground);
   if (!(h > 0)) return false;
 
-  arena_.advance(shot, stretchTo(shot, glide.after(h), h), kStepCost);
+  arena_.advance(shot, stepTo(shot, planar.after(h), h), kStepCost);
   if (shot.ending != Ending::None) return true;
   // Past an edge the gap starts at nothing, and the next step finds whether the ball follows it round.
-  refreshTouches(shot.state, shot.inCup, kHeldGap);
+  refreshTouches(shot.state, shot.inOpening, kHeldGap);
   closeGaps(shot.state);
   lastPush_ = 0;
   return true;
@@ -64,20 +64,20 @@ void Contact::step(Shot& shot) {
   if (!pressed) {
     to = from;
     rungeKutta(air, turn, pull.acceleration, h, to.position, to.velocity);
-    refreshTouches(to, shot.inCup, kHeldGap);
+    refreshTouches(to, shot.inOpening, kHeldGap);
     closeGaps(to);
     removeGain(from, pull.acceleration, to);
-    return arena_.advance(shot, stretchTo(shot, to, h), kStepCost);
+    return arena_.advance(shot, stepTo(shot, to, h), kStepCost);
   }
 
   to.position += h * to.velocity;
   const Vec3 endPull =
       pullOn(air, air.lift * (2.0 * to.spin - from.spin), 2.0 * to.velocity - from.velocity).acceleration;
-  refreshTouches(to, shot.inCup, kHeldGap + physics_.radius * square(kTurnPerStep));
+  refreshTouches(to, shot.inOpening, kHeldGap + physics_.radius * square(kTurnPerStep));
   closeGaps(to);
   kick(to, endPull, 0.5 * h, false);
   removeGain(from, 0.5 * (pull.acceleration + endPull), to);
-  arena_.advance(shot, stretchTo(shot, to, h, StepInterpolant::Form::Pressed), kStepCost);
+  arena_.advance(shot, stepTo(shot, to, h, StepInterpolant::Form::Pressed), kStepCost);
 }
 
 // Applies gravity, the air and the surfaces for `half` a step. The first half aims the drift so that it ends
@@ -178,7 +178,7 @@ double Contact::untilReleased(const State& state, const Vec3& pull) {
 double Contact::untilOtherTouch(const Shot& shot, const PathBound<Vec3>& path) const {
   double h = path.horizon;
   for (const Piece* piece : near_.pieces()) {
-    if (!piece->isPresent(shot.inCup)) continue;
+    if (!piece->isPresent(shot.inOpening)) continue;
     const auto touched =
         std::find_if(touches_.begin(), touches_.end(), [&](const Touch& t) { return t.id == piece->id; });
     if (touched != touches_.end()) {

@@ -30,7 +30,8 @@ void Scene::clear() {
   surfaces_.clear();
   pieces_.clear();
   meshes_.clear();
-  cup_.reset();
+  rim_.reset();
+  lining_.clear();
 }
 
 int Scene::addSurface(Surface surface) {
@@ -38,15 +39,15 @@ int Scene::addSurface(Surface surface) {
   return static_cast<int>(surfaces_.size()) - 1;
 }
 
-void Scene::add(const Solid& solid, int surface, int tile) {
-  pieces_.push_back({solid, surface, tile, Piece::Presence::Always, pieces_.size()});
+void Scene::add(const Solid& solid, int surface, int patch) {
+  pieces_.push_back({solid, surface, patch, Piece::Presence::Always, pieces_.size()});
 }
 
-void Scene::addPolygon(std::span<const Vec3> corners, int surface, int tile) {
+void Scene::addPolygon(std::span<const Vec3> corners, int surface, int patch) {
   const auto addFacet = [&](std::span<const Vec3> some) {
     const std::optional<Facet> facet = makeFacet(some);
     if (!facet || std::abs(dot(some.back() - some[0], facet->normal)) > 0.1 * kTouchGap) return false;
-    add(*facet, surface, tile);
+    add(*facet, surface, patch);
     return true;
   };
   // A fan of quadrilaterals; of triangles where four corners are not quite in one plane.
@@ -55,7 +56,7 @@ void Scene::addPolygon(std::span<const Vec3> corners, int surface, int tile) {
         addFacet(std::array{corners[0], corners[i], corners[i + 1], corners[i + 2]})) {
       ++i;
     } else if (const auto triangle = makeFacet(std::array{corners[0], corners[i], corners[i + 1]})) {
-      add(*triangle, surface, tile);
+      add(*triangle, surface, patch);
     }
   }
 }
@@ -87,24 +88,23 @@ void Scene::finish() {
   tree_ = BoundsTree(items, 1);
 }
 
-void Scene::cutCup(const Cup& cup, int sideSurface, int bottomSurface) {
-  cup_ = cup;
+void Scene::cutOpening(const Ring& rim) {
+  rim_ = rim;
   for (Piece& piece : pieces_) piece.presence = presenceOf(piece.solid);
-  const Plane bottom{cup.lip.center - cup.depth * cup.lip.axes.z, cup.lip.axes.z};
-  cupPieces_ = {Piece{CupWall{cup.lip}, sideSurface, -1, Piece::Presence::InsideCup, pieces_.size()},
-                Piece{bottom, bottomSurface, -1, Piece::Presence::InsideCup, pieces_.size() + 1}};
+}
+
+void Scene::addLining(const Solid& solid, int surface) {
+  lining_.push_back({solid, surface, -1, Piece::Presence::Inside, pieces_.size() + lining_.size()});
 }
 
 Piece::Presence Scene::presenceOf(const Solid& solid) const {
-  if (!cup_) return Piece::Presence::Always;
-  const Ring& lip = cup_->lip;
-  bool cut = ball::isBehind(solid, {lip.center, lip.axes.z});
-  // On a curved green, the faces round the cup rise a little above its lip.
-  if (const auto* facet = std::get_if<Facet>(&solid); facet != nullptr && !cut) {
-    cut =
-        std::abs(dot(facet->normal, lip.axes.z)) > 0.8 && proximity(*facet, lip.center).distance < lip.radius;
-  }
-  return cut ? Piece::Presence::OutsideCup : Piece::Presence::Always;
+  if (!rim_) return Piece::Presence::Always;
+  // On curved ground, the faces round the opening rise a little above its rim.
+  const auto* facet = std::get_if<Facet>(&solid);
+  const bool cut = ball::isBehind(solid, {rim_->center, rim_->axes.z}) ||
+                   (facet != nullptr && std::abs(dot(facet->normal, rim_->axes.z)) > 0.8 &&
+                    proximity(*facet, rim_->center).distance < rim_->radius);
+  return cut ? Piece::Presence::Outside : Piece::Presence::Always;
 }
 
 std::optional<Piece> Scene::meshPiece(std::size_t mesh, std::uint32_t triangle) const {
@@ -116,29 +116,29 @@ std::optional<Piece> Scene::meshPiece(std::size_t mesh, std::uint32_t triangle) 
   return piece;
 }
 
-bool Scene::isInCup(const Vec3& center, bool wasInCup) const {
-  if (!cup_) return false;
-  const Vec3 local = toLocal(cup_->lip.axes, center - cup_->lip.center);
-  return local.x * local.x + local.y * local.y <= square(cup_->lip.radius + kFaceMargin) &&
-         (local.z > 0 || wasInCup);
+bool Scene::isInOpening(const Vec3& center, bool wasInside) const {
+  if (!rim_) return false;
+  const Vec3 local = toLocal(rim_->axes, center - rim_->center);
+  return local.x * local.x + local.y * local.y <= square(rim_->radius + kFaceMargin) &&
+         (local.z > 0 || wasInside);
 }
 
-double Scene::clearTime(const PathBound<Vec3>& path, bool inCup, const Plane* ground) const {
+double Scene::clearTime(const PathBound<Vec3>& path, bool inOpening, const Plane* ground) const {
   double time = path.horizon;
   const auto test = [&](const Piece& piece) {
-    if (!piece.isPresent(inCup) || (ground != nullptr && ball::isBehind(piece.solid, *ground))) return;
+    if (!piece.isPresent(inOpening) || (ground != nullptr && ball::isBehind(piece.solid, *ground))) return;
     time = std::min(time, carom::clearTime(piece.solid, path));
   };
-  if (ground == nullptr && !inCup) {
+  if (ground == nullptr && !inOpening) {
     forEachSolid(few_, [&](const auto& solid) { time = lesser(carom::clearTime(solid, path), time); });
   } else {
     for (std::size_t i = 0; i < looseCount_; ++i) test(pieces_[i]);
   }
-  if (cup_ && inCup) {
-    for (const Piece& piece : cupPieces_) test(piece);
-    time = std::min(time, timeInCylinder(cup_->lip, cup_->lip.radius + 2 * kFaceMargin, true, path));
-  } else if (cup_ && ground != nullptr && dot(path.position - cup_->lip.center, cup_->lip.axes.z) > 0) {
-    time = std::min(time, timeInCylinder(cup_->lip, cup_->lip.radius, false, path));
+  if (rim_ && inOpening) {
+    for (const Piece& piece : lining_) test(piece);
+    time = std::min(time, timeInCylinder(*rim_, rim_->radius + 2 * kFaceMargin, true, path));
+  } else if (rim_ && ground != nullptr && dot(path.position - rim_->center, rim_->axes.z) > 0) {
+    time = std::min(time, timeInCylinder(*rim_, rim_->radius, false, path));
   }
 
   if (tree_.empty()) return time;
@@ -172,9 +172,7 @@ void Scene::collect(const Vec3& point, double distance, std::vector<const Piece*
   for (std::size_t i = 0; i < looseCount_; ++i) {
     if (isWithin(looseBounds_[i], point, distance)) pieces.push_back(&pieces_[i]);
   }
-  if (cup_) {
-    for (const Piece& piece : cupPieces_) pieces.push_back(&piece);
-  }
+  for (const Piece& piece : lining_) pieces.push_back(&piece);
   const std::size_t treePieces = pieces_.size() - looseCount_;
   tree_.search(
       point, [&](const Bounds& bounds) { return isWithin(bounds, point, distance); },

@@ -11,23 +11,18 @@
 namespace carom::ball {
 
 struct Piece {  // NOLINT(bugprone-exception-escape): GLM's copies do not say that they cannot throw
-  // The cup is cut out of the green by ignoring the green while the ball's centre is over the hole.
-  enum class Presence { Always, OutsideCup, InsideCup };
+  // An opening is cut in the ground by ignoring the ground while the ball's centre is over it.
+  enum class Presence { Always, Outside, Inside };
 
   Solid solid;
   int surface = 0;
-  int tile = -1;
+  int patch = -1;  // a number by which the referee tells parts of one surface apart
   Presence presence = Presence::Always;
   std::uint64_t id = 0;
 
-  bool isPresent(bool inCup) const {
-    return presence != (inCup ? Presence::OutsideCup : Presence::InsideCup);
+  bool isPresent(bool inOpening) const {
+    return presence != (inOpening ? Presence::Outside : Presence::Inside);
   }
-};
-
-struct Cup {
-  Ring lip;
-  double depth = 0;  // m
 };
 
 // Everything that a ball can touch. Add to it, then finish() it.
@@ -39,26 +34,27 @@ class Scene {
 
   void clear();
   int addSurface(Surface surface);
-  void add(const Solid& solid, int surface, int tile = -1);
-  void addPolygon(std::span<const Vec3> corners, int surface, int tile = -1);  // convex
+  void add(const Solid& solid, int surface, int patch = -1);
+  void addPolygon(std::span<const Vec3> corners, int surface, int patch = -1);  // convex
   void addMesh(MeshInstance mesh, int surface);
   void finish();
-  void cutCup(const Cup& cup, int sideSurface, int bottomSurface);  // into a finished scene
+  void cutOpening(const Ring& rim);                 // a round one, down into a finished scene
+  void addLining(const Solid& solid, int surface);  // what only a ball in that opening can touch
 
   const Surface& surface(int index) const { return surfaces_[index]; }
-  const std::optional<Cup>& cup() const { return cup_; }
+  bool hasOpening() const { return rim_.has_value(); }
   const Bounds& bounds() const { return bounds_; }  // of all but the planes
   std::span<const Plane> planes() const { return planes_; }
 
   // All of the scene, if it is simple enough for vector lanes; otherwise null.
-  const FewSolids* onlyFewSolids() const { return tree_.empty() && !cup_ ? &few_ : nullptr; }
+  const FewSolids* onlyFewSolids() const { return tree_.empty() && !rim_ ? &few_ : nullptr; }
 
-  // Whether a ball's centre is over or in the cup. It gets there from above only.
-  bool isInCup(const Vec3& center, bool wasInCup) const;
+  // Whether a ball's centre is over or in the opening. It gets there from above only.
+  bool isInOpening(const Vec3& center, bool wasInside) const;
 
   // How long, up to the path's horizon, the ball is certain to touch nothing. With `ground`, the plane that
   // it moves along, whatever lies wholly behind that plane is left out.
-  double clearTime(const PathBound<Vec3>& path, bool inCup, const Plane* ground = nullptr) const;
+  double clearTime(const PathBound<Vec3>& path, bool inOpening, const Plane* ground = nullptr) const;
 
   // Lists every piece within `distance` (m) of the point, and perhaps more. Those of meshes are kept in
   // `store`.
@@ -81,8 +77,8 @@ class Scene {
   std::vector<Mesh> meshes_;
   BoundsTree tree_;  // over the other pieces, then the meshes
   Bounds bounds_;
-  std::optional<Cup> cup_;
-  std::array<Piece, 2> cupPieces_;
+  std::optional<Ring> rim_;
+  std::vector<Piece> lining_;
 
   std::vector<Plane> planes_;
   std::vector<SolidBox> boxes_;

@@ -16,9 +16,9 @@ class Referee {
  public:
   virtual ~Referee() = default;
 
-  // Sees the first `duration` seconds of at least every stretch that the game's Watch asks for. Returns how
+  // Sees the first `duration` seconds of at least every step that the game's Watch asks for. Returns how
   // far into it the shot ends, if it does.
-  virtual std::optional<double> follow(const Shot& /*shot*/, const StepInterpolant& /*stretch*/,
+  virtual std::optional<double> follow(const Shot& /*shot*/, const StepInterpolant& /*step*/,
                                        double /*duration*/) {
     return std::nullopt;
   }
@@ -29,8 +29,8 @@ class Referee {
   // The ball starts in contact with a surface.
   virtual void placedOn(const Shot& /*shot*/, int /*surface*/, const Vec3& /*normal*/) {}
 
-  // The ball touches a numbered tile, perhaps not for the first time.
-  virtual void onTile(const Shot& /*shot*/, int /*tile*/) {}
+  // The ball touches a numbered patch, perhaps not for the first time.
+  virtual void onPatch(const Shot& /*shot*/, int /*patch*/) {}
 };
 
 enum class Ending {
@@ -48,7 +48,7 @@ struct Shot {
   Trace* trace = nullptr;  // may be null
   Ending ending = Ending::None;
   std::int64_t steps = 0;
-  bool inCup = false;
+  bool inOpening = false;
   bool wantsEnd = true;  // false if only the way it ends will be read, and not its last time and state
 };
 

@@ -54,10 +54,10 @@ void Simulator::stepRungeKutta(Shot& shot) {
   const Magnus<Vec3> magnus = magnusOf(physics.air, state.spin);
   const Pull<Vec3> pull = pullOn(physics.air, magnus.turn, state.velocity);
   const PathBound<Vec3> path = flightAhead(physics, magnus, state.position, state.velocity, pull);
-  const double h = lesser(arena_.scene.clearTime(path, shot.inCup), shot.endTime - state.t);
+  const double h = lesser(arena_.scene.clearTime(path, shot.inOpening), shot.endTime - state.t);
   if (h <= 0) return contact_.meet(shot);
   rungeKutta(physics.air, magnus.turn, pull.acceleration, h, state.position, state.velocity);
-  arena_.advance(shot, stretchTo(shot, state, h), 1);
+  arena_.advance(shot, stepTo(shot, state, h), 1);
 }
 
 // The step is a straight line. It is cut at the first touch on that line: the point that halving it tends to.
@@ -72,15 +72,15 @@ void Simulator::stepEuler(Shot& shot) {
   int probes = 0;
   while (h < whole && ++probes <= kMostProbes) {
     const Vec3 position = from.position + h * from.velocity;
-    if (arena_.scene.isInCup(position, shot.inCup) != shot.inCup) break;
+    if (arena_.scene.isInOpening(position, shot.inOpening) != shot.inOpening) break;
     const double clear =
-        arena_.scene.clearTime({position, from.velocity, {}, 0, whole - h, physics.radius}, shot.inCup);
+        arena_.scene.clearTime({position, from.velocity, {}, 0, whole - h, physics.radius}, shot.inOpening);
     if (clear <= 0) break;
     h = clear < whole - h ? h + clear : whole;
   }
   if (h == 0) return contact_.meet(shot);
-  arena_.advance(
-      shot, stretchTo(shot, afterEuler(from, pull.acceleration, h), h, StepInterpolant::Form::Euler), probes);
+  arena_.advance(shot, stepTo(shot, afterEuler(from, pull.acceleration, h), h, StepInterpolant::Form::Euler),
+                 probes);
 }
 
 StepInterpolant flyFreely(const Physics& physics, const State& from, double longest) {

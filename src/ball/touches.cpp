@@ -11,8 +11,8 @@ constexpr std::size_t kMostCandidates = 1024;
 // Replaces the last touch, which is near the axis of a ring, by a seat if it is near enough.
 void seatLast(const Vec3& center, double radius, Touches& touches) {
   const Touch touch = touches.back();
-  const auto* cup = std::get_if<CupWall>(&touch.piece->solid);
-  const Ring& ring = cup != nullptr ? cup->lip : std::get<Ring>(touch.piece->solid);
+  const auto* bore = std::get_if<Bore>(&touch.piece->solid);
+  const Ring& ring = bore != nullptr ? bore->lip : std::get<Ring>(touch.piece->solid);
   if (length(tangentPart(center - ring.center, ring.axes.z)) > kSeatRadius) return;
   touches.pop_back();
   std::uint64_t id = touch.id;
@@ -76,14 +76,14 @@ void Neighbourhood::cover(const Scene& scene, const Vec3& point, double reach, d
 }
 
 void Neighbourhood::findTouches(const Scene& scene, const Vec3& center, double radius, double margin,
-                                bool inCup, const Touches& previous, Touches& touches) {
+                                bool inOpening, const Touches& previous, Touches& touches) {
   cover(scene, center, radius + margin);
   touches.clear();
   for (const Piece* piece : pieces_) {
-    if (!piece->isPresent(inCup)) continue;
+    if (!piece->isPresent(inOpening)) continue;
     const Proximity near = proximity(piece->solid, center);
     if (near.distance - radius > margin) continue;
-    touches.push_back({near, near.distance - radius, piece, piece->id, piece->surface, piece->tile});
+    touches.push_back({near, near.distance - radius, piece, piece->id, piece->surface, piece->patch});
     if (std::abs(near.curveAlong) * kSeatRadius >= 1e-3) seatLast(center, radius, touches);
   }
   if (touches.size() > 1) dropShadowed(previous, touches);

@@ -26,7 +26,7 @@ struct Touch {
   const Piece* piece = nullptr;  // until the neighbourhood next moves
   std::uint64_t id = 0;
   int surface = 0;
-  int tile = -1;
+  int patch = -1;
   Hold hold = Hold::Fresh;
   int heldSurface = 0;  // the one that the last `contact` event named
   bool inSeat = false;
@@ -49,7 +49,7 @@ class Neighbourhood {
 
   // Lists the places whose gap is at most `margin` (m), nearest first. Of the faces that meet in a seam or
   // a convex edge only one is listed, by preference one in `previous`.
-  void findTouches(const Scene& scene, const Vec3& center, double radius, double margin, bool inCup,
+  void findTouches(const Scene& scene, const Vec3& center, double radius, double margin, bool inOpening,
                    const Touches& previous, Touches& touches);
 
  private:

@@ -16,11 +16,11 @@ Quat turnOver(const Vec3& from, const Vec3& to, double duration) {
 }
 
 // A cubic through two steps of the impulse stepper can show more energy than either; this takes it out.
-void evenEnergy(const Physics& physics, const StepInterpolant& stretch, double share, State& state) {
+void evenEnergy(const Physics& physics, const StepInterpolant& step, double share, State& state) {
   const auto energy = [&](const State& s) {
     return kineticEnergy(physics, s) + physics.air.gravity * (s.position.z - state.position.z);
   };
-  const double wanted = energy(stretch.from) + share * (energy(stretch.to) - energy(stretch.from));
+  const double wanted = energy(step.from) + share * (energy(step.to) - energy(step.from));
   const double kinetic = kineticEnergy(physics, state);
   if (kinetic <= 0) return;
   const double scale = std::sqrt(std::clamp(wanted / kinetic, 0.25, 4.0));
@@ -39,27 +39,27 @@ void Trace::frame(const State& state, const Quat& orientation) {
   recorder_.frame({state.t, body_, state.position, state.velocity, orientation, state.spin});
 }
 
-void Trace::follow(const StepInterpolant& stretch, double duration) {
+void Trace::follow(const StepInterpolant& step, double duration) {
   if (!recorder_.wantsFrames) return;
-  const State& from = stretch.from;
-  const bool steady = from.spin == stretch.to.spin;
+  const State& from = step.from;
+  const bool steady = from.spin == step.to.spin;
   if (!steady || from.spin != spin_) {
     orientation_ = normalized(orientationAt(from.t));
     since_ = from.t;
     spin_ = from.spin;
   }
-  const double end = duration < stretch.duration ? from.t + duration : stretch.to.t;
+  const double end = duration < step.duration ? from.t + duration : step.to.t;
   clock_.takeBefore(end, [&](double t) {
     const double time = std::max(t - from.t, 0.0);
-    State state = stretch.at(time);
+    State state = step.at(time);
     state.t = t;
     const Quat orientation = steady ? orientationAt(t) : turnOver(from.spin, state.spin, time) * orientation_;
-    if (stretch.form == StepInterpolant::Form::Pressed && time > 0)
-      evenEnergy(physics_, stretch, time / stretch.duration, state);
+    if (step.form == StepInterpolant::Form::Pressed && time > 0)
+      evenEnergy(physics_, step, time / step.duration, state);
     frame(state, orientation);
   });
   if (steady) return;
-  spin_ = stretch.at(duration).spin;
+  spin_ = step.at(duration).spin;
   orientation_ = turnOver(from.spin, spin_, duration) * orientation_;
   since_ = end;
 }

@@ -14,7 +14,7 @@ class Trace {
   Trace(const Physics& physics, Recorder& recorder, double fps, double start = 0,
         std::string_view body = "ball");
 
-  void follow(const StepInterpolant& stretch, double duration);  // its first `duration` seconds
+  void follow(const StepInterpolant& step, double duration);  // its first `duration` seconds
   void event(std::string_view event, const State& state, std::string_view other = {},
              const Vec3* normal = nullptr);
   void finish(const State& state);  // the last frame, and the event `end`

@@ -34,7 +34,7 @@ double clearTime(const Facet& facet, const ScalarPath& path) {
 double clearTime(const Solid& solid, const ScalarPath& path) {
   return std::visit(
       [&]<class Form>(const Form& form) {
-        if constexpr (std::is_same_v<Form, CupWall>) {
+        if constexpr (std::is_same_v<Form, Bore>) {
           return ringClearTime(form.lip, true, path);
         } else {
           return clearTime(form, path);

@@ -89,7 +89,7 @@ CAROM_INLINE ScalarOf<V> clearTime(const Capsule& capsule, const PathBound<V>& p
 
 // A ring is not convex, so its squared distance is bounded instead. With ρ the distance from the axis and
 // any ρ0 > 0, ρ <= (ρ² + ρ0²) / 2ρ0; so (ρ - R)² >= cρ² + R (R - ρ0), where c = 1 - R / ρ0.
-// For the lip of a cup, depth below the circle adds no distance, and the height's square is bounded by its
+// For the lip of a bore, depth below the circle adds no distance, and the height's square is bounded by its
 // tangent.
 template <class V>
 CAROM_INLINE ScalarOf<V> ringClearTime(const Ring& ring, bool isLip, const PathBound<V>& path) {

@@ -80,10 +80,10 @@ Proximity proximityOf(const Ring& ring, const Vec3& point) {
   return nearestTubeProximity(ring, toLocal(ring.axes, point - ring.center));
 }
 
-Proximity proximityOf(const CupWall& cup, const Vec3& point) {
-  const Vec3 local = toLocal(cup.lip.axes, point - cup.lip.center);
-  if (local.z > 0) return nearestTubeProximity(cup.lip, local);
-  Proximity side = nearestTubeProximity(cup.lip, {local.x, local.y, 0});
+Proximity proximityOf(const Bore& bore, const Vec3& point) {
+  const Vec3 local = toLocal(bore.lip.axes, point - bore.lip.center);
+  if (local.z > 0) return nearestTubeProximity(bore.lip, local);
+  Proximity side = nearestTubeProximity(bore.lip, {local.x, local.y, 0});
   side.curveAcross = 0;
   return side;
 }
@@ -109,8 +109,8 @@ double extentOf(const Ring& ring, const Vec3& direction) {
          ring.tubeRadius;
 }
 
-double extentOf(const CupWall& cup, const Vec3& direction) {
-  return dot(direction, cup.lip.axes.z) < 0 ? kInfinity : extentOf(cup.lip, direction);
+double extentOf(const Bore& bore, const Vec3& direction) {
+  return dot(direction, bore.lip.axes.z) < 0 ? kInfinity : extentOf(bore.lip, direction);
 }
 
 double extentOf(const Facet& facet, const Vec3& direction) {

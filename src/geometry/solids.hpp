@@ -31,8 +31,8 @@ struct Ring {  // a torus about its own z
   LocalAxes axes;
 };
 
-// The lip and side of a cup, seen from within: a tube with no thickness that goes down from a circle.
-struct CupWall {
+// The lip and side of a round hole, seen from within: a tube with no thickness that goes down from a circle.
+struct Bore {
   Ring lip;
 };
 
@@ -44,7 +44,7 @@ struct Facet {
   Vec3 normal;
 };
 
-using Solid = std::variant<Plane, SolidBox, Capsule, Ring, CupWall, Facet>;
+using Solid = std::variant<Plane, SolidBox, Capsule, Ring, Bore, Facet>;
 
 struct Bounds {
   Vec3 low{kInfinity, kInfinity, kInfinity};

@@ -24,4 +24,10 @@ class BadValue : public std::runtime_error {
   std::string path_;
 };
 
+// A run that took more work than is allowed, or that stopped making progress.
+class WorkLimit : public BadValue {
+ public:
+  using BadValue::BadValue;
+};
+
 }  // namespace carom

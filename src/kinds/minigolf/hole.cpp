@@ -110,7 +110,7 @@ Vec3 startAt(const Spot& spot, const ball::Arena& arena) {
 }  // namespace
 
 Hole buildHole(const Settings& settings, ball::Arena& arena) {
-  Hole hole{layoutOf(settings), {}, kWall, kCupBottom};
+  Hole hole{layoutOf(settings), {}, {}, kWall, kCupBottom};
   arena.physics = physicsOf(settings.world, settings.sim, settings.ball);
   ball::Scene& scene = arena.scene;
   scene.clear();
@@ -130,8 +130,10 @@ Hole buildHole(const Settings& settings, ball::Arena& arena) {
 
   for (const Edge& edge : hole.layout.walls) scene.addPolygon(wallOn(edge, settings.wallHeight), kWall);
   scene.finish();
-  scene.cutCup({{mouth.point, settings.cup.radius, 0, axesAbout(mouth.normal)}, settings.cup.depth}, kCupSide,
-               kCupBottom);
+  hole.lip = {mouth.point, settings.cup.radius, 0, axesAbout(mouth.normal)};
+  scene.cutOpening(hole.lip);
+  scene.addLining(Bore{hole.lip}, kCupSide);
+  scene.addLining(Plane{mouth.point - settings.cup.depth * mouth.normal, mouth.normal}, kCupBottom);
 
   const auto planes = scene.planes();
   const bool hasFloor =
@@ -142,7 +144,7 @@ Hole buildHole(const Settings& settings, ball::Arena& arena) {
   return hole;
 }
 
-Scenery sceneryOf(const Settings& settings, const Hole& hole, const ball::Cup& cup) {
+Scenery sceneryOf(const Settings& settings, const Hole& hole) {
   Scenery scenery;
   if (!settings.course.present) scenery.fixed.push_back({"green", "green", openGreen(settings.green)});
   const auto addPart = [&](const char* name, TriangleMesh mesh) {
@@ -157,7 +159,7 @@ Scenery sceneryOf(const Settings& settings, const Hole& hole, const ball::Cup& c
   if (settings.wallHeight > 0) addPart("wall", std::move(walls));
 
   // The green is drawn whole, so the cup's mouth is a disc just above it.
-  const Ring& lip = cup.lip;
+  const Ring& lip = hole.lip;
   TriangleMesh mouth;
   addPolygon(mouth,
              circlePoints(lip.center + 5e-4 * lip.axes.z, lip.radius * lip.axes.x, lip.radius * lip.axes.y));

@@ -8,6 +8,7 @@ namespace carom::minigolf {
 struct Hole {
   Layout layout;
   Vec3 start;  // m, the ball's centre on the tee
+  Ring lip;    // of the cup
   int wallSurface = 0;
   int bottomSurface = 0;
 };
@@ -15,6 +16,6 @@ struct Hole {
 // Fills the arena. Throws BadValue, or InputError for a bad file.
 Hole buildHole(const Settings& settings, ball::Arena& arena);
 
-Scenery sceneryOf(const Settings& settings, const Hole& hole, const ball::Cup& cup);
+Scenery sceneryOf(const Settings& settings, const Hole& hole);
 
 }  // namespace carom::minigolf

@@ -33,7 +33,7 @@ class Round final : public ball::Referee {
     return true;
   }
 
-  void onTile(const ball::Shot& shot, int tile) override {
+  void onPatch(const ball::Shot& shot, int tile) override {
     if (tile != tile_ && tile_ >= 0 && shot.trace != nullptr) shot.trace->event("tile", shot.state, "green");
     tile_ = tile;
   }
@@ -79,7 +79,7 @@ class MinigolfModel final : public Model {
     if (trace) trace->finish(shot.state);
 
     const Vec3& end = shot.state.position;
-    const Ring& lip = cup().lip;
+    const Ring& lip = hole_.lip;
     outcome.result = resultOf(shot.ending);
     outcome.time = shot.state.t;
     const double distance =
@@ -90,12 +90,10 @@ class MinigolfModel final : public Model {
 
   Scenery scenery() override {
     validate();
-    return sceneryOf(settings_, hole_, cup());
+    return sceneryOf(settings_, hole_);
   }
 
  private:
-  const ball::Cup& cup() const { return *arena_.scene.cup(); }
-
   void checkTee() {
     try {
       checkPlacement(simulator_, arena_.scene, hole_.start, "tee");
@@ -113,7 +111,7 @@ class MinigolfModel final : public Model {
       if (touch.normal().z > (ground != nullptr ? ground->normal().z : 0.1)) ground = &touch;
     }
     const Vec3 up = ground != nullptr ? ground->normal() : kUnitZ;
-    const Vec3 toCup = cup().lip.center - (state.position - settings_.ball.radius * up);
+    const Vec3 toCup = hole_.lip.center - (state.position - settings_.ball.radius * up);
     const Vec2 heading = turnedDeg(unitOr(Vec2(toCup.x, toCup.y), Vec2(1, 0)), stroke.azimuthDeg);
     const Vec3 along(heading.x, heading.y, -dot(heading, Vec2(up.x, up.y)) / up.z);
     const double speed =
