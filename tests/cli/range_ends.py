@@ -153,8 +153,10 @@ def combinations(kind, schema, scenarios, seed):
 
 
 def describe(changes):
-    return ", ".join(".".join(key if isinstance(key, str) else "N" for key in path) + f"={json.dumps(value)}"
-                     for path, value in changes)
+    def word(key):
+        return key if isinstance(key, str) else "N" + "".join(f"({picked})" for picked in key[0].values())
+
+    return ", ".join(".".join(map(word, path)) + f"={json.dumps(value)}" for path, value in changes)
 
 
 def main(seconds, seed="0", *names):

@@ -15,11 +15,26 @@ PINNED = {
     ("kart", 1): "dbb7e86771091cd5230bf5db748f8eeb",
     ("bubbles", 1): "6f386dd9e73e2142767f14fd8a61f7c9",
 }
+# The hashes of the other released columns: the outcomes' inputs, draws and own columns, and the pixels.
+PINNED_REST = {
+    ("ball", 1): "3b8c5cd86caf416fb8e035d0293f9670",
+    ("kart", 1): "261e298d749384da2b58c7fd0e6241f5",
+    ("bubbles", 1): "daa1b295875682d9c9429d73e0f69279",
+}
 # Columns that a later release adds are left out.
 COLUMNS = {
     "-o": "run result time",
     "--events": "run t event body other x y z speed nx ny nz",
     "--frames": "run t body x y z vx vy vz qw qx qy qz wx wy wz",
+}
+OWN_COLUMNS = {
+    "basketball": "points speed elevation_deg azimuth_deg rim_hits board_hits first_hit board_y board_z apex "
+                  "entry_depth entry_left entry_angle_deg x y z",
+    "ball": "impacts miss_distance x y z",
+    "minigolf": "strokes par distance wall_hits x y z",
+    "kart": "pickups collisions distance x y heading_deg",
+    "gun": "shots hits x y z",
+    "bubbles": "trapped collisions all_trapped_time bounces",
 }
 
 SHOOTER = {"shot.speed": {"normal": 0.12}, "shot.elevation_deg": {"normal": 2},
@@ -82,12 +97,28 @@ def test_every_kind_is_pinned_under_its_engine(carom):
     assert pinned == {kind: engine_of(carom, kind)[0] for kind in all_kinds()}
 
 
+def other_outcome_columns(batch):
+    inputs = [*(["sample"] if "samples" in batch else []), *batch.get("sweep", [])]
+    draws = [f"noise.{path}" for path in batch.get("noise", [])]
+    return [*inputs, *draws, "made", *OWN_COLUMNS[batch["kind"]].split()]
+
+
+def add_cells(digest, rows, columns):
+    for row in rows:
+        digest.update((",".join(row[name] for name in columns) + "\n").encode())
+
+
 @pytest.mark.parametrize("engine", BATCHES)
 def test_the_bits_are_those_of_the_revision(carom, engine):
     carom.write("bowl.obj", BOWL)
-    digest = hashlib.sha256()
+    digest, rest = hashlib.sha256(), hashlib.sha256()
     for batch in BATCHES[engine]:
+        tables = {table: carom.table(batch, "--set", "sim.fps=2", table=table) for table in COLUMNS}
         for table, columns in COLUMNS.items():
-            for row in carom.table(batch, "--set", "sim.fps=2", table=table):
-                digest.update((",".join(row[name] for name in columns.split()) + "\n").encode())
-    assert digest.hexdigest()[:32] == PINNED.get(engine_of(carom, BATCHES[engine][0]["kind"]))
+            add_cells(digest, tables[table], columns.split())
+        add_cells(rest, tables["-o"], other_outcome_columns(batch))
+        filmed = carom.table({"camera": {}, **batch}, "--set", "sim.fps=2", "--runs", 0, table="--frames")
+        add_cells(rest, filmed, [*COLUMNS["--frames"].split(), "px", "py"])
+    revision = engine_of(carom, BATCHES[engine][0]["kind"])
+    assert digest.hexdigest()[:32] == PINNED.get(revision)
+    assert rest.hexdigest()[:32] == PINNED_REST.get(revision)
