@@ -32,9 +32,9 @@ def make(inputs: Inputs, options: Namespace) -> bytes:
         raise ARRIVALS.refusal(f"{table.label}: has no shot that comes down through the ring's height")
     if len(arrived) < len(rows):
         note(f"{len(rows) - len(arrived):,} of {len(rows):,} shots never come down through the ring's height")
-    scene = inputs.scene() or inputs.default_scene("basketball")
-    if scene.kind != "basketball":
-        raise PlotError(f"the scenario is of kind {scene.kind}; arrivals are of basketball")
+    scene = inputs.scene() or inputs.scene_with("hoop")
+    if not scene.value("hoop"):
+        raise PlotError("the scenario has no hoop for shots to arrive at")
     shown = arrived.sample(MOST_DOTS, random_state=0) if len(arrived) > MOST_DOTS else arrived
     figure = style.new_figure(6, 6)
     axes = figure.subplots()

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
 
-from .scene import Floats, Part
-from .style import INK, SERIES
+from .scene import Floats, Part, Scene
+from .style import FAINT, INK, SERIES
 from .views import View, Window
 
 LIGHT = np.array([0.36, -0.48, 0.8])
@@ -120,6 +120,15 @@ def draw_fixed(axes: Any, parts: list[Part], view: View, window: Window) -> None
     for on_top in (False, True):
         chosen = [(part, Pose()) for part in parts if (part.role in upper) == on_top]
         axes.add_collection(solids(chosen, view, 2.8 if on_top else 1), autolim=False)
+
+
+def draw_markings(axes: Any, scene: Scene, view: View, color: str = FAINT, zorder: float = 1.5) -> None:
+    """The floor's lines are left out where it is seen from its edge, and a net from straight above."""
+    unseen = {0: "floor", 1: "net"}.get(view.toward[2])
+    shown = [(role, points) for role, points in scene.markings if role != unseen]
+    axes.add_collection(LineCollection([view.project(points) for _, points in shown], colors=color,
+                                       linewidths=[0.6 if role == "net" else 1.1 for role, _ in shown],
+                                       zorder=zorder, gid="markings"), autolim=False)
 
 
 def draw_bounding_boxes(axes: Any, placed: Iterable[tuple[Part, Pose]], view: View) -> None:

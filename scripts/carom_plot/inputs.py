@@ -138,5 +138,8 @@ class Inputs:
         other = parse_scene("carom export", self._ask("export", ["--runs", str(run)]))
         return not np.array_equal(other.corners(), self._scene.corners())
 
-    def default_scene(self, kind: str) -> Scene:
+    def scene_with(self, key: str) -> Scene:
+        """The default scene of the first kind that has this key."""
+        kinds = json.loads(self.carom(["schema"]))["definitions"]
+        kind = next(name for name, keys in kinds.items() if f'"{key}":' in json.dumps(keys))
         return parse_scene("carom export", self.carom(["export", "-"], json.dumps({"kind": kind}).encode()))

@@ -52,7 +52,8 @@ class Track:
 
 
 def leaves_a_path(body: str) -> bool:
-    return not body.startswith(("player.", "gun."))
+    """A joint, such as player.head, leaves none; one of many, such as ball.3, does."""
+    return "." not in body or body[-1].isdigit()
 
 
 @dataclass
@@ -77,12 +78,10 @@ class Run:
 
     def rays(self) -> list[tuple[float, bool, Floats]]:
         """For each ray of a gun: its time, whether it hit, and its two ends."""
-        shots = self.events[self.events["event"].isin(["hit", "miss"])
-                            & (self.events["body"] == "gun.barrel")]
-        barrel = self.tracks.get("gun.barrel")
+        shots = self.events[self.events["event"].isin(["hit", "miss"])].dropna(subset=XYZ)
         return [(shot.t, shot.event == "hit",
-                 np.array([barrel.pose_at(shot.t).position, (shot.x, shot.y, shot.z)]))
-                for shot in shots.dropna(subset=XYZ).itertuples() if barrel is not None]
+                 np.array([self.tracks[shot.body].pose_at(shot.t).position, (shot.x, shot.y, shot.z)]))
+                for shot in shots.itertuples() if shot.body in self.tracks and not leaves_a_path(shot.body)]
 
     def points(self) -> Floats:
         """Everywhere that it goes."""

@@ -5,8 +5,7 @@ from typing import Any, Optional
 import numpy as np
 
 from . import style
-from .court import draw_court
-from .drawing import draw_fixed
+from .drawing import draw_fixed, draw_markings
 from .inputs import Inputs
 from .messages import PlotError, listed
 from .scene import Scene
@@ -90,7 +89,7 @@ def draw_setting(axes: Any, scene: Optional[Scene], view_name: str) -> None:
     margin = 0.03 * np.ptp(points, axis=0).max()
     window = Window(points.min(axis=0) - margin, points.max(axis=0) + margin)
     draw_fixed(axes, scene.fixed, view, window)
-    draw_court(axes, scene, view, "#b8bdc4", 2.5)
+    draw_markings(axes, scene, view, "#b8bdc4", 2.5)
     axes.set(xlim=(window.low[0], window.high[0]), ylim=(window.low[1], window.high[1]))
 
 

@@ -31,10 +31,8 @@ class Scene:
     scenario: dict[str, Any] = field(default_factory=dict)
     fixed: list[Part] = field(default_factory=list)
     bodies: list[Part] = field(default_factory=list)
-
-    @property
-    def kind(self) -> str:
-        return str(self.scenario.get("kind", ""))
+    markings: list[tuple[str, Floats]] = field(default_factory=list)  # each line's role and points
+    display: dict[str, Any] = field(default_factory=dict)  # how its kind wants to be shown
 
     def value(self, path: str, default: Any = None) -> Any:
         """The scenario's value at a path such as hoop.height."""
@@ -63,8 +61,9 @@ def parse_scene(label: str, data: bytes) -> Scene:
             return Part(spec["name"], spec["role"], spec["color"], spec["opacity"], spec["shape"], spec,
                         vertices + spec["offset"], triangles)
 
+        markings = [(line["role"], np.array(line["points"], float)) for line in document.get("markings", [])]
         return Scene(dict(document["scenario"]), [*map(part, document["fixed"])],
-                     [*map(part, document["bodies"])])
+                     [*map(part, document["bodies"])], markings, dict(document.get("display", {})))
     except (ValueError, LookupError, TypeError) as error:
         raise PlotError(f"{label}: is not a whole scene ({error!r})\n"
                         "Make one with: carom export SCENARIO -o scene.json") from None

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .court import draw_court
-from .drawing import draw_fixed
+from .drawing import draw_fixed, draw_markings
 from .inputs import Inputs
 from .messages import note
 from .motion import Run
@@ -22,7 +21,7 @@ class Stage:
             note(f"the runs differ in scenery, and run {runs[0].number}'s is drawn; --runs picks others")
         self.scene = scene or Scene()
         motion = np.vstack([run.points() for run in runs])
-        self.views = [VIEWS[name] for name in options.view or [natural_view(motion, self.scene.kind)]]
+        self.views = [VIEWS[name] for name in options.view or [natural_view(motion, self.scene)]]
         self._points = np.vstack([motion, self.scene.corners()])
         self._limits = options.limits
         self.body_reach = max((float(np.linalg.norm(part.vertices, axis=1).max())
@@ -34,5 +33,5 @@ class Stage:
     def draw(self, axes: Any, view: View, parts: list[Part]) -> None:
         window = self.window(view)
         draw_fixed(axes, parts, view, window)
-        draw_court(axes, self.scene, view)
+        draw_markings(axes, self.scene, view)
         window.apply(axes, view)

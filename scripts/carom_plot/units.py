@@ -6,15 +6,6 @@ from typing import Any, Iterator
 from .messages import PlotError
 from .program import Carom
 
-COLUMN_UNITS = {
-    "m": r"[xyz]|board_[yz]|apex|entry_depth|entry_left|(miss_)?distance|.*\.position\.\d",
-    "m/s": r"v[xyz]|(.*\.)?speed",
-    "s": r"t|(.*_)?time",
-    "deg": r".*_deg",
-    "Hz": r".*_hz",
-    "ft": r".*_ft",
-}
-
 
 def units_in(node: Any, path: str, definitions: dict[str, Any]) -> Iterator[tuple[str, str]]:
     """Every path under a schema's node whose description gives a unit. Places in lists are left out."""
@@ -33,16 +24,16 @@ def units_in(node: Any, path: str, definitions: dict[str, Any]) -> Iterator[tupl
 class Units:
     def __init__(self, carom: Carom) -> None:
         try:
-            definitions = json.loads(carom(["schema"]))["definitions"]
+            schema = json.loads(carom(["schema"]))
         except PlotError:  # tables alone can be drawn without carom
-            definitions = {}
-        self._by_path = dict(pair for kind in definitions.values()
-                             for pair in units_in(kind, "", definitions))
+            self._units: dict[str, str] = {}
+            return
+        kinds = schema["definitions"]
+        self._units = dict(pair for kind in kinds.values() for pair in units_in(kind, "", kinds))
+        self._units.update(schema["$defs"]["units"]["const"]["columns"])
 
     def of(self, column: str) -> str:
-        path = re.sub(r"^noise\.|\.(normal|uniform)$", "", column)
-        named = (unit for unit, names in COLUMN_UNITS.items() if re.fullmatch(names, path))
-        return next(named, self._by_path.get(re.sub(r"\.\d+", "", path), ""))
+        return self._units.get(re.sub(r"^noise\.|\.(normal|uniform)$|\.\d+", "", column), "")
 
     def label(self, column: str) -> str:
         unit = self.of(column)

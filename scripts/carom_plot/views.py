@@ -4,7 +4,7 @@ from typing import Any, Optional
 
 import numpy as np
 
-from .scene import Floats
+from .scene import Floats, Scene
 
 
 @dataclass(frozen=True)
@@ -34,13 +34,11 @@ VIEWS = {
 }
 
 
-def natural_view(points: Floats, kind: str) -> str:
-    """From above for what happens on the ground; otherwise from where the motion looks widest."""
+def natural_view(points: Floats, scene: Scene) -> str:
+    """The scene's own choice, or else from where the motion looks widest."""
     across, along, height = np.ptp(points, axis=0)
-    if kind in ("kart", "bubbles", "minigolf") or (not kind and height < 0.1 * max(across, along)):
-        return "top"
-    if kind == "gun":
-        return "oblique"
+    if scene.display.get("view") or (not scene.display and height < 0.1 * max(across, along)):
+        return str(scene.display.get("view") or "top")
     return "side" if across >= along else "front"
 
 

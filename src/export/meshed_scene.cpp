@@ -111,6 +111,8 @@ void Bounds3::include(const Vec3& point) {
 MeshedScene meshScenery(const Scenery& scenery, const Bounds3& action) {
   MeshedScene scene;
   scene.bounds = action;
+  scene.markings = scenery.markings;
+  scene.display = scenery.display;
   Mesher mesher(scene);
   for (const Scenery::Part& part : scenery.fixed) {
     if (isPlane(part) || hasNoFaces(part)) continue;

@@ -34,6 +34,8 @@ struct MeshedScene {
   std::vector<Mesh> meshes;
   std::vector<Part> fixed;
   std::vector<Part> bodies;
+  std::vector<Scenery::Marking> markings;
+  Scenery::Display display;
   Bounds3 bounds;  // of the action and the fixed parts other than planes
 };
 

@@ -32,6 +32,23 @@ std::string meshJson(const TriangleMesh& mesh) {
   return fmt::format(R"({{"vertices": {}, "triangles": {}}})", vertices.text(), triangles.text());
 }
 
+std::string markingsJson(const std::vector<Scenery::Marking>& markings) {
+  JsonList list(true);
+  for (const Scenery::Marking& marking : markings) {
+    JsonList points;
+    for (const Vec3& point : marking.points) points.add(jsonVector(point));
+    list.add(fmt::format(R"({{"role": {}, "points": {}}})", jsonText(marking.role), points.text()));
+  }
+  return list.text();
+}
+
+std::string displayJson(const Scenery::Display& d) {
+  return fmt::format(R"({{"view": {}, "score_event": {}, "score_name": {}, "pointer": {}, "top_speed": {}, )"
+                     R"("live_speed": {}, "has_goal": {}}})",
+                     jsonText(d.view), jsonText(d.scoreEvent), jsonText(d.scoreName), jsonText(d.pointer),
+                     formatNumber(d.topSpeed), d.liveSpeed, d.hasGoal);
+}
+
 // OBJ has no quoting: a blank would end the name, # start a comment, and \ join the next line.
 std::string objName(std::string name) {
   const auto special = [](char c) { return static_cast<unsigned char>(c) <= ' ' || c == '#' || c == '\\'; };
@@ -52,8 +69,11 @@ std::string sceneJson(const MeshedScene& scene, const Value& heading) {
     out += fmt::format("  {}: {},\n", jsonText(member.key), formatJsonLine(member));
   JsonList meshes(true);
   for (const MeshedScene::Mesh& mesh : scene.meshes) meshes.add(meshJson(mesh.surface.mesh));
-  return out + fmt::format("  \"fixed\": {},\n  \"bodies\": {},\n  \"meshes\": {}\n}}\n",
-                           partsJson(scene.fixed), partsJson(scene.bodies), meshes.text());
+  return out + fmt::format(
+                   "  \"fixed\": {},\n  \"bodies\": {},\n  \"meshes\": {},\n"
+                   "  \"markings\": {},\n  \"display\": {}\n}}\n",
+                   partsJson(scene.fixed), partsJson(scene.bodies), meshes.text(),
+                   markingsJson(scene.markings), displayJson(scene.display));
 }
 
 std::string sceneObj(const MeshedScene& scene) {

@@ -17,6 +17,24 @@ struct Scenery {
   };
   std::vector<Part> fixed;   // in world coordinates
   std::vector<Part> bodies;  // in each body's own coordinates; its frames place it
+
+  // A line that only helps the eye.
+  struct Marking {
+    std::string role;          // floor, board or net
+    std::vector<Vec3> points;  // m
+  };
+  std::vector<Marking> markings;
+
+  // How pictures and replays show a run.
+  struct Display {
+    std::string view{};                // empty: the side from which the motion looks widest
+    std::string scoreEvent = "score";  // what the score counts
+    std::string scoreName = "score";
+    std::string pointer{};   // the body whose x axis aims; empty: the last launch shows the aim
+    double topSpeed = 0;     // m/s, at full power; 0 if there is none
+    bool liveSpeed = false;  // whether the power shown is the present speed, not the launch's
+    bool hasGoal = true;     // whether a run can be made at all
+  } display;
 };
 
 }  // namespace carom

@@ -4,6 +4,7 @@
 #include "scenario/scenario.hpp"
 #include "scenario/values.hpp"
 #include "text/json.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 namespace {
@@ -153,6 +154,22 @@ Value keySchema(const KeyDescription& key) {
   return schema;
 }
 
+// For programs that label carom's tables: each column's unit, and how many imperial units make a metric one.
+Value unitsSchema() {
+  Value columns = parseJson(
+      R"({"t": "s", "time": "s", "vx": "m/s", "vy": "m/s", "vz": "m/s", "px": "px", "py": "px"})", nullptr);
+  for (const Kind* kind : allKinds()) {
+    for (const Column& column : kind->columns) setMember(columns, column.name, textValue(column.unit));
+  }
+  Value imperial = parseJson(
+      R"({"m": {"ft": 0, "in": 0}, "m/s": {"mph": 0}, "m/s^2": {"ft/s^2": 0}, "kg": {"oz": 0}})", nullptr);
+  for (Value& metric : imperial.items) {
+    for (Value& unit : metric.items)
+      unit.number = unitConversion(metric.key, unit.key).value_or(UnitConversion{})(1);
+  }
+  return objectOf({{"const", objectOf({{"columns", columns}, {"imperial", imperial}})}});
+}
+
 }  // namespace
 
 Value scenarioSchema() {
@@ -175,6 +192,7 @@ Value scenarioSchema() {
   }
   addMember(schema, "allOf", std::move(cases));
   addMember(schema, "definitions", std::move(definitions));
+  addMember(schema, "$defs", objectOf({{"units", unitsSchema()}}));
   return schema;
 }
 

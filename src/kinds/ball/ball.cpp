@@ -105,6 +105,7 @@ class BallModel final : public ShotModel {
     addObstacles(obstacles_, scenery);
     if (goalSettings_.present) scenery.fixed.push_back({"goal", "goal", Goal(goalSettings_).mesh()});
     addBall(ball_, scenery);
+    scenery.display.hasGoal = goalSettings_.present;
     return scenery;
   }
 

@@ -16,6 +16,7 @@ constexpr double kBracketWidth = 0.152;  // m
 struct League {
   double arc;         // m, from the ring's centre to the three-point line
   double corner;      // m, likewise to its straight sides
+  double lane;        // m, its width
   double ballRadius;  // m
   double ballMass;    // kg
 };
@@ -23,12 +24,20 @@ struct League {
 constexpr std::array<std::string_view, 5> kLeagueNames{"nba", "wnba", "ncaa", "ncaa_women", "fiba"};
 constexpr int kFiba = 4;
 constexpr std::array<League, 5> kLeagues{{
-    {23.75 * kFoot, 22 * kFoot, 0.1194, 0.6237},
-    {22.146 * kFoot, 22 * kFoot, 28.75 * kInch / (2 * kPi), 19 * kOunce},
-    {22.146 * kFoot, 21.656 * kFoot, 29.75 * kInch / (2 * kPi), 21 * kOunce},
-    {22.146 * kFoot, 21.656 * kFoot, 28.75 * kInch / (2 * kPi), 19 * kOunce},
-    {6.75, 6.6, 0.76 / (2 * kPi), 0.6},
+    {23.75 * kFoot, 22 * kFoot, 16 * kFoot, 0.1194, 0.6237},
+    {22.146 * kFoot, 22 * kFoot, 16 * kFoot, 28.75 * kInch / (2 * kPi), 19 * kOunce},
+    {22.146 * kFoot, 21.656 * kFoot, 12 * kFoot, 29.75 * kInch / (2 * kPi), 21 * kOunce},
+    {22.146 * kFoot, 21.656 * kFoot, 12 * kFoot, 28.75 * kInch / (2 * kPi), 19 * kOunce},
+    {6.75, 6.6, 4.9, 0.76 / (2 * kPi), 0.6},
 }};
+
+// The other lines, in m. Distances along the court are from the ring's centre.
+struct Lines {
+  double baseline, length, width, freeThrow, circle, targetWidth, targetHeight;
+};
+constexpr Lines kAmericanLines{63 * kInch, 94 * kFoot, 50 * kFoot, 13.75 * kFoot,
+                               6 * kFoot,  24 * kInch, 18 * kInch};
+constexpr Lines kFibaLines{1.575, 28, 15, 4.225, 1.8, 0.59, 0.45};
 
 void applyLeague(Court& court, BallSettings& ball) {
   ball.radius = kLeagues[court.league].ballRadius;
@@ -60,6 +69,52 @@ void forEachPart(const Court& court, Add add) {
                            {-board.offset, board.width / 2, board.top}));
   }
   add(kFloor, Plane{});
+}
+
+// On the floor, from `halfAngle` (rad) on one side of +x to the other.
+std::vector<Vec3> floorArc(double x, double radius, double halfAngle) {
+  std::vector<Vec3> points;
+  for (int i = -30; i <= 30; ++i) {
+    const SinCos turn = sinCos(halfAngle * i / 30);
+    points.emplace_back(x + radius * turn.cos, radius * turn.sin, 0);
+  }
+  return points;
+}
+
+// The outline that rises from the middle of its base by `up`, and reaches along y.
+std::vector<Vec3> rectangle(const Vec3& base, const Vec3& up, double width) {
+  const Vec3 side = kUnitY * (width / 2);
+  return {base - side, base + side, base + side + up, base - side + up, base - side};
+}
+
+std::vector<Scenery::Marking> markingsOf(const Court& court) {
+  const League& league = kLeagues[court.league];
+  const Lines& lines = court.league == kFiba ? kFibaLines : kAmericanLines;
+  const Vec3 end = kUnitX * -lines.baseline;
+  std::vector<Vec3> three =
+      floorArc(0, league.arc, arcTan2(league.corner, std::sqrt(square(league.arc) - square(league.corner))));
+  three.insert(three.begin(), end - kUnitY * league.corner);
+  three.push_back(end + kUnitY * league.corner);
+  std::vector<Scenery::Marking> markings{
+      {"floor", rectangle(end, kUnitX * (lines.length / 2), lines.width)},
+      {"floor", rectangle(end, kUnitX * lines.freeThrow - end, league.lane)},
+      {"floor", three},
+      {"floor", floorArc(lines.freeThrow, lines.circle, kPi / 2)}};
+  if (court.board.present) {
+    const Vec3 base{-court.board.offset, 0, court.hoop.height};
+    markings.push_back({"board", rectangle(base, kUnitZ * lines.targetHeight, lines.targetWidth)});
+  }
+  // Twelve cords wind down each way.
+  for (int cord = 0; cord < 24; ++cord) {
+    std::vector<Vec3>& knots = markings.emplace_back(Scenery::Marking{"net", {}}).points;
+    for (const double taper : {1.0, 0.8, 0.66, 0.6, 0.58}) {
+      const auto row = static_cast<double>(knots.size());
+      const SinCos turn = sinCosDeg(30 * cord + (cord < 12 ? 15 : -15) * row);
+      knots.push_back(kUnitZ * court.hoop.height +
+                      court.hoop.innerRadius * Vec3{taper * turn.cos, taper * turn.sin, -0.45 * row});
+    }
+  }
+  return markings;
 }
 
 }  // namespace
@@ -116,6 +171,7 @@ void addCourt(const Court& court, Scenery& scenery) {
   forEachPart(court, [&](int surface, const Shape& shape) {
     scenery.fixed.push_back({names[surface], names[surface], shape});
   });
+  scenery.markings = markingsOf(court);
 }
 
 }  // namespace carom::basketball

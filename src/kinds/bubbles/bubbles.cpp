@@ -32,6 +32,11 @@ class BubblesModel final : public Model {
     for (std::uint32_t i = 0, count = settings_.released(); i < count; ++i) {
       scenery.bodies.push_back({bodyName(i), "ball", Sphere{{}, radius}});
     }
+    scenery.display = {.view = "top",
+                       .scoreEvent = "trap",
+                       .scoreName = "trapped",
+                       .topSpeed = settings_.speedLimits.y,
+                       .liveSpeed = true};
     return scenery;
   }
 

@@ -39,6 +39,11 @@ class GunModel final : public Model {
     for (std::size_t i = 0; i < links.size(); ++i) {
       scenery.bodies.push_back({std::string(kLinkNames[i]), "gun", links[i]});
     }
+    scenery.display = {.view = "oblique",
+                       .scoreEvent = "hit",
+                       .scoreName = "hits",
+                       .pointer = std::string(kLinkNames.back()),
+                       .topSpeed = settings_.muzzleSpeed.value_or(0)};
     if (!settings_.muzzleSpeed) return scenery;
     volley_.fire();
     for (std::size_t i = 0; i < volley_.shots(); ++i) {

@@ -99,6 +99,12 @@ class KartModel final : public Model {
     for (const Sphere& sphere : pickupSpheres(p_))
       scenery.fixed.push_back({pickupName(index++), "pickup", sphere});
     scenery.bodies.push_back({"kart", "kart", Box{{}, p_.size / 2.0}});
+    scenery.display = {.view = "top",
+                       .scoreEvent = "pickup",
+                       .scoreName = "pickups",
+                       .pointer = "kart",
+                       .topSpeed = p_.handling.maxSpeed,
+                       .liveSpeed = true};
     return scenery;
   }
 

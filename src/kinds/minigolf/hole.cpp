@@ -166,6 +166,9 @@ Scenery sceneryOf(const Settings& settings, const Hole& hole) {
   addPart("cup", std::move(mouth));
   addObstacles(settings.obstacles, scenery);
   addBall(settings.ball, scenery);
+  const double topSpeed =
+      settings.strokes.empty() ? settings.maxSpeed : settings.strokes[0].maxSpeed.value_or(settings.maxSpeed);
+  scenery.display = {.view = "top", .scoreEvent = "stroke", .scoreName = "strokes", .topSpeed = topSpeed};
   return scenery;
 }
 
