@@ -8,6 +8,7 @@
 
 #include "results/columns.hpp"
 #include "results/record_rows.hpp"
+#include "tables/table_sink.hpp"
 
 namespace carom {
 namespace {
@@ -61,10 +62,12 @@ class BlockLines {
   BlockLines(std::uint64_t firstRun, const TakeLines& take, AwaitTurn awaitTurn)
       : place_{firstRun}, take_(take), awaitTurn_(std::move(awaitTurn)) {}
 
-  void add(GoldenTable table, std::string_view row, const Digests* digests = nullptr) {
+  void add(GoldenTable table, const ColumnBlock& rows, std::size_t row, const Digests* digests = nullptr) {
     const std::size_t start = text_.size();
     text_.append(kRowTags[table]) += ' ';
-    appendOnOneLine(text_, row);
+    encoder_.clear();
+    encodeRow(rows, row, encoder_);
+    appendOnOneLine(text_, encoder_.block());
     if (digests != nullptr) appendDigests(text_, *digests);
     sealLine(text_, start, place_);
     if (table == kOutcomes) place_ = {place_.run + 1};
@@ -80,6 +83,7 @@ class BlockLines {
 
  private:
   std::string text_;
+  RowEncoder encoder_{TableLayout()};
   LinePlace place_;
   const TakeLines& take_;
   AwaitTurn awaitTurn_;
@@ -88,40 +92,27 @@ class BlockLines {
 class DetailSink final : public RecordSink {
  public:
   DetailSink(GoldenTable table, const Plan& plan, BlockLines& lines)
-      : RecordSink(table == kFrames, table == kEvents), withPixels_(plan.hasCamera), lines_(lines) {}
+      : RecordSink(table == kFrames, table == kEvents), row_(wantsFrames ? frameSchema(plan) : eventSchema()), lines_(lines) {}
 
   void frame(std::uint64_t run, const Frame& frame, const Vec2& pixel) override {
-    encodeFrame(run, frame, withPixels_ ? &pixel : nullptr, row_);
+    addFrame(run, frame, pixel, row_);
     passOn(kFrames);
   }
 
   void event(std::uint64_t run, const Event& event) override {
-    encodeEvent(run, event, row_);
+    addEvent(run, event, row_);
     passOn(kEvents);
   }
 
  private:
   void passOn(GoldenTable table) {
-    lines_.add(table, row_.block());
+    lines_.add(table, row_, 0);
     row_.clear();
   }
 
-  bool withPixels_;
+  ColumnBlock row_;
   BlockLines& lines_;
-  RowEncoder row_{TableLayout()};
 };
-
-// Removes the first row from rows of CSV. A line end inside quotes does not end one.
-std::string_view takeRow(std::string_view& rows) {
-  std::size_t end = rows.find('\n');
-  if (rows.substr(0, end).find('"') != rows.npos) {
-    bool quoted = false;
-    for (end = 0; quoted || rows[end] != '\n'; ++end) quoted = quoted != (rows[end] == '"');
-  }
-  const std::string_view row = rows.substr(0, end);
-  rows.remove_prefix(end + 1);
-  return row;
-}
 
 class GoldenRows {
  public:
@@ -148,11 +139,8 @@ class GoldenRows {
  private:
   void addOutcomes(Worker& worker, RunRange range, BlockLines& lines) const {
     DigestSink digests(range, range.begin < kRunsWithFrameDigests);
-    RowEncoder encoder({.columns = namesOf(columns_)});
-    encodeOutcomes(plan_, columns_, worker.simulate(range, true, &digests), encoder);
-    std::string_view rows = encoder.block();
-    for (std::uint64_t run = range.begin; run < range.end; ++run)
-      lines.add(kOutcomes, takeRow(rows), &digests.of(run));
+    const ColumnBlock rows = outcomeBlock(plan_, columns_, worker.simulate(range, true, &digests));
+    for (std::size_t i = 0; i < rows.rows(); ++i) lines.add(kOutcomes, rows, i, &digests.of(range.begin + i));
   }
 
   const Plan& plan_;
@@ -168,7 +156,7 @@ GoldenHeader goldenHeader(const Plan& plan, std::uint64_t detail) {
           kind.engine.revision,
           std::string(kind.name),
           detail,
-          {joinNames(eventColumns()), joinNames(frameColumns(plan.hasCamera)),
+          {joinNames(namesOf(eventSchema())), joinNames(namesOf(frameSchema(plan))),
            joinNames(namesOf(outcomeColumns(plan)))}};
 }
 

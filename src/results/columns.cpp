@@ -18,7 +18,7 @@ using Source = OutcomeColumn::Source;
 // The user's columns give way to the program's, in the outcomes and in the summary, and kept ones to paths.
 // Case makes no difference, as it makes none to those who read the table.
 void makeDistinct(const Plan& plan, std::vector<OutcomeColumn>& columns) {
-  const std::vector<std::string> counts = countColumns(plan.kind());
+  const std::vector<std::string> counts = namesOf(countSchema(plan.kind()));
   std::set<std::string> taken{"row", "sample", std::string(kPartColumn)};
   taken.insert(counts.begin(), counts.end());
   for (const OutcomeColumn& column : columns) {
@@ -33,62 +33,94 @@ void makeDistinct(const Plan& plan, std::vector<OutcomeColumn>& columns) {
   }
 }
 
-void encodeValue(const Value& value, RowEncoder& row) {
+CellType typeOf(const Variable& variable) {
+  const bool number = variable.numeric && (variable.fallback.type == Value::Type::Null ||
+                                           variable.fallback.type == Value::Type::Number);
+  return number ? CellType::Exact : CellType::Mixed;
+}
+
+CellType typeOf(const Column& column) {
+  if (column.type == ColumnType::Text) return CellType::Text;
+  return column.type == ColumnType::Count ? CellType::Integer : CellType::Measured;
+}
+
+void addValue(const Value& value, BlockColumn& cells) {
   switch (value.type) {
     case Value::Type::Null:
-      return row.absent();
+      return cells.addEmpty();
     case Value::Type::Flag:
-      return row.flag(value.flag);
+      return cells.add(Word{CellType::Flag, "", value.flag ? 1.0 : 0.0});
     case Value::Type::Number:
-      return row.exact(value.number);
+      return holdsWords(cells.type) ? cells.add(Word{CellType::Exact, "", value.number})
+                                    : cells.add(value.number);
     case Value::Type::Text:
-      return row.text(value.text);
+      return cells.add(value.text);
     default:
-      return row.text(formatJsonLine(value));
+      return cells.add(formatJsonLine(value));
   }
 }
 
-void encodeOwn(const Column& column, double value, const Outcome& outcome, RowEncoder& row) {
-  if (outcome.result == Outcome::kInvalid) return row.absent();
-  if (column.type == ColumnType::Text) return row.text(outcome.text);
-  if (column.type == ColumnType::Measured) return row.measured(value);
-  return std::abs(value) < 1e18 ? row.integer(static_cast<std::int64_t>(value)) : row.absent();
+// The samples of one combination share its cell.
+void fillInput(const Plan& plan, const OutcomeColumn& column, RunRange range, BlockColumn& cells) {
+  Places places = plan.placesOf(range.begin / plan.samples);
+  std::uint64_t end = range.begin - range.begin % plan.samples;
+  for (; end < range.end; plan.advance(places)) {
+    end += plan.samples;
+    addInput(plan, column, places, cells);
+    cells.values.resize(std::min(end, range.end) - range.begin, double{cells.values.back()});
+  }
 }
 
-void encodeResult(const Kind& kind, const OutcomeColumn& column, const Outcome& outcome, RowEncoder& row) {
-  const bool valid = outcome.result != Outcome::kInvalid;
+void fillOutput(const Plan& plan, const OutcomeColumn& column, const Block& block, BlockColumn& cells) {
+  const auto fill = [&](const auto& cellOf) {
+    for (std::size_t i = 0; i < block.outcomes.size(); ++i) cells.add(cellOf(i, block.outcomes[i]));
+  };
+  const auto valid = [](const Outcome& outcome) { return outcome.result != Outcome::kInvalid; };
+  const Kind& kind = plan.kind();
+  const std::uint64_t first = block.range.begin;
   switch (column.source) {
+    case Source::Run:
+      return fill([&](std::size_t i, auto&) { return static_cast<double>(first + i); });
+    case Source::Sample:
+      return fill([&](std::size_t i, auto&) { return static_cast<double>((first + i) % plan.samples); });
+    case Source::Draw:
+      return fill([&](std::size_t i, auto&) { return block.draws[i * plan.noise.size() + column.index]; });
     case Source::Made:
-      return row.flag(valid && outcome.result < kind.madeResults);
+      return fill([&](auto, auto& run) { return valid(run) && run.result < kind.madeResults ? 1.0 : 0.0; });
     case Source::Result:
-      return row.text(valid ? kind.results[outcome.result] : "invalid");
+      cells.words.push_back({CellType::Text, "invalid"});
+      for (const std::string_view word : kind.results) cells.words.push_back({CellType::Text, std::string(word)});
+      return fill([](auto, auto& run) { return static_cast<double>(run.result - Outcome::kInvalid); });
     case Source::Time:
-      return row.measured(valid ? outcome.time : kAbsent);
+      return fill([&](auto, auto& run) { return valid(run) ? run.time : kAbsent; });
     default:
-      return encodeOwn(kind.columns[column.index], outcome.own[column.index], outcome, row);
+      if (column.type == CellType::Text)
+        return fill([&](auto, auto& run) { return valid(run) ? run.text : std::string_view(); });
+      return fill([&](auto, auto& run) { return valid(run) ? run.own[column.index] : kAbsent; });
   }
 }
 
 }  // namespace
 
 std::vector<OutcomeColumn> outcomeColumns(const Plan& plan) {
-  std::vector<OutcomeColumn> columns{{"run", Source::Run}};
-  if (plan.table()) columns.push_back({"row", Source::Row});
-  if (plan.samples > 1) columns.push_back({"sample", Source::Sample});
+  std::vector<OutcomeColumn> columns{{"run"}};
+  if (plan.table()) columns.push_back({"row", CellType::Integer, Source::Row});
+  if (plan.samples > 1) columns.push_back({"sample", CellType::Integer, Source::Sample});
   for (std::size_t a = 0; a < plan.axes.size() && plan.axes[a].role != Axis::Role::Free; ++a) {
     const Axis& axis = plan.axes[a];
     for (std::size_t i = 0; i < axis.kept.size(); ++i)
-      columns.push_back({axis.kept[i].name, Source::Kept, i, a});
-    for (std::size_t i = 0; i < axis.variables.size(); ++i) {
-      columns.push_back({axis.variables[i].path, Source::Variable, i, a});
-    }
+      columns.push_back({axis.kept[i].name, CellType::Copied, Source::Kept, i, a});
+    for (std::size_t i = 0; i < axis.variables.size(); ++i)
+      columns.push_back({axis.variables[i].path, typeOf(axis.variables[i]), Source::Variable, i, a});
   }
-  for (std::size_t i = 0; i < plan.noise.size(); ++i) {
-    columns.push_back({"noise." + plan.noise[i].path, Source::Draw, i});
-  }
-  columns.insert(columns.end(), {{"made", Source::Made}, {"result", Source::Result}, {"time", Source::Time}});
+  for (std::size_t i = 0; i < plan.noise.size(); ++i)
+    columns.push_back({"noise." + plan.noise[i].path, CellType::Measured, Source::Draw, i});
+  columns.push_back({"made", CellType::Flag, Source::Made});
+  columns.push_back({"result", CellType::Text, Source::Result});
+  columns.push_back({"time", CellType::Measured, Source::Time});
   for (std::size_t i = 0; i < plan.kind().columns.size(); ++i) {
-    columns.push_back({std::string(plan.kind().columns[i].name), Source::Own, i});
+    const Column& own = plan.kind().columns[i];
+    columns.push_back({std::string(own.name), typeOf(own), Source::Own, i});
   }
   makeDistinct(plan, columns);
   return columns;
@@ -122,46 +154,32 @@ std::vector<OutcomeColumn> pickColumns(const std::vector<OutcomeColumn>& columns
   return picked;
 }
 
-std::vector<std::string> namesOf(const std::vector<OutcomeColumn>& columns) {
-  std::vector<std::string> names;
-  names.reserve(columns.size());
-  for (const OutcomeColumn& column : columns) names.push_back(column.name);
-  return names;
+TableSchema schemaOf(const std::vector<OutcomeColumn>& columns) {
+  TableSchema schema;
+  for (const OutcomeColumn& column : columns) schema.push_back({column.name, column.type});
+  return schema;
 }
 
-void encodeInput(const Plan& plan, const OutcomeColumn& column, const Places& places, RowEncoder& row) {
+void addInput(const Plan& plan, const OutcomeColumn& column, const Places& places, BlockColumn& cells) {
   const Axis& axis = plan.axes[column.axis];
   const std::uint32_t at = places[column.axis];
-  if (column.source == Source::Row) return row.integer(at);
-  if (column.source == Source::Kept) return row.copied(axis.kept[column.index].text(at));
+  if (column.source == Source::Row) return cells.add(at);
+  if (column.source == Source::Kept) return cells.add(axis.kept[column.index].text(at));
   const Variable& variable = axis.variables[column.index];
-  if (!variable.has(at)) return encodeValue(variable.fallback, row);
-  return variable.numeric ? row.exact(variable.number(at))
-                          : encodeValue(variable.values[variable.choices[at]], row);
+  if (!variable.has(at)) return addValue(variable.fallback, cells);
+  if (!holdsWords(cells.type)) return cells.add(variable.number(at));
+  addValue(variable.numeric ? numberValue(variable.number(at)) : variable.values[variable.choices[at]], cells);
 }
 
-void encodeOutcomes(const Plan& plan, const std::vector<OutcomeColumn>& columns, const Block& block,
-                    RowEncoder& rows) {
-  Places places = plan.placesOf(block.range.begin / plan.samples);
-  std::uint64_t sample = block.range.begin % plan.samples;
-  for (std::size_t i = 0; i < block.outcomes.size(); ++i) {
-    for (const OutcomeColumn& column : columns) {
-      if (column.source == Source::Run || column.source == Source::Sample) {
-        rows.integer(
-            static_cast<std::int64_t>(column.source == Source::Run ? block.range.begin + i : sample));
-      } else if (column.source == Source::Draw) {
-        rows.measured(block.draws[i * plan.noise.size() + column.index]);
-      } else if (column.isInput()) {
-        encodeInput(plan, column, places, rows);
-      } else {
-        encodeResult(plan.kind(), column, block.outcomes[i], rows);
-      }
-    }
-    rows.endRow();
-    if (++sample < plan.samples) continue;
-    sample = 0;
-    plan.advance(places);
+ColumnBlock outcomeBlock(const Plan& plan, const std::vector<OutcomeColumn>& columns, const Block& block) {
+  ColumnBlock rows(schemaOf(columns));
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    BlockColumn& cells = rows.columns[i];
+    cells.values.reserve(block.range.size());
+    columns[i].isInput() ? fillInput(plan, columns[i], block.range, cells)
+                         : fillOutput(plan, columns[i], block, cells);
   }
+  return rows;
 }
 
 }  // namespace carom

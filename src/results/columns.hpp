@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runner/worker.hpp"
-#include "tables/table_writer.hpp"
+#include "tables/column_block.hpp"
 
 namespace carom {
 
@@ -15,6 +15,7 @@ struct OutcomeColumn {
   enum class Source { Run, Row, Sample, Kept, Variable, Draw, Made, Result, Time, Own };
 
   std::string name;
+  CellType type = CellType::Integer;
   Source source = Source::Run;
   std::size_t index = 0;  // among the kept columns, the axis's variables, the noises or the kind's columns
   std::size_t axis = 0;
@@ -32,13 +33,12 @@ std::vector<OutcomeColumn> outcomeColumns(const Plan& plan);
 std::vector<OutcomeColumn> pickColumns(const std::vector<OutcomeColumn>& columns,
                                        const std::vector<std::string>& names, std::string_view flag);
 
-std::vector<std::string> namesOf(const std::vector<OutcomeColumn>& columns);
+TableSchema schemaOf(const std::vector<OutcomeColumn>& columns);
 
-// Writes the cell of a column that isInput().
-void encodeInput(const Plan& plan, const OutcomeColumn& column, const Places& places, RowEncoder& row);
+// Adds the cell of a column that isInput().
+void addInput(const Plan& plan, const OutcomeColumn& column, const Places& places, BlockColumn& cells);
 
-// Writes one row for each run.
-void encodeOutcomes(const Plan& plan, const std::vector<OutcomeColumn>& columns, const Block& block,
-                    RowEncoder& rows);
+// One row for each run.
+ColumnBlock outcomeBlock(const Plan& plan, const std::vector<OutcomeColumn>& columns, const Block& block);
 
 }  // namespace carom

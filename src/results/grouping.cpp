@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "tables/table_sink.hpp"
+
 namespace carom {
 
 Grouping::Grouping(const Plan& plan, const std::vector<std::string>& by, bool wanted)
@@ -50,12 +52,12 @@ Grouping::Digit Grouping::classify(std::size_t axis) const {
 
   Digit digit{axis, 0};
   std::unordered_map<std::string, std::uint32_t> known;
-  RowEncoder cells(TableLayout{});
-  Places places(plan_.axes.size());
-  for (; places[axis] < along.size; ++places[axis]) {
-    for (const OutcomeColumn& column : chosen) encodeInput(plan_, column, places, cells);
-    cells.endRow();
-    digit.classes.push_back(known.try_emplace(cells.take(), known.size()).first->second);
+  RowEncoder text(TableLayout{});
+  ColumnBlock cells(schemaOf(chosen));
+  for (Places places(plan_.axes.size()); places[axis] < along.size; ++places[axis], cells.clear()) {
+    for (std::size_t i = 0; i < chosen.size(); ++i) addInput(plan_, chosen[i], places, cells.columns[i]);
+    encodeRow(cells, 0, text);
+    digit.classes.push_back(known.try_emplace(text.take(), known.size()).first->second);
   }
   digit.count = known.size();
   return digit;

@@ -3,51 +3,42 @@
 namespace carom {
 namespace {
 
-void encodeVector(const Vec3& vector, RowEncoder& row) {
-  row.measured(vector.x);
-  row.measured(vector.y);
-  row.measured(vector.z);
+void addMeasured(TableSchema& schema, std::initializer_list<const char*> names) {
+  for (const char* name : names) schema.push_back({name});
+}
+
+template <class... Cells>
+void addCells(BlockColumn* column, const Cells&... cells) {
+  ((column++)->add(cells), ...);
 }
 
 }  // namespace
 
-std::vector<std::string> frameColumns(bool withPixels) {
-  std::vector<std::string> names{"run", "t",  "body", "x",  "y",  "z",  "vx", "vy",
-                                 "vz",  "qw", "qx",   "qy", "qz", "wx", "wy", "wz"};
-  if (withPixels) names.insert(names.end(), {"px", "py"});
-  return names;
+TableSchema frameSchema(const Plan& plan) {
+  TableSchema schema{{"run", CellType::Integer}, {"t"}, {"body", CellType::Text}};
+  addMeasured(schema, {"x", "y", "z", "vx", "vy", "vz", "qw", "qx", "qy", "qz", "wx", "wy", "wz"});
+  if (plan.hasCamera) addMeasured(schema, {"px", "py"});
+  return schema;
 }
 
-std::vector<std::string> eventColumns() {
-  return {"run", "t", "event", "body", "other", "x", "y", "z", "speed", "nx", "ny", "nz"};
+TableSchema eventSchema() {
+  TableSchema schema{{"run", CellType::Integer}, {"t"}};
+  for (const char* name : {"event", "body", "other"}) schema.push_back({name, CellType::Text});
+  addMeasured(schema, {"x", "y", "z", "speed", "nx", "ny", "nz"});
+  return schema;
 }
 
-void encodeFrame(std::uint64_t run, const Frame& frame, const Vec2* pixel, RowEncoder& row) {
-  row.integer(static_cast<std::int64_t>(run));
-  row.measured(frame.t);
-  row.text(frame.body);
-  encodeVector(frame.position, row);
-  encodeVector(frame.velocity, row);
-  row.measured(frame.orientation.w);
-  encodeVector({frame.orientation.x, frame.orientation.y, frame.orientation.z}, row);
-  encodeVector(frame.spin, row);
-  if (pixel) {
-    row.measured(pixel->x);
-    row.measured(pixel->y);
-  }
-  row.endRow();
+void addFrame(std::uint64_t run, const Frame& f, const Vec2& pixel, ColumnBlock& block) {
+  constexpr std::size_t kPixelColumn = 16;
+  addCells(block.columns.data(), static_cast<double>(run), f.t, f.body, f.position.x, f.position.y,
+           f.position.z, f.velocity.x, f.velocity.y, f.velocity.z, f.orientation.w, f.orientation.x,
+           f.orientation.y, f.orientation.z, f.spin.x, f.spin.y, f.spin.z);
+  if (block.columns.size() > kPixelColumn) addCells(&block.columns[kPixelColumn], pixel.x, pixel.y);
 }
 
-void encodeEvent(std::uint64_t run, const Event& event, RowEncoder& row) {
-  row.integer(static_cast<std::int64_t>(run));
-  row.measured(event.t);
-  row.text(event.event);
-  row.text(event.body);
-  row.text(event.other);
-  encodeVector(event.position, row);
-  row.measured(event.speed);
-  encodeVector(event.normal, row);
-  row.endRow();
+void addEvent(std::uint64_t run, const Event& e, ColumnBlock& block) {
+  addCells(block.columns.data(), static_cast<double>(run), e.t, e.event, e.body, e.other, e.position.x,
+           e.position.y, e.position.z, e.speed, e.normal.x, e.normal.y, e.normal.z);
 }
 
 }  // namespace carom

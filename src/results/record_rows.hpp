@@ -1,20 +1,16 @@
+// The frames and events tables.
 #pragma once
-// The rows of the frames and events tables.
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
-#include "model/records.hpp"
-#include "tables/table_writer.hpp"
+#include "plan/plan.hpp"
+#include "tables/column_block.hpp"
 
 namespace carom {
 
-std::vector<std::string> frameColumns(bool withPixels);
-std::vector<std::string> eventColumns();
+TableSchema frameSchema(const Plan& plan);
+TableSchema eventSchema();
 
-// `pixel` is null if the table has no columns for it.
-void encodeFrame(std::uint64_t run, const Frame& frame, const Vec2* pixel, RowEncoder& row);
-void encodeEvent(std::uint64_t run, const Event& event, RowEncoder& row);
+// Each adds a row to a block of that schema.
+void addFrame(std::uint64_t run, const Frame& frame, const Vec2& pixel, ColumnBlock& block);
+void addEvent(std::uint64_t run, const Event& event, ColumnBlock& block);
 
 }  // namespace carom

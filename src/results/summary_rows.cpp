@@ -4,24 +4,24 @@
 
 namespace carom {
 
-std::vector<std::string> countColumns(const Kind& kind) {
-  std::vector<std::string> names{"runs", "made", "missed", "rate", "rate_low", "rate_high"};
-  if (findColumn(kind, "points")) names.emplace_back("points");
-  names.insert(names.end(), kind.results.begin(), kind.results.end());
-  names.emplace_back("invalid");
-  return names;
+TableSchema countSchema(const Kind& kind) {
+  TableSchema schema;
+  const auto count = [&schema](std::string_view name) { schema.push_back({std::string(name), CellType::Integer}); };
+  for (const char* name : {"runs", "made", "missed"}) count(name);
+  schema.insert(schema.end(), {{"rate"}, {"rate_low"}, {"rate_high"}});
+  if (findColumn(kind, "points")) count("points");
+  for (const std::string_view result : kind.results) count(result);
+  count("invalid");
+  return schema;
 }
 
-void encodeCounts(const Kind& kind, const Tally& tally, RowEncoder& row) {
-  const auto count = [&row](std::uint64_t value) { row.integer(static_cast<std::int64_t>(value)); };
-  count(tally.runs());
-  count(tally.made(kind));
-  count(tally.missed(kind));
+void addCounts(const Kind& kind, const Tally& tally, BlockColumn* columns) {
+  const auto add = [&columns](auto... values) { ((columns++)->add(static_cast<double>(values)), ...); };
   const Rate rate = tally.rate(kind);
-  for (const double value : {rate.value, rate.low, rate.high}) row.measured(value);
-  if (findColumn(kind, "points")) count(tally.points);
-  for (std::size_t i = 0; i < kind.results.size(); ++i) count(tally.results[i]);
-  count(tally.invalid);
+  add(tally.runs(), tally.made(kind), tally.missed(kind), rate.value, rate.low, rate.high);
+  if (findColumn(kind, "points")) add(tally.points);
+  for (std::size_t i = 0; i < kind.results.size(); ++i) add(tally.results[i]);
+  add(tally.invalid);
 }
 
 Tally decodeCounts(const Kind& kind, std::span<const std::string_view> cells) {

@@ -8,15 +8,15 @@
 #include <vector>
 
 #include "runner/tally.hpp"
-#include "tables/table_writer.hpp"
+#include "tables/column_block.hpp"
 
 namespace carom {
 
 inline constexpr std::size_t kMaxOpenGroups = 4'000'000;
 
 // The columns that follow a group's own.
-std::vector<std::string> countColumns(const Kind& kind);
-void encodeCounts(const Kind& kind, const Tally& tally, RowEncoder& row);
+TableSchema countSchema(const Kind& kind);
+void addCounts(const Kind& kind, const Tally& tally, BlockColumn* columns);
 
 // The reverse, from the text of those cells.
 Tally decodeCounts(const Kind& kind, std::span<const std::string_view> cells);

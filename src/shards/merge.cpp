@@ -9,6 +9,7 @@
 #include "results/summary_rows.hpp"
 #include "scenario/values.hpp"
 #include "shards/part_file.hpp"
+#include "tables/table_sink.hpp"
 
 namespace carom {
 namespace {
@@ -95,8 +96,9 @@ class SummaryMerger {
         kind_(requireKind(
             placed(textValue(label_.kind), std::make_shared<const std::string>(first.name()), 0))),
         table_(table),
-        counts_(countColumns(kind_).size()),
-        encoder_({label_.format, countColumns(kind_), label_.digits}),
+        counts_(countSchema(kind_).size()),
+        row_(countSchema(kind_)),
+        encoder_({label_.format, namesOf(countSchema(kind_)), label_.digits}),
         totals_(label_.inOrder, [this](const Group& group) { write(group); }) {}
 
   void add(std::string_view cells) {
@@ -115,8 +117,9 @@ class SummaryMerger {
 
  private:
   void write(const Group& group) {
-    encodeCounts(kind_, group.tally, encoder_);
-    encoder_.endRow();
+    row_.clear();
+    addCounts(kind_, group.tally, row_.columns.data());
+    encodeRow(row_, 0, encoder_);
     std::string_view counts = encoder_.block();
     counts.remove_prefix(label_.format == TableFormat::Csv ? 0 : counts.find('{') + 1);
     const std::string name = *names_.at(group.id);
@@ -130,6 +133,7 @@ class SummaryMerger {
   const Kind& kind_;
   MergedTable& table_;
   std::vector<std::string_view> counts_;
+  ColumnBlock row_;
   RowEncoder encoder_;
   GroupTotals totals_;
   std::unordered_map<std::string, std::uint64_t>

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "results/columns.hpp"
-#include "shards/table_output.hpp"
 #include "solve/best.hpp"
 #include "solve/intervals.hpp"
 
@@ -32,30 +31,27 @@ std::vector<OutcomeColumn> inputColumns(const Plan& plan) {
 }
 
 // A kept column gives way to an answer's column of the same name.
-TableLayout withColumns(TableLayout layout, const std::vector<OutcomeColumn>& inputs,
-                        const Question& question) {
+TableSchema answerSchema(const std::vector<OutcomeColumn>& inputs, const Question& question) {
   std::vector<std::string> own{"from", "to"};
   if (question.best) {
     own.clear();
     for (const Range& range : question.ranges) own.push_back(range.path());
     own.insert(own.end(), {"rate", "rate_low", "rate_high"});
   }
-  std::vector<std::string>& names = layout.columns;
-  names = namesOf(inputs);
-  names.insert(names.end(), own.begin(), own.end());
-  for (std::string& name : std::span(names).first(inputs.size())) {
-    while (std::count(names.begin(), names.end(), name) > 1) name.insert(0, "table.");
+  TableSchema schema = schemaOf(inputs);
+  for (const std::string& name : own) schema.push_back({name});
+  for (ColumnSpec& input : std::span(schema).first(inputs.size())) {
+    while (std::ranges::count(schema, input.name, &ColumnSpec::name) > 1) input.name.insert(0, "table.");
   }
-  return layout;
+  return schema;
 }
 
 class AnswerTable {
  public:
-  AnswerTable(const Plan& plan, const Question& question, const std::string& path, TableLayout layout)
-      : plan_(plan),
-        question_(question),
-        inputs_(inputColumns(plan)),
-        output_(path, withColumns(std::move(layout), inputs_, question)) {}
+  AnswerTable(const Plan& plan, const Question& question, TableSink& sink)
+      : plan_(plan), question_(question), inputs_(inputColumns(plan)), schema_(answerSchema(inputs_, question)), sink_(sink) {
+    sink.begin(schema_);
+  }
 
   // Searches on the calling thread. What it returns writes the rows.
   Delivery answer(Prober& prober, Worker& worker, std::uint64_t combination) {
@@ -65,16 +61,15 @@ class AnswerTable {
     if (!prober.sawValidRun()) worker.validate(combination);
     const std::size_t found = answers.size();
     if (answers.empty() && !inputs_.empty()) answers.emplace_back();
-    RowEncoder rows = output_.encoder();
-    for (const std::vector<double>& cells : answers) {
-      for (const OutcomeColumn& column : inputs_)
-        encodeInput(plan_, column, plan_.placesOf(combination), rows);
-      for (const double cell : cells) rows.measured(cell);
-      rows.endRow();
+    ColumnBlock rows(schema_);
+    for (std::vector<double>& cells : answers) {
+      cells.resize(schema_.size() - inputs_.size(), kAbsent);
+      BlockColumn* column = rows.columns.data();
+      for (const OutcomeColumn& input : inputs_) addInput(plan_, input, plan_.placesOf(combination), *column++);
+      for (const double cell : cells) (column++)->add(cell);
     }
-    return [this, text = rows.take(), found, invalid, runs = prober.runs()] {
-      output_.write(text);
-      if (output_.file().isStream()) output_.file().flush();
+    return [this, write = sink_.take(rows), found, invalid, runs = prober.runs()] {
+      write();
       ++totals_.combinations;
       totals_.answered += found > 0;
       totals_.answers += found;
@@ -84,11 +79,6 @@ class AnswerTable {
   }
 
   const AnswerTotals& totals() const { return totals_; }
-
-  void commit() {
-    output_.finish();
-    output_.file().commit();
-  }
 
  private:
   std::vector<std::vector<double>> search(Prober& prober, std::uint64_t& invalid) const {
@@ -107,21 +97,22 @@ class AnswerTable {
   const Plan& plan_;
   const Question& question_;
   std::vector<OutcomeColumn> inputs_;
-  TableOutput output_;
+  TableSchema schema_;
+  TableSink& sink_;
   AnswerTotals totals_;
 };
 
 }  // namespace
 
 AnswerTotals writeAnswers(const Plan& plan, const Machine& machine, const Selection& runs,
-                          const Question& question, const std::string& path, TableLayout layout,
+                          const Question& question, TableSink& sink,
                           const Progress& progress) {
   const Selection combinations = combinationsOf(runs, plan.samples);
   const std::uint64_t count = countRuns(combinations);
   const std::uint64_t each =
       std::min(UINT64_MAX / count,
                question.best ? expectedRuns(plan, question.ranges.size(), question.steps) : question.steps);
-  AnswerTable table(plan, question, path, std::move(layout));
+  AnswerTable table(plan, question, sink);
   const auto report = [&](std::uint64_t underWay) {
     progress(table.totals().combinations * each + std::min(underWay, each), count * each);
   };
@@ -147,7 +138,6 @@ AnswerTotals writeAnswers(const Plan& plan, const Machine& machine, const Select
       }
     }
   }
-  table.commit();
   return table.totals();
 }
 

@@ -8,7 +8,7 @@
 
 #include "runner/runner.hpp"
 #include "solve/range.hpp"
-#include "tables/table_writer.hpp"
+#include "tables/table_sink.hpp"
 
 namespace carom::solve {
 
@@ -31,9 +31,9 @@ struct AnswerTotals {
 // Called one at a time. Both are estimates, in runs, and `total` stays the same.
 using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
-// Answers for each combination that has a selected run. `layout` needs no columns. Throws InputError.
+// Answers for each combination that has a selected run. Throws InputError.
 AnswerTotals writeAnswers(const Plan& plan, const Machine& machine, const Selection& runs,
-                          const Question& question, const std::string& path, TableLayout layout,
+                          const Question& question, TableSink& sink,
                           const Progress& progress);
 
 }  // namespace carom::solve

@@ -1,0 +1,44 @@
+#include "shards/part_output.hpp"
+
+#include <fmt/core.h>
+
+#include "scenario/values.hpp"
+
+namespace carom {
+
+void PartOutput::begin(const TableSchema& schema) {
+  TableFile::begin(schema);
+  label_.format = layout_.format;
+  label_.digits = layout_.digits;
+  label_.batch = Digest().add(fmt::format("{} {}", label_.batch, joinText(layout_.columns))).value();
+  layout_.columns.emplace_back(kPartColumn);
+}
+
+// Any row may turn out to be the last, so its last cell waits for the next one.
+void PartOutput::addRows(std::string_view rows) {
+  if (writer_) put(emptyCellEnding());
+  digest_.add(rows);
+  put(rows.substr(0, rows.size() - emptyCellEnding().size()));
+}
+
+void PartOutput::finish() {
+  label_.rows = digest_.value();
+  const bool csv = layout_.format == TableFormat::Csv;
+  if (writer_) {
+    put(csv ? label_.text() + "\n" : fmt::format("\"{}\"{}", label_.text(), emptyCellEnding().substr(4)));
+  } else if (csv) {
+    layout_.columns.back() = label_.text();
+  } else {
+    RowEncoder row({layout_.format, {std::string(kPartColumn)}});
+    row.text(label_.text());
+    row.endRow();
+    put(row.block());
+  }
+  TableFile::finish();
+}
+
+std::string_view PartOutput::emptyCellEnding() const {
+  return layout_.format == TableFormat::Csv ? "\n" : layout_.format == TableFormat::Json ? "null}" : "null}\n";
+}
+
+}  // namespace carom

@@ -1,0 +1,85 @@
+// Consecutive rows of a table, as typed columns. Every table is made of these, and becomes text last.
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace carom {
+
+enum class CellType {
+  Measured,  // a number that --digits may round
+  Exact,     // a number that is never rounded
+  Integer,
+  Flag,
+  Text,
+  Copied,  // a cell of a user's table: a number if it is spelt as one, and otherwise text
+  Mixed,   // of a column whose cells each have a type of their own
+};
+
+inline bool holdsWords(CellType type) { return type >= CellType::Text; }
+
+struct ColumnSpec {
+  std::string name;
+  CellType type = CellType::Measured;
+};
+using TableSchema = std::vector<ColumnSpec>;
+
+// The names of anything that has them.
+template <class Columns>
+std::vector<std::string> namesOf(const Columns& columns) {
+  std::vector<std::string> names;
+  names.reserve(columns.size());
+  for (const auto& column : columns) names.emplace_back(column.name);
+  return names;
+}
+
+struct Word {
+  CellType type = CellType::Text;
+  std::string text;
+  double number = 0;  // for the types that are not text
+};
+
+struct BlockColumn {
+  CellType type = CellType::Measured;
+  std::vector<double> values;  // not finite for an empty cell. Where it holdsWords(), indices into `words`
+  std::vector<Word> words;     // perhaps not all different
+
+  void add(double value) { values.push_back(value); }
+  void addEmpty() { add(std::numeric_limits<double>::quiet_NaN()); }
+  void add(Word word) {
+    add(static_cast<double>(words.size()));
+    words.push_back(std::move(word));
+  }
+  void add(std::string_view text) {
+    constexpr std::size_t kMostShared = 16;  // enough for the names of results, events and surfaces
+    if (text.empty()) return addEmpty();
+    for (std::size_t i = 0; i < words.size() && i < kMostShared; ++i) {
+      if (words[i].text == text) return add(static_cast<double>(i));
+    }
+    add(Word{type == CellType::Copied ? type : CellType::Text, std::string(text)});
+  }
+
+  bool isEmpty(std::size_t row) const { return !std::isfinite(values[row]); }
+  const Word& word(std::size_t row) const { return words[static_cast<std::size_t>(values[row])]; }
+};
+
+struct ColumnBlock {
+  explicit ColumnBlock(const TableSchema& schema) {
+    for (const ColumnSpec& column : schema) columns.push_back({column.type});
+  }
+
+  std::vector<BlockColumn> columns;
+
+  std::size_t rows() const { return columns.empty() ? 0 : columns[0].values.size(); }
+  void clear() {
+    for (BlockColumn& column : columns) {
+      column.values.clear();
+      column.words.clear();
+    }
+  }
+};
+
+}  // namespace carom
