@@ -7,22 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "api/options.hpp"
+
 namespace carom {
 
 inline constexpr int kDone = 0;
 inline constexpr int kDiffered = 1;  // or an expectation failed, or a search found nothing
 inline constexpr int kRefused = 2;
-
-// Stores one word of the command line. It may throw InputError.
-using Take = std::function<void(const std::string&)>;
-
-// Every flag may be repeated. Each use is taken in the order of the command line.
-struct Flag {
-  std::string names;  // "-o,--output"
-  std::string value;  // "FILE"; empty for a switch. Words joined by | are its only choices
-  std::string help;
-  Take take;
-};
 
 struct Argument {
   enum class Count { One, Optional, OneOrMore, Any };

@@ -17,7 +17,7 @@ Command dbCommand();
 Command exportCommand();
 
 Program describeProgram() {
-  Program program{"Headless, deterministic worker of shots and drives.", "carom " CAROM_VERSION};
+  Program program{"Headless, deterministic simulator of shots and drives.", "carom " CAROM_VERSION};
   program.examples = {
       "carom init basketball > shot.json",
       "carom run shot.json",

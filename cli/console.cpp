@@ -38,25 +38,37 @@ void overwrite(std::string_view text) { put(fmt::format("\r{:<72}\r", text)); }
 }  // namespace
 
 void printError(std::string_view message) {
+  console().endBar();
   put(usesColour() ? "carom: \x1b[1;31merror:\x1b[0m " : "carom: error: ");
   put(message);
   put("\n");
 }
 
-void printNote(std::string_view message) { put(fmt::format("{}\n", message)); }
-
-ProgressBar::ProgressBar(std::uint64_t total, bool wanted)
-    : total_(total), shown_(wanted && isatty(STDERR_FILENO)) {}
-
-ProgressBar::~ProgressBar() {
-  if (lastDrawn_ != start_) overwrite("");
+Console& console() {
+  static Console only;
+  return only;
 }
 
-void ProgressBar::update(std::uint64_t done) {
-  if (!shown_ || done == 0 || Clock::now() - lastDrawn_ < kRedrawTime) return;
+Flag Console::quietFlag(std::string help) { return switchFlag("-q,--quiet", std::move(help), quiet_); }
+
+void Console::willWriteRows(const std::string& path) { rowsOnScreen_ |= isStdout(path) && isatty(STDOUT_FILENO); }
+
+void Console::note(std::string_view message) {
+  endBar();
+  if (!quiet_ && !message.empty()) put(fmt::format("{}\n", message));
+}
+
+void Console::endBar() {
+  if (lastDrawn_ != start_) overwrite("");
+  lastDrawn_ = start_ = Clock::now();
+}
+
+void Console::progress(std::uint64_t done, std::uint64_t total) {
+  static const bool onTerminal = isatty(STDERR_FILENO);
+  if (!onTerminal || quiet_ || rowsOnScreen_ || done == 0 || Clock::now() - lastDrawn_ < kRedrawTime) return;
   lastDrawn_ = Clock::now();
   const double elapsed = std::chrono::duration<double>(lastDrawn_ - start_).count();
-  const double share = std::min(1.0, static_cast<double>(done) / static_cast<double>(total_));
+  const double share = std::min(1.0, static_cast<double>(done) / static_cast<double>(total));
   const std::string filled(static_cast<std::size_t>(share * kBarWidth), '#');
   overwrite(fmt::format("[{:.<{}}] {:3.0f}%  {:.0f}/s  {} left", filled, kBarWidth, share * 100,
                         static_cast<double>(done) / elapsed, duration(elapsed / share - elapsed)));

@@ -6,32 +6,45 @@
 #include <string>
 #include <string_view>
 
+#include "api/listener.hpp"
+#include "api/options.hpp"
 #include "support/counted.hpp"
 
 namespace carom {
 
-// Each prints one message and ends its line.
-void printError(std::string_view message);
-void printNote(std::string_view message);
-
-// A bar with an estimate of the time left. It shows only on a terminal, and only once the work has lasted
-// long enough to need it. It erases itself.
-class ProgressBar {
+// Prints notes, and a bar with an estimate of the time left. The bar shows only on a terminal, and only once
+// the work has lasted long enough to need it. It erases itself.
+class Console final : public Listener {
  public:
-  ProgressBar(std::uint64_t total, bool wanted);
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+  Console() = default;
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() override { endBar(); }
 
-  void update(std::uint64_t done);
+  Flag quietFlag(std::string help = "Print only errors to stderr");
+  bool quiet() const { return quiet_; }
+
+  // A bar would be torn up by rows scrolling past it.
+  void willWriteRows(const std::string& path);
+
+  void note(std::string_view message) override;
+  void progress(std::uint64_t done, std::uint64_t total) override;
+  void endBar();
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::uint64_t total_;
-  bool shown_;
+  bool quiet_ = false;
+  bool rowsOnScreen_ = false;
   Clock::time_point start_ = Clock::now();
   Clock::time_point lastDrawn_ = start_;
 };
+
+Console& console();
+
+// Prints the message on a line of its own.
+void printError(std::string_view message);
+
+inline bool isStdout(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
 
 }  // namespace carom

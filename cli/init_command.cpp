@@ -1,6 +1,7 @@
 #include <memory>
 
-#include "flags.hpp"
+#include "command.hpp"
+#include "console.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/values.hpp"
 #include "text/strings.hpp"
@@ -10,7 +11,6 @@ namespace {
 
 struct InitOptions {
   std::string kind;
-  bool quiet = false;
 };
 
 int printStarter(const InitOptions& options) {
@@ -26,7 +26,7 @@ Command initCommand() {
   const auto options = std::make_shared<InitOptions>();
   Command command{"init", "Print a scenario to start from"};
   command.arguments = {{"KIND", "Its kind", Argument::Count::One, storeIn(options->kind), kindNames()}};
-  command.flags = {quietFlag(options->quiet)};
+  command.flags = {console().quietFlag()};
   command.examples = {"carom init basketball > shot.json", "carom init minigolf | carom run -"};
   command.run = [options] { return printStarter(*options); };
   return command;

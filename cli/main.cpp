@@ -1,15 +1,21 @@
+#include <csignal>
 #include <exception>
 #include <new>
 
 #include "command.hpp"
 #include "console.hpp"
+#include "tables/output_file.hpp"
+#include "tables/temporary_files.hpp"
 
 int main(int argc, char** argv) {
   using namespace carom;
+  watchEndingSignals();
   try {
     const Program program = describeProgram();
     const Command* command = parseCommandLine(program, argc, argv);
     return command ? command->run() : kDone;
+  } catch (const ClosedPipe&) {
+    endBySignal(SIGPIPE);
   } catch (const std::bad_alloc&) {
     printError("out of memory");
   } catch (const std::exception& error) {

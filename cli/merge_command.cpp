@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "command.hpp"
 #include "console.hpp"
-#include "flags.hpp"
 #include "shards/merge.hpp"
 
 namespace carom {
@@ -12,13 +12,11 @@ namespace {
 struct MergeOptions {
   std::vector<std::string> parts;
   std::string output = "-";
-  bool quiet = false;
 };
 
 int merge(const MergeOptions& options) {
   const std::uint64_t rows = mergeParts(options.parts, options.output);
-  if (!options.quiet)
-    printNote(fmt::format("merged {} into {}", counted(options.parts.size(), "part"), counted(rows, "row")));
+  console().note(fmt::format("merged {} into {}", counted(options.parts.size(), "part"), counted(rows, "row")));
   return kDone;
 }
 
@@ -31,7 +29,7 @@ Command mergeCommand() {
                         appendTo(options->parts)}};
   command.flags = {
       fileFlag("-o,--output", "The whole table, in the parts' format (default: stdout)", options->output),
-      quietFlag(options->quiet)};
+      console().quietFlag()};
   command.examples = {
       "carom run shot.json --samples 1000000 --shard 1/2 -o part-1.csv",
       "carom run shot.json --samples 1000000 --shard 2/2 -o part-2.csv",

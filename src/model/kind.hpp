@@ -83,13 +83,30 @@ struct ScoreRule {
   bool drawsItself = false;  // the seed matters even without noise
 };
 
+// A list that does not compile if it outgrows the room that outcomes and tallies have for it.
+template <class Item, std::size_t kMost>
+struct BoundedList : std::span<const Item> {
+  template <std::size_t kSize>
+  BoundedList(const std::array<Item, kSize>& items) : std::span<const Item>(items) {
+    static_assert(kSize <= kMost);
+  }
+};
+
+// How many of a kind's result words and columns release 1.0 had. Later ones go after all of that release's
+// in a table, and give up their names to a user's columns.
+struct FirstRelease {
+  std::size_t results = 0;
+  std::size_t columns = 0;
+};
+
 struct Kind {
   std::string_view name;
   std::string_view summary;  // one line, for help
   Engine engine;
-  std::span<const std::string_view> results;  // without `invalid`
+  BoundedList<std::string_view, kMostResults> results;  // without `invalid`
   int madeResults;                            // how many of them, from the first, count as made
-  std::span<const Column> columns;
+  BoundedList<Column, kMostColumns> columns;
+  FirstRelease firstRelease;
   std::span<const std::string_view> playKeys;  // the top-level keys that are a player's own choice
   std::string_view starter;                    // the scenario that `carom init` prints
   std::unique_ptr<Model> (*makeModel)();

@@ -27,11 +27,14 @@ struct Column {
   std::string_view meaning;
 };
 
+inline constexpr std::size_t kMostColumns = 24;  // of a kind's own
+inline constexpr std::size_t kMostResults = 14;
+
 struct Outcome {
   static constexpr int kInvalid = -1;
   int result = kInvalid;         // an index into the kind's result words
   double time = 0;               // s
-  std::array<double, 16> own{};  // the kind's columns, by their place in its list
+  std::array<double, kMostColumns> own{};  // the kind's columns, by their place in its list
   std::string text;              // its one text column; empty where it does not exist
 };
 

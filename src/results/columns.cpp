@@ -15,14 +15,18 @@ namespace {
 
 using Source = OutcomeColumn::Source;
 
-// The user's columns give way to the program's, in the outcomes and in the summary, and kept ones to paths.
-// Case makes no difference, as it makes none to those who read the table.
+// The user's columns give way to those of release 1.0, in the outcomes and in the summary, and kept ones to
+// paths. Later outputs give way to all. Case makes no difference, as it makes none to those who read the table.
 void makeDistinct(const Plan& plan, std::vector<OutcomeColumn>& columns) {
-  const std::vector<std::string> counts = namesOf(countSchema(plan.kind()));
+  const Kind& kind = plan.kind();
+  const auto isLater = [&kind](const OutcomeColumn& column) {
+    return column.source == Source::Own && column.index >= kind.firstRelease.columns;
+  };
   std::set<std::string> taken{"row", "sample", std::string(kPartColumn)};
-  taken.insert(counts.begin(), counts.end());
+  for (const ColumnSpec& count : countSchema(kind)) taken.insert(count.name);
+  for (const std::string_view later : kind.results.subspan(kind.firstRelease.results)) taken.erase(std::string(later));
   for (const OutcomeColumn& column : columns) {
-    if (!column.isInput()) taken.insert(column.name);
+    if (!column.isInput() && !isLater(column)) taken.insert(column.name);
   }
   for (const Source source : {Source::Variable, Source::Kept}) {
     for (OutcomeColumn& column : columns) {
@@ -30,6 +34,9 @@ void makeDistinct(const Plan& plan, std::vector<OutcomeColumn>& columns) {
         column.name.insert(0, plan.axes[column.axis].role == Axis::Role::Table ? "table." : "sweep.");
       }
     }
+  }
+  for (OutcomeColumn& column : columns) {
+    while (isLater(column) && !taken.insert(column.name).second) column.name.insert(0, "outcome.");
   }
 }
 
@@ -102,6 +109,14 @@ void fillOutput(const Plan& plan, const OutcomeColumn& column, const Block& bloc
 
 }  // namespace
 
+OutcomeColumn outputColumn(const Kind& kind, std::string_view name) {
+  if (name == "made") return {"made", CellType::Flag, Source::Made};
+  if (name == "result") return {"result", CellType::Text, Source::Result};
+  const std::optional<std::size_t> own = findColumn(kind, name);
+  if (own) return {std::string(name), typeOf(kind.columns[*own]), Source::Own, *own};
+  return {"time", CellType::Measured, Source::Time};
+}
+
 std::vector<OutcomeColumn> outcomeColumns(const Plan& plan) {
   std::vector<OutcomeColumn> columns{{"run"}};
   if (plan.table()) columns.push_back({"row", CellType::Integer, Source::Row});
@@ -115,13 +130,8 @@ std::vector<OutcomeColumn> outcomeColumns(const Plan& plan) {
   }
   for (std::size_t i = 0; i < plan.noise.size(); ++i)
     columns.push_back({"noise." + plan.noise[i].path, CellType::Measured, Source::Draw, i});
-  columns.push_back({"made", CellType::Flag, Source::Made});
-  columns.push_back({"result", CellType::Text, Source::Result});
-  columns.push_back({"time", CellType::Measured, Source::Time});
-  for (std::size_t i = 0; i < plan.kind().columns.size(); ++i) {
-    const Column& own = plan.kind().columns[i];
-    columns.push_back({std::string(own.name), typeOf(own), Source::Own, i});
-  }
+  for (const char* name : {"made", "result", "time"}) columns.push_back(outputColumn(plan.kind(), name));
+  for (const Column& own : plan.kind().columns) columns.push_back(outputColumn(plan.kind(), own.name));
   makeDistinct(plan, columns);
   return columns;
 }

@@ -33,6 +33,9 @@ std::vector<OutcomeColumn> outcomeColumns(const Plan& plan);
 std::vector<OutcomeColumn> pickColumns(const std::vector<OutcomeColumn>& columns,
                                        const std::vector<std::string>& names, std::string_view flag);
 
+// The column that a kind knows by that name: `made`, `result`, `time` or one of its own.
+OutcomeColumn outputColumn(const Kind& kind, std::string_view name);
+
 TableSchema schemaOf(const std::vector<OutcomeColumn>& columns);
 
 // Adds the cell of a column that isInput().

@@ -3,6 +3,17 @@
 #include "text/numbers.hpp"
 
 namespace carom {
+namespace {
+
+template <class Visit>
+void forEachCount(const Kind& kind, const Visit& visit) {
+  for (std::size_t i = 0; i < kind.results.size(); ++i) {
+    visit(static_cast<int>(i));
+    if (i + 1 == kind.firstRelease.results) visit(Outcome::kInvalid);
+  }
+}
+
+}  // namespace
 
 TableSchema countSchema(const Kind& kind) {
   TableSchema schema;
@@ -10,8 +21,7 @@ TableSchema countSchema(const Kind& kind) {
   for (const char* name : {"runs", "made", "missed"}) count(name);
   schema.insert(schema.end(), {{"rate"}, {"rate_low"}, {"rate_high"}});
   if (findColumn(kind, "points")) count("points");
-  for (const std::string_view result : kind.results) count(result);
-  count("invalid");
+  forEachCount(kind, [&](int result) { count(result == Outcome::kInvalid ? "invalid" : kind.results[result]); });
   return schema;
 }
 
@@ -20,17 +30,16 @@ void addCounts(const Kind& kind, const Tally& tally, BlockColumn* columns) {
   const Rate rate = tally.rate(kind);
   add(tally.runs(), tally.made(kind), tally.missed(kind), rate.value, rate.low, rate.high);
   if (findColumn(kind, "points")) add(tally.points);
-  for (std::size_t i = 0; i < kind.results.size(); ++i) add(tally.results[i]);
-  add(tally.invalid);
+  forEachCount(kind, [&](int result) { add(result == Outcome::kInvalid ? tally.invalid : tally.results[result]); });
 }
 
 Tally decodeCounts(const Kind& kind, std::span<const std::string_view> cells) {
-  std::size_t next = cells.size();
-  const auto previous = [&] { return parseUnsigned(cells[--next]).value_or(0); };
+  std::size_t next = cells.size() - kind.results.size() - 1;
   Tally tally;
-  tally.invalid = previous();
-  for (std::size_t i = kind.results.size(); i-- > 0;) tally.results[i] = previous();
-  if (findColumn(kind, "points")) tally.points = previous();
+  if (findColumn(kind, "points")) tally.points = parseUnsigned(cells[next - 1]).value_or(0);
+  forEachCount(kind, [&](int result) {
+    (result == Outcome::kInvalid ? tally.invalid : tally.results[result]) = parseUnsigned(cells[next++]).value_or(0);
+  });
   return tally;
 }
 

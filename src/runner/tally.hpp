@@ -23,7 +23,7 @@ std::optional<std::size_t> findColumn(const Kind& kind, std::string_view name);
 
 // Counts of outcomes. They are whole numbers, so they add up the same in any order.
 struct Tally {
-  std::array<std::uint64_t, 14> results{};  // by the kind's result words
+  std::array<std::uint64_t, kMostResults> results{};  // by the kind's result words
   std::uint64_t invalid = 0;
   std::uint64_t points = 0;
 

@@ -73,12 +73,10 @@ void Listing::endRow() {
   throw InputError(fmt::format("the list is over {} MB; shorten it with --top or LIMIT", kMostMegabytes));
 }
 
-void Listing::write(const std::string& path) const {
-  OutputFile file(path);
+void Listing::write(OutputFile& file) const {
   TableWriter writer(file, layout_);
   writer.write(encoder_.block());
   writer.finish();
-  file.commit();
 }
 
 Listing listPlayers(Connection& database, const TableLayout& style) {

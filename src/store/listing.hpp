@@ -20,7 +20,7 @@ class Listing {
   void addCell(const Statement& row, int column);
   void endRow();  // throws InputError if the table has grown too large
 
-  void write(const std::string& path) const;
+  void write(OutputFile& file) const;
 
  private:
   TableLayout layout_;

@@ -1,48 +1,34 @@
 #include "store/scoring.hpp"
 
-#include <vector>
-
 namespace carom {
-namespace {
 
-// The column's value in each valid run.
-std::vector<double> valuesOf(const Kind& kind, std::string_view column, const Block& block) {
-  std::vector<double> values;
-  if (column.empty()) return values;
-  const std::optional<std::size_t> own = findColumn(kind, column);
-  const bool isTime = column == "time";
-  for (const Outcome& outcome : block.outcomes) {
-    if (outcome.result == Outcome::kInvalid) continue;
-    const double made = outcome.result < kind.madeResults ? 1 : 0;
-    values.push_back(own ? outcome.own[*own] : isTime ? outcome.time : made);
-  }
-  return values;
+OutcomeReader Scorer::reader() {
+  OutcomeReader reader{{outputColumn(kind_, "made"), outputColumn(kind_, kind_.score.column)}, this};
+  if (!kind_.score.tries.empty()) reader.columns.push_back(outputColumn(kind_, kind_.score.tries));
+  return reader;
 }
 
-}  // namespace
-
-Delivery Scorer::observe(const Block& block) {
-  Tally tally;
-  tally.add(block.outcomes);
-  return [this, tally, values = valuesOf(kind_, kind_.score.column, block),
-          tries = valuesOf(kind_, kind_.score.tries, block)] {
-    tally_ += tally;
-    for (const double value : values) total_ += value;
-    for (const double count : tries) tries_ += count;
+Delivery Scorer::take(const ColumnBlock& block) {
+  return [this, columns = block.columns] {
+    for (std::size_t row = 0; row < columns[0].values.size(); ++row, ++sums_.runs) {
+      if (columns[1].isEmpty(row)) continue;
+      sums_.made += columns[0].values[row] != 0;
+      sums_.value = sums_.value.value_or(0) + columns[1].values[row];
+      if (columns.size() > 2) sums_.tries += columns[2].values[row];
+    }
   };
 }
 
 Score Scorer::score() const {
-  Score score{total_, tally_.runs(), tally_.made(kind_), tries_};
+  Score score = sums_;
   if (kind_.score.race && score.made < score.runs) score.value.reset();
   return score;
 }
 
 Score scoreOf(const Plan& plan, const Selection& selection, const Machine& machine) {
   Scorer scorer(plan.kind());
-  Runner(plan, machine).run(selection, [&scorer](Worker& worker, RunRange range, const AwaitTurn&) {
-    return scorer.observe(worker.simulate(range));
-  });
+  Runner runner(plan, machine);
+  BatchTables(plan, {}, false).write(runner, selection, {.others = {scorer.reader()}});
   return scorer.score();
 }
 

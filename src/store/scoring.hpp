@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "runner/runner.hpp"
+#include "results/batch_tables.hpp"
 
 namespace carom {
 
@@ -15,21 +15,20 @@ struct Score {
   double tries = 0;
 };
 
-class Scorer {
+// Adds in run order, so a sum of times does not depend on where the blocks were cut.
+class Scorer final : public TableSink {
  public:
   explicit Scorer(const Kind& kind) : kind_(kind) {}
 
-  // Any thread may call it, with a block that has all its columns. The deliveries add in run order, so a
-  // sum of times does not depend on where the blocks were cut.
-  Delivery observe(const Block& block);
+  OutcomeReader reader();
+  void begin(const TableSchema& /*schema*/) override {}
+  Delivery take(const ColumnBlock& block) override;
 
   Score score() const;
 
  private:
   const Kind& kind_;
-  Tally tally_;
-  double total_ = 0;
-  double tries_ = 0;
+  Score sums_{0.0};
 };
 
 // Simulates the runs for their score alone. Throws InputError.

@@ -18,7 +18,6 @@ const char* startOf(std::string_view bytes) { return bytes.empty() ? "" : bytes.
 
 Connection::Connection(std::string path, bool create)
     : path_(std::move(path)), handle_(nullptr, sqlite3_close_v2) {
-  watchEndingSignals();
   // With a folder in front, ":memory:" and "file:x" are names like any other.
   const std::string file = path_.starts_with('/') ? path_ : "./" + path_;
   sqlite3* opened = nullptr;

@@ -8,7 +8,6 @@
 
 #include <cerrno>
 #include <climits>
-#include <csignal>
 #include <optional>
 #include <system_error>
 #include <tuple>
@@ -106,7 +105,6 @@ Identity identify(const std::string& path) {
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   if (path_.empty()) throw InputError("the name of an output file is empty");
-  watchEndingSignals();
   const std::string target = followLinks(path_);
   struct stat old {};
   if (const auto shared = descriptorNamed(target)) {
@@ -170,7 +168,7 @@ void OutputFile::writeThrough(std::string_view bytes) {
     } else if (written == 0) {
       fail(ENOSPC);
     } else if (errno == EPIPE) {
-      endBySignal(SIGPIPE);
+      throw ClosedPipe();
     } else if (errno == EAGAIN) {
       pollfd writable{descriptor_, POLLOUT, 0};
       ::poll(&writable, 1, -1);

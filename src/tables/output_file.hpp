@@ -1,14 +1,19 @@
 #pragma once
 
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
 namespace carom {
 
+struct ClosedPipe : std::runtime_error {
+  ClosedPipe() : std::runtime_error("the pipe's reader has gone") {}
+};
+
 // A regular file appears whole at commit() or not at all: until then an old one is untouched, and neither
 // an exception nor a signal leaves anything behind. "-" is stdout; it, devices and FIFOs are written
-// directly. A closed pipe ends the program by SIGPIPE. Any other failure throws InputError.
+// directly. A closed pipe throws ClosedPipe, and any other failure throws InputError.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);

@@ -4,9 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "api/tables.hpp"
-#include "batch_flags.hpp"
+#include "api/batch.hpp"
+#include "api/outputs.hpp"
 #include "fuzz.hpp"
+#include "results/batch_tables.hpp"
 #include "runner/resolved.hpp"
 #include "scenario/values.hpp"
 #include "scenario/writer.hpp"
@@ -60,12 +61,11 @@ class FiniteRecords final : public RecordSink {
   int records_ = 0;
 };
 
-BatchOptions takeFlags(std::string_view text) {
-  BatchOptions options;
-  Command command;
-  addBatchFlags(command, options);
+BatchRequest takeFlags(std::string_view text) {
+  BatchRequest options;
+  const Flags flags = flagsOf(options);
   for (Lines lines(text); lines.next();) {
-    for (const Flag& flag : command.flags) {
+    for (const Flag& flag : flags) {
       if (lines.text().starts_with(flag.names + " "))
         flag.take(std::string(lines.text().substr(flag.names.size() + 1)));
     }
@@ -94,8 +94,11 @@ void simulate(const Plan& plan, std::uint64_t run) {
   } catch (const Enough&) {
     return;
   }
-  TableOptions tables{.outcomes = "/dev/null", .summary = "/dev/null", .shard = Shard()};
-  writeTables(runner, {{run, run + 1}}, tables);
+  Outputs outputs;
+  BatchTables(plan, {}, true).write(runner, {{run, run + 1}},
+             {.outcomes = outputs.table("-o", {"/dev/null"}, {}, PartLabel{.batch = batchDigest(plan, {{run, run + 1}})}),
+              .summary = outputs.table("--summary", {"/dev/null"}, {})});
+  outputs.commit();
   resolvedRun(plan, run);
 }
 
@@ -105,7 +108,7 @@ void fuzz(const InputFile& input) {
   std::string_view rest = input.bytes();
   std::string scenario = takePart(rest);
   const auto files = std::make_shared<PartsAsFiles>(std::move(scenario), takePart(rest));
-  BatchOptions options = takeFlags(rest);
+  BatchRequest options = takeFlags(rest);
   options.changes.insert(options.changes.begin(), {"sim.max_time", numberValue(kBriefTime)});
 
   const Plan plan(loadScenario("scenario", options.changes, files));

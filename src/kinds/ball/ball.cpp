@@ -172,6 +172,7 @@ const Kind& ballKind() {
       .results = kResults,
       .madeResults = 1,
       .columns = kColumns,
+      .firstRelease = {.results = 5, .columns = 5},
       .playKeys = kPlayKeys,
       .starter = kStarter,
       .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<BallModel>(); },

@@ -141,6 +141,7 @@ const Kind& basketballKind() {
       .results = kResults,
       .madeResults = 3,
       .columns = kColumns,
+      .firstRelease = {.results = 9, .columns = 16},
       .playKeys = kPlayKeys,
       .starter = kStarter,
       .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<BasketballModel>(); },

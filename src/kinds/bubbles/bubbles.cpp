@@ -82,6 +82,7 @@ const Kind& bubblesKind() {
       .results = bubbles::kResults,
       .madeResults = 1,
       .columns = bubbles::kColumns,
+      .firstRelease = {.results = 2, .columns = 4},
       .playKeys = bubbles::kPlayKeys,
       .starter = bubbles::kStarter,
       .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<bubbles::BubblesModel>(); },

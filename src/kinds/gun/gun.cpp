@@ -90,6 +90,7 @@ const Kind& gunKind() {
       .results = gun::kResults,
       .madeResults = 1,
       .columns = gun::kColumns,
+      .firstRelease = {.results = 2, .columns = 5},
       .playKeys = gun::kPlayKeys,
       .starter = gun::kStarter,
       .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<gun::GunModel>(); },

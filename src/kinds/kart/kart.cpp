@@ -194,6 +194,7 @@ const Kind& kartKind() {
       .results = kart::kResults,
       .madeResults = 1,
       .columns = kart::kColumns,
+      .firstRelease = {.results = 4, .columns = 6},
       .playKeys = kart::kPlayKeys,
       .starter = kart::kStarter,
       .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<kart::KartModel>(); },

@@ -158,6 +158,7 @@ const Kind& minigolfKind() {
       .results = kResults,
       .madeResults = 1,
       .columns = kColumns,
+      .firstRelease = {.results = 4, .columns = 7},
       .playKeys = kPlayKeys,
       .starter = kStarter,
       .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<MinigolfModel>(); },

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "api/listener.hpp"
 #include "runner/runner.hpp"
 #include "store/listing.hpp"
 
@@ -14,6 +15,6 @@ struct Verification {
 };
 
 // Plays every score again from the database alone. It holds no lock while it simulates.
-Verification verifyScores(Connection& database, const TableLayout& style, const Machine& machine, bool quiet);
+Verification verifyScores(Connection& database, const TableLayout& style, const Machine& machine, Listener& listener);
 
 }  // namespace carom

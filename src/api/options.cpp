@@ -1,4 +1,4 @@
-#include "flags.hpp"
+#include "api/options.hpp"
 
 #include <fmt/core.h>
 
@@ -8,6 +8,11 @@
 #include "text/strings.hpp"
 
 namespace carom {
+
+Flags operator+(Flags first, const Flags& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
 
 void refuseFlag(std::string_view flag, std::string_view found, std::string_view allowed) {
   throw InputError(fmt::format("{}: found {}; expected {}", flag, excerpt(found), allowed));
@@ -46,6 +51,12 @@ Take appendTo(std::vector<std::string>& target) {
   return [&target](const std::string& word) { target.push_back(word); };
 }
 
+Take appendNames(std::string_view flag, std::vector<std::string>& target) {
+  return [flag, &target](const std::string& word) {
+    for (std::string& name : namesFlag(flag, word)) target.push_back(std::move(name));
+  };
+}
+
 Flag switchFlag(std::string names, std::string help, bool& target, bool value) {
   return {std::move(names), "", std::move(help), [&target, value](const std::string&) { target = value; }};
 }
@@ -59,24 +70,18 @@ Flag fileFlag(std::string names, std::string help, std::string& target) {
   return {std::move(names), "FILE", std::move(help), std::move(take)};
 }
 
-Flag quietFlag(bool& quiet) { return switchFlag("-q,--quiet", "Print only errors to stderr", quiet); }
-
-Flag formatFlag(TableFormat& format) {
-  return {"--format", "csv|json|jsonl",
-          "For stdout, and files whose extension does not decide (default: csv)",
-          [&format](const std::string& word) {
-            const std::optional<TableFormat> named = tableFormatNamed(word);
-            if (!named) refuseFlag("--format", word, "csv, json or jsonl");
-            format = *named;
-          }};
-}
-
-Flag digitsFlag(int& digits) {
-  return {"--digits", "N",
-          "Significant digits of measured values (default: as many as the exact value needs)",
-          [&digits](const std::string& word) {
-            digits = static_cast<int>(wholeFlag("--digits", word, 1, kMaxDigits));
-          }};
+Flags styleFlags(TableLayout& style) {
+  return {{"--format", "csv|json|jsonl", "For stdout, and files whose extension does not decide (default: csv)",
+           [&style](const std::string& word) {
+             const std::optional<TableFormat> named = tableFormatNamed(word);
+             if (!named) refuseFlag("--format", word, "csv, json or jsonl");
+             style.format = *named;
+           }},
+          switchFlag("--no-header", "Leave out the first line of CSV", style.header, false),
+          {"--digits", "N", "Significant digits of measured values (default: as many as the exact value needs)",
+           [&style](const std::string& word) {
+             style.digits = static_cast<int>(wholeFlag("--digits", word, 1, kMaxDigits));
+           }}};
 }
 
 }  // namespace carom

@@ -1,11 +1,7 @@
-#include "db_play.hpp"
+#include "api/play.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "console.hpp"
-#include "flags.hpp"
 #include "store/fair_play.hpp"
 #include "store/schema.hpp"
 #include "text/numbers.hpp"
@@ -15,25 +11,7 @@
 namespace carom {
 namespace {
 
-const Flag* flagNamed(const std::vector<Flag>& flags, std::string_view name) {
-  const auto found =
-      std::find_if(flags.begin(), flags.end(), [name](const Flag& f) { return f.names == name; });
-  return found == flags.end() ? nullptr : &*found;
-}
-
-// The batch flags that can change a result.
-std::vector<Flag> shapingFlags(BatchOptions& batch) {
-  Command all;
-  Command machine;
-  addBatchFlags(all, batch);
-  addMachineFlags(machine, batch.machine);
-  std::erase_if(all.flags, [&machine](const Flag& flag) {
-    return flag.value.empty() || flagNamed(machine.flags, flag.names);
-  });
-  return all.flags;
-}
-
-void checkUsage(const PlayOptions& options, const std::string& scenario, bool sharded) {
+void checkUsage(const PlayRequest& options, const std::string& scenario, bool sharded) {
   const bool named = options.player || options.course;
   if (scenario.empty() && !options.course) {
     throw InputError("run: SCENARIO is required, or --db FILE --course NAME. See carom run --help");
@@ -52,37 +30,16 @@ void checkUsage(const PlayOptions& options, const std::string& scenario, bool sh
 
 }  // namespace
 
-void addPlayFlags(Command& command, PlayOptions& options) {
-  BatchOptions unused;
-  const std::vector<Flag> shaping = shapingFlags(unused);
-  for (Flag& flag : command.flags) {
-    if (!flagNamed(shaping, flag.names)) continue;
-    flag.take = [&options, name = flag.names, take = flag.take](const std::string& word) {
-      take(word);
-      options.flags.push_back({name, word});
-    };
-  }
-  command.flags.push_back(
-      fileFlag("--db", "A database of players, courses and scores; see carom db", options.database));
-  command.flags.push_back({"--course", "NAME", "Play this stored course; with a SCENARIO, enter that for it",
-                           [&options](const std::string& word) { options.course = word; }});
-  command.flags.push_back({"--player", "NAME", "Record the batch's score for this player",
-                           [&options](const std::string& word) { options.player = word; }});
+Flags flagsOf(PlayRequest& play) {
+  return {fileFlag("--db", "A database of players, courses and scores; see carom db", play.database),
+          {"--course", "NAME", "Play this stored course; with a SCENARIO, enter that for it",
+           [&play](const std::string& word) { play.course = word; }},
+          {"--player", "NAME", "Record the batch's score for this player",
+           [&play](const std::string& word) { play.player = word; }}};
 }
 
-BatchOptions batchOf(const std::vector<GivenFlag>& flags) {
-  BatchOptions batch;
-  const std::vector<Flag> shaping = shapingFlags(batch);
-  for (const GivenFlag& given : flags) {
-    const Flag* flag = flagNamed(shaping, given.name);
-    if (!flag) throw InputError(excerpt(given.name) + " is not a flag that shapes a batch");
-    flag->take(given.value);
-  }
-  return batch;
-}
-
-Play::Play(const PlayOptions& options, const std::string& scenario, const BatchOptions& batch, bool sharded)
-    : batch_(batch) {
+Play::Play(const PlayRequest& options, const BatchRequest& batch, bool sharded) : batch_(batch) {
+  const std::string& scenario = batch.scenario;
   checkUsage(options, scenario, sharded);
   if (!options.database.empty()) database_ = openDatabase(options.database, IfMissing::Refuse);
   if (options.course) course_ = loadCourse(*database_, findCourse(*database_, *options.course));
@@ -91,19 +48,18 @@ Play::Play(const PlayOptions& options, const std::string& scenario, const BatchO
     if (database_->isReadOnly()) failAt(options.database, 0, "is read-only, so no score can be recorded");
   }
   plan_.emplace(scenario.empty() ? scenarioOf(*course_, batch.changes)
-                                 : loadScenario(scenario, batch.changes));
+                                 : loadScenario(scenario, batch.changes, batch.files));
   if (options.player) scorer_.emplace(plan_->kind());
   if (!scenario.empty()) entry_.scenario = scenario;
-  entry_.flags = options.flags;
+  entry_.flags = batch.given;
 }
 
-std::function<Delivery(const Block&)> Play::observer() {
-  if (!scorer_) return {};
-  return [this](const Block& block) { return scorer_->observe(block); };
+std::vector<OutcomeReader> Play::readers() {
+  return scorer_ ? std::vector{scorer_->reader()} : std::vector<OutcomeReader>();
 }
 
-void Play::record() {
-  if (!scorer_) return;
+std::string Play::record() {
+  if (!scorer_) return "";
   const Kind& kind = plan_->kind();
   entry_.kind = kind.name;
   entry_.direction = directionOf(kind);
@@ -117,11 +73,10 @@ void Play::record() {
   } catch (const InputError& error) {
     throw InputError(fmt::format("the tables are written, but the score is not recorded: {}", error.what()));
   }
-  if (batch_.quiet) return;
   const std::optional<double>& value = entry_.score.value;
   const std::string amount =
       value ? fmt::format("a score of {} ({})", formatNumber(*value, 7), kind.score.unit) : "the attempt";
-  printNote(fmt::format("recorded {}; {}", amount, standing()));
+  return fmt::format("recorded {}; {}", amount, standing());
 }
 
 // A scenario that was stored as a course counts for it without being told, as long as it would be ranked.

@@ -1,9 +1,8 @@
-#include "db_verify.hpp"
+#include "api/verify_scores.hpp"
 
 #include <fmt/core.h>
 
-#include "console.hpp"
-#include "db_play.hpp"
+#include "api/batch.hpp"
 #include "store/fair_play.hpp"
 
 namespace carom {
@@ -44,7 +43,8 @@ class Replayer {
   Finding replay(const Entry& entry) {
     if (!entry.course && !entry.scenario) throw InputError("it has neither a course nor a scenario");
     if (entry.course) useCourse(*entry.course);
-    const BatchOptions batch = batchOf(entry.flags);
+    BatchRequest batch;
+    for (const GivenFlag& given : entry.flags) shapeBatch(batch, given);
     const Plan plan(entry.scenario ? loadScenario(*entry.scenario, batch.changes,
                                                   std::make_shared<StoredFiles>(FileSet(), entry.files))
                                    : scenarioOf(course_, batch.changes, entry.files));
@@ -96,16 +96,15 @@ std::uint64_t countScores(Connection& database) {
 }  // namespace
 
 Verification verifyScores(Connection& database, const TableLayout& style, const Machine& machine,
-                          bool quiet) {
+                          Listener& listener) {
   Verification result{Listing(style, {"id", "player", "course", "score", "replayed", "problem"})};
   Replayer replayer(database, machine);
   // Scores that arrive meanwhile are left for the next time.
   const std::uint64_t count = countScores(database);
-  ProgressBar bar(count, !quiet);
   for (auto entry = entryAfter(database, INT64_MIN); entry && result.scores < count;
        entry = entryAfter(database, entry->id)) {
     const Finding finding = replayer.check(*entry);
-    bar.update(++result.scores);
+    listener.progress(++result.scores, count);
     if (finding.problem.empty()) continue;
     ++result.mismatched;
     addMismatch(database, *entry, finding, result.mismatches);

@@ -1,0 +1,113 @@
+#include "api/run.hpp"
+
+#include <fmt/core.h>
+
+#include "scenario/values.hpp"
+#include "text/numbers.hpp"
+
+namespace carom {
+namespace {
+
+Shard parseShard(const std::string& word) {
+  const std::string form = "I/N, with I from 1 to N, and N at most " + std::to_string(kMaxShards);
+  const auto [index, count] = splitFlag("--shard", word, '/', form);
+  const Shard shard{parseUnsigned(index).value_or(0), parseUnsigned(count).value_or(0)};
+  if (shard.index < 1 || shard.index > shard.count || shard.count > kMaxShards)
+    refuseFlag("--shard", word, form);
+  return shard;
+}
+
+Expectation expectationFlag(const std::string& word) {
+  const std::optional<Expectation> expectation = parseExpectation(word);
+  if (!expectation) refuseFlag("--expect", word, "made, missed, or rate=LOW:HIGH with 0 <= LOW <= HIGH <= 1");
+  return *expectation;
+}
+
+void tellTotals(const Kind& kind, const Totals& totals, Listener& listener) {
+  const Tally& tally = totals.tally;
+  std::string line = describeCounts(kind, tally);
+  if (tally.runs() - tally.invalid > 1) {
+    const Rate rate = tally.rate(kind);
+    line += fmt::format(" (95% interval {:.2f}% to {:.2f}%)", 100 * rate.low, 100 * rate.high);
+  }
+  if (findColumn(kind, "points")) line += fmt::format(", {} points", tally.points);
+  listener.note(line);
+
+  std::vector<std::string> results;
+  for (std::size_t i = 0; i < kind.results.size(); ++i) {
+    if (tally.results[i] > 0) results.push_back(fmt::format("{} {}", tally.results[i], kind.results[i]));
+  }
+  if (!results.empty()) listener.note("results: " + joinText(results));
+  if (totals.firstInvalid) {
+    listener.note(fmt::format("{} invalid; the first is run {}: {}", tally.invalid, totals.firstInvalid->run,
+                          totals.firstInvalid->reason));
+  }
+}
+
+Totals writeTables(Play& play, const RunRequest& request, Listener& listener) {
+  const Plan& plan = play.plan();
+  const Selection selection = selectRuns(request.batch.runs, plan.runs());
+  const Selection own = shardOf(selection, request.shard.value_or(Shard()));
+  Runner runner(plan, request.batch.machine);
+  runner.validateCheaply(own);
+  const BatchTables tables(plan, request.choices, request.summary.wanted());
+
+  Outputs outputs;
+  outputs.protect(plan);
+  if (!request.play.database.empty()) outputs.protectDatabase(request.play.database);
+  std::optional<PartLabel> label;
+  if (request.shard)
+    label = {.shard = *request.shard, .kind = std::string(plan.kind().name), .batch = batchDigest(plan, selection)};
+  const auto open = [&](const char* flag, const char* table, const TableTarget& target) {
+    if (label) {
+      label->table = table;
+      label->inOrder = &target != &request.summary || tables.summaryInOrder();
+    }
+    return outputs.table(flag, target, request.style, label);
+  };
+  const BatchSinks sinks{open("-o", "outcomes", request.outcomes), open("--frames", "frames", request.frames),
+                         open("--events", "events", request.events), open("--summary", "summary", request.summary),
+                         play.readers()};
+  Totals totals = tables.write(runner, own, sinks, [&, runs = countRuns(own)](std::uint64_t done) { listener.progress(done, runs); });
+  outputs.commit();
+  return totals;
+}
+
+}  // namespace
+
+Flags flagsOf(RunRequest& request) {
+  const Flags own{
+      fileFlag("-o,--output",
+               "The outcomes, one row a run (default: stdout, unless another table goes there)",
+               request.outcomes.path),
+      fileFlag("--frames", "Each body's state at each frame; - is stdout", request.frames.path),
+      fileFlag("--events", "Impacts, contacts, scores and endings", request.events.path),
+      fileFlag("--summary", "Counts and make rates, one row a group", request.summary.path),
+      {"--columns", "A,B", "Only these columns of the outcomes, in this order",
+       appendNames("--columns", request.choices.columns)},
+      {"--by", "COLUMN,...", "Group the summary by swept paths (the default), row, or table or kept columns",
+       appendNames("--by", request.choices.by)},
+      {"--expect", "made|missed|rate=LOW:HIGH",
+       "Exit 1 unless all runs are made, or all missed, or the rate is in range",
+       [&request](const std::string& word) { request.expectations.push_back(expectationFlag(word)); }},
+      {"--shard", "I/N", "Run only the I-th of N blocks of the batch, for carom merge to join",
+       [&request](const std::string& word) { request.shard = parseShard(word); }},
+  };
+  return own + styleFlags(request.style) + flagsOf(request.batch) + flagsOf(request.play);
+}
+
+RunReport runBatch(const RunRequest& request, Listener& listener) {
+  Play play(request.play, request.batch, request.shard.has_value());
+  const Kind& kind = play.plan().kind();
+  tellNotes(play.plan(), listener);
+  RunReport report{&kind, writeTables(play, request, listener)};
+  tellTotals(kind, report.totals, listener);
+  for (const Expectation& expectation : request.expectations) {
+    std::string reason = whyUnmet(expectation, kind, report.totals.tally);
+    if (!reason.empty()) report.unmet.push_back(std::move(reason));
+  }
+  if (report.unmet.empty() && request.play.player) listener.note(play.record());
+  return report;
+}
+
+}  // namespace carom

@@ -1,0 +1,49 @@
+#include "results/expectation.hpp"
+
+#include <fmt/core.h>
+
+#include "support/counted.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+
+namespace carom {
+
+std::string describeCounts(const Kind& kind, const Tally& tally) {
+  std::string text = fmt::format("{}: {} made, {} missed", counted(tally.runs(), "run"), tally.made(kind),
+                                 tally.missed(kind));
+  if (tally.invalid > 0) text += fmt::format(", {} invalid", tally.invalid);
+  if (tally.invalid < tally.runs()) text += fmt::format(", rate {:.2f}%", 100 * tally.rate(kind).value);
+  return text;
+}
+
+std::optional<Expectation> parseExpectation(const std::string& word) {
+  const std::string text = lowered(trimmed(word));
+  if (text == "made") return Expectation{"--expect " + word, Expectation::Form::Made};
+  if (text == "missed") return Expectation{"--expect " + word, Expectation::Form::Missed};
+  if (text.starts_with("rate=")) {
+    const std::vector<std::string_view> ends = splitText(std::string_view(text).substr(5), ':');
+    const double low = parseNumber(ends.front()).value_or(-1);
+    const double high = parseNumber(ends.back()).value_or(-1);
+    if (ends.size() == 2 && 0 <= low && low <= high && high <= 1)
+      return Expectation{"--expect " + word, Expectation::Form::Rate, low, high};
+  }
+  return {};
+}
+
+std::string whyUnmet(const Expectation& expectation, const Kind& kind, const Tally& tally) {
+  using Form = Expectation::Form;
+  const auto share = [&tally](std::uint64_t runs) { return static_cast<double>(runs) / static_cast<double>(tally.runs()); };
+  const std::uint64_t made = tally.made(kind);
+  const bool met = expectation.form == Form::Rate
+                       ? share(made) >= expectation.low && share(made + tally.invalid) <= expectation.high
+                       : (expectation.form == Form::Made ? made : tally.missed(kind)) == tally.runs();
+  if (met && tally.runs() > 0) return "";
+  std::string reason = fmt::format("{} is not met by {}", expectation.text, describeCounts(kind, tally));
+  if (expectation.form == Form::Rate && tally.invalid > 0) {
+    reason += fmt::format("; with the invalid runs it could be from {:.2f}% to {:.2f}%", 100 * share(made),
+                          100 * share(made + tally.invalid));
+  }
+  return reason;
+}
+
+}  // namespace carom
