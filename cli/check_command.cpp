@@ -21,7 +21,7 @@ int checkAll(const CheckOptions& options) {
       batch.scenario = path;
       batch.files = std::make_shared<FileSource>();
       const std::string resolved = checkBatch(batch, options.resolved, console());
- if (options.resolved) writeFile("-", resolved);
+      if (options.resolved) writeFile("-", resolved);
     } catch (const InputError& error) {
       printError(error.what());
       status = kRefused;

@@ -51,7 +51,9 @@ Console& console() {
 
 Flag Console::quietFlag(std::string help) { return switchFlag("-q,--quiet", std::move(help), quiet_); }
 
-void Console::willWriteRows(const std::string& path) { rowsOnScreen_ |= isStdout(path) && isatty(STDOUT_FILENO); }
+void Console::willWriteRows(const std::string& path) {
+  rowsOnScreen_ |= isStdout(path) && isatty(STDOUT_FILENO);
+}
 
 void Console::note(std::string_view message) {
   endBar();

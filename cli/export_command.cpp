@@ -18,9 +18,9 @@ Command exportCommand() {
       "carom export level.json | jq '.fixed[].name'",
   };
   command.run = [request] {
- exportScene(*request, console());
- return kDone;
- };
+    exportScene(*request, console());
+    return kDone;
+  };
   return command;
 }
 

@@ -25,15 +25,15 @@ void print(const Verdict& verdict, const GoldenRequest& request) {
 
 int golden(const GoldenRequest& request) {
   const std::vector<Verdict> verdicts =
- judgeGolden(request, console(), [&request](const Verdict& verdict) { print(verdict, request); });
+      judgeGolden(request, console(), [&request](const Verdict& verdict) { print(verdict, request); });
   const auto count = [&verdicts](Status status) {
     return std::count_if(verdicts.begin(), verdicts.end(),
                          [status](const Verdict& v) { return v.status == status; });
   };
   if (verdicts.size() > 1) {
     console().note(fmt::format("{}: {} ok, {} failed, {} could not be read",
-                          counted(verdicts.size() - count(Status::Orphan), "scenario"), count(Status::Passed),
-                          count(Status::Failed), count(Status::Error)));
+                               counted(verdicts.size() - count(Status::Orphan), "scenario"),
+                               count(Status::Passed), count(Status::Failed), count(Status::Error)));
   }
   return count(Status::Error) > 0 ? kRefused : count(Status::Failed) > 0 ? kDiffered : kDone;
 }

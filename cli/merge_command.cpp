@@ -16,7 +16,8 @@ struct MergeOptions {
 
 int merge(const MergeOptions& options) {
   const std::uint64_t rows = mergeParts(options.parts, options.output);
-  console().note(fmt::format("merged {} into {}", counted(options.parts.size(), "part"), counted(rows, "row")));
+  console().note(
+      fmt::format("merged {} into {}", counted(options.parts.size(), "part"), counted(rows, "row")));
   return kDone;
 }
 

@@ -8,9 +8,11 @@ namespace carom {
 namespace {
 
 int run(RunRequest& request) {
-  const bool othersUseStdout = isStdout(request.frames.path) || isStdout(request.events.path) || isStdout(request.summary.path);
+  const bool othersUseStdout =
+      isStdout(request.frames.path) || isStdout(request.events.path) || isStdout(request.summary.path);
   if (!request.outcomes.wanted() && !othersUseStdout) request.outcomes = {"-"};
-  for (const TableTarget& rows : {request.outcomes, request.frames, request.events}) console().willWriteRows(rows.path);
+  for (const TableTarget& rows : {request.outcomes, request.frames, request.events})
+    console().willWriteRows(rows.path);
   const RunReport report = runBatch(request, console());
   for (const std::string& reason : report.unmet) printError(reason);
   return report.unmet.empty() ? kDone : kDiffered;

@@ -12,7 +12,9 @@
 namespace carom {
 namespace {
 
-std::shared_ptr<const std::string> sourceOf(std::string_view flag) { return std::make_shared<const std::string>(flag); }
+std::shared_ptr<const std::string> sourceOf(std::string_view flag) {
+  return std::make_shared<const std::string>(flag);
+}
 
 // Cuts at the commas that stand outside brackets and quotes, so that a value may be a vector or an object.
 std::vector<std::string_view> splitValues(std::string_view text) {
@@ -143,7 +145,8 @@ constexpr auto kShapingFlags = std::to_array<ShapingFlag>({
 void shapeBatch(BatchRequest& batch, const GivenFlag& given) {
   const auto* flag = std::find_if(kShapingFlags.begin(), kShapingFlags.end(),
                                   [&given](const ShapingFlag& other) { return given.name == other.name; });
-  if (flag == kShapingFlags.end()) throw InputError(excerpt(given.name) + " is not a flag that shapes a batch");
+  if (flag == kShapingFlags.end())
+    throw InputError(excerpt(given.name) + " is not a flag that shapes a batch");
   flag->apply(batch, given.value);
   batch.given.push_back(given);
 }
@@ -151,15 +154,18 @@ void shapeBatch(BatchRequest& batch, const GivenFlag& given) {
 Flags flagsOf(BatchRequest& batch) {
   Flags flags;
   for (const ShapingFlag& flag : kShapingFlags) {
-    flags.push_back({flag.name, flag.value, flag.help,
-                     [&batch, &flag](const std::string& word) { shapeBatch(batch, {flag.name, word}); }});
+    flags.push_back({flag.name, flag.value, flag.help, [&batch, &flag](const std::string& word) {
+                       shapeBatch(batch, {flag.name, word});
+                     }});
   }
   return flags + flagsOf(batch.machine);
 }
 
 Flags flagsOf(Machine& machine) {
   return {{"--threads", "N", "How many threads to use (default: one for each core)",
-           [&machine](const std::string& word) { machine.threads = wholeFlag("--threads", word, 1, kMaxThreads); }},
+           [&machine](const std::string& word) {
+             machine.threads = wholeFlag("--threads", word, 1, kMaxThreads);
+           }},
           {"--simd", "auto|off", "Whether to use the CPU's vector unit; the results are the same",
            [&machine](const std::string& word) {
              machine.simd = equalIgnoringCase(word, "auto");
@@ -175,7 +181,8 @@ Plan planOf(const BatchRequest& batch, Listener& listener, std::span<const Chang
 
 void tellNotes(const Plan& plan, Listener& listener) {
   if (!plan.table()) return;
-  for (const std::string& note : plan.notes) listener.note(fmt::format("{}: {}", *plan.table()->source, note));
+  for (const std::string& note : plan.notes)
+    listener.note(fmt::format("{}: {}", *plan.table()->source, note));
 }
 
 }  // namespace carom

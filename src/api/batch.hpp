@@ -15,8 +15,8 @@ namespace carom {
 struct BatchRequest {
   std::string scenario;  // a path, or "-" for stdin
   std::shared_ptr<FileSource> files = std::make_shared<FileSource>();
-  std::vector<Change> changes;  // in the order given
-  std::string runs;             // for selectRuns()
+  std::vector<Change> changes;   // in the order given
+  std::string runs;              // for selectRuns()
   std::vector<GivenFlag> given;  // the words that made the last two, as a score stores them
   Machine machine;
 };

@@ -16,9 +16,11 @@ std::string checkBatch(const BatchRequest& batch, bool resolved, Listener& liste
   const Selection selection = selectRuns(batch.runs, plan.runs());
   const bool oneRun = resolved && !batch.runs.empty();
   if (oneRun && countRuns(selection) != 1) refuseFlag("--runs", batch.runs, "a single run, with --resolved");
-  Runner(plan, batch.machine).validate(selection, std::max<std::uint64_t>(kMostChecked, plan.table() ? plan.table()->size : 0));
+  Runner(plan, batch.machine)
+      .validate(selection, std::max<std::uint64_t>(kMostChecked, plan.table() ? plan.table()->size : 0));
   if (resolved) return formatJson(oneRun ? resolvedRun(plan, selection[0].begin) : resolvedBatch(plan));
-  listener.note(fmt::format("{}: ok, {}, {}", plan.scenario.label, plan.kind().name, counted(countRuns(selection), "run")));
+  listener.note(fmt::format("{}: ok, {}, {}", plan.scenario.label, plan.kind().name,
+                            counted(countRuns(selection), "run")));
   return "";
 }
 

@@ -51,7 +51,7 @@ std::string newCourse(const DbRequest& request, Listener& listener) {
   Connection database = openFor(request);
   addCourse(database, course);
   listener.note(
-        fmt::format("added course {}, with {}", excerpt(course.name), counted(course.files.size(), "file")));
+      fmt::format("added course {}, with {}", excerpt(course.name), counted(course.files.size(), "file")));
   return "";
 }
 
@@ -62,8 +62,9 @@ std::string scores(const DbRequest& request, Listener& /*listener*/) {
 }
 
 std::string query(const DbRequest& request, Listener& /*listener*/) {
-  return writeListing(runQuery(openFor(request, IfMissing::Refuse), request.style, request.words[0], request.timeLimit),
-               request);
+  return writeListing(
+      runQuery(openFor(request, IfMissing::Refuse), request.style, request.words[0], request.timeLimit),
+      request);
 }
 
 std::string verify(const DbRequest& request, Listener& listener) {
@@ -72,7 +73,7 @@ std::string verify(const DbRequest& request, Listener& listener) {
   writeListing(result.mismatches, request);
   if (result.mismatched > 0) {
     return fmt::format("{}: {} of {} did not match", request.file, result.mismatched,
-                           counted(result.scores, "score"));
+                       counted(result.scores, "score"));
   }
   listener.note(fmt::format("replayed {}, and all match", counted(result.scores, "score")));
   return "";
@@ -123,7 +124,8 @@ Flags flagsOf(DbRequest& request) {
   };
   Flags flags = own + styleFlags(request.style) + flagsOf(request.machine);
   for (Flag& flag : flags) {
-    flag.take = [&request, name = std::string(splitText(flag.names, ',').back()), take = flag.take](const std::string& word) {
+    flag.take = [&request, name = std::string(splitText(flag.names, ',').back()),
+                 take = flag.take](const std::string& word) {
       request.flagsUsed.push_back(name);
       take(word);
     };

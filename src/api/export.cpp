@@ -55,8 +55,7 @@ std::string replayFile(const Plan& plan, std::uint64_t run, const BatchRequest& 
   const Replay replay = recordReplay(plan, run, batch.machine.simd);
   if (batch.runs.empty() && plan.runs() > 1)
     listener.note(fmt::format("this is run 0 of {}; --runs N picks another", plan.runs()));
-  if (replay.tracks.empty())
-    listener.note(fmt::format("run {} has no frames, so nothing moves", run));
+  if (replay.tracks.empty()) listener.note(fmt::format("run {} has no frames, so nothing moves", run));
   const GltfDocument document = replayGltf(replay);
   return format == "glb" ? document.binary() : document.text();
 }
@@ -80,8 +79,9 @@ void exportScene(const ExportRequest& request, Listener& listener) {
   const std::string format = formatOf(request);
   const Plan plan = planOf(request.batch, listener);
   const std::uint64_t run = chosenRun(plan, request.batch.runs);
-  const std::string bytes = format.starts_with("gl") ? replayFile(plan, run, request.batch, listener, format)
-                                                     : sceneFile(plan, run, !request.batch.runs.empty(), format);
+  const std::string bytes = format.starts_with("gl")
+                                ? replayFile(plan, run, request.batch, listener, format)
+                                : sceneFile(plan, run, !request.batch.runs.empty(), format);
   Outputs outputs;
   outputs.protect(plan);
   outputs.file("-o", request.output).write(bytes);

@@ -15,15 +15,15 @@ namespace {
 Flags toleranceFlags(std::optional<Tolerance>& tolerance) {
   const auto flagFor = [&](const char* flag, double Tolerance::*part, const char* help) {
     return Flag{flag, "X", help, [flag, part, &tolerance](const std::string& word) {
-                               const double value = parseNumber(trimmed(word)).value_or(-1);
-                               if (value < 0)
-                                 refuseFlag(flag, word, "a number that is not negative, like 1e-6");
-                               if (value > 0 && !tolerance) tolerance = Tolerance{};
-                               if (tolerance) (*tolerance).*part = value;
-                             }};
+                  const double value = parseNumber(trimmed(word)).value_or(-1);
+                  if (value < 0) refuseFlag(flag, word, "a number that is not negative, like 1e-6");
+                  if (value > 0 && !tolerance) tolerance = Tolerance{};
+                  if (tolerance) (*tolerance).*part = value;
+                }};
   };
-  return {flagFor("--atol", &Tolerance::absolute, "Let numbers differ by this much (default: they must be equal)"),
- flagFor("--rtol", &Tolerance::relative, "And by this fraction of the larger one")};
+  return {flagFor("--atol", &Tolerance::absolute,
+                  "Let numbers differ by this much (default: they must be equal)"),
+          flagFor("--rtol", &Tolerance::relative, "And by this fraction of the larger one")};
 }
 
 void refuseOtherVerbsFlags(const GoldenRequest& request) {
@@ -34,7 +34,8 @@ void refuseOtherVerbsFlags(const GoldenRequest& request) {
     throw InputError("--detail and --update belong to golden record, not to verify");
 }
 
-Verdict judgeScenario(const std::string& path, const GoldenRequest& request, Listener& listener, Outputs& outputs) {
+Verdict judgeScenario(const std::string& path, const GoldenRequest& request, Listener& listener,
+                      Outputs& outputs) {
   const auto start = std::chrono::steady_clock::now();
   const auto files = std::make_shared<FileSource>();
   Verdict verdict;
@@ -74,7 +75,8 @@ std::vector<Verdict> judgeGolden(const GoldenRequest& request, Listener& listene
   for (const std::string& path : found.scenarios)
     heard(verdicts.emplace_back(judgeScenario(path, request, listener, outputs)));
   for (const std::string& path : found.orphans) {
-    heard(verdicts.emplace_back(Verdict{path, Verdict::Status::Orphan, "this golden file has lost its scenario"}));
+    heard(verdicts.emplace_back(
+        Verdict{path, Verdict::Status::Orphan, "this golden file has lost its scenario"}));
     outputs.protect("a golden file", path);
   }
   if (junit) junit->write(junitXml(verdicts));
@@ -83,14 +85,17 @@ std::vector<Verdict> judgeGolden(const GoldenRequest& request, Listener& listene
 }
 
 Flags flagsOf(DiffRequest& request) {
-  const Flags own{{"--columns", "A,B", "Only these, which both tables must have (default: all that they share)",
-                   appendNames("--columns", request.settings.columns)},
-                  fileFlag("--scenario", "The scenario to name in the command that reruns a run", request.settings.scenario)};
+  const Flags own{
+      {"--columns", "A,B", "Only these, which both tables must have (default: all that they share)",
+       appendNames("--columns", request.settings.columns)},
+      fileFlag("--scenario", "The scenario to name in the command that reruns a run",
+               request.settings.scenario)};
   return toleranceFlags(request.tolerance) + own;
 }
 
 DiffResult diffFiles(const DiffRequest& request) {
-  if (request.a == "-" && request.b == "-") throw InputError("only one of the two tables can come from stdin");
+  if (request.a == "-" && request.b == "-")
+    throw InputError("only one of the two tables can come from stdin");
   DiffSettings settings = request.settings;
   settings.tolerance = request.tolerance.value_or(Tolerance{});
   const auto a = loadFile(request.a);

@@ -20,8 +20,8 @@ struct GoldenRequest {
 
 Flags flagsOf(GoldenRequest& request);
 
-// Each verdict is also given to `heard` as it is reached. One scenario's error is a verdict, and does not stop
-// the others. Throws InputError.
+// Each verdict is also given to `heard` as it is reached. One scenario's error is a verdict, and does not
+// stop the others. Throws InputError.
 std::vector<Verdict> judgeGolden(const GoldenRequest& request, Listener& listener,
                                  const std::function<void(const Verdict&)>& heard);
 

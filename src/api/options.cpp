@@ -71,17 +71,18 @@ Flag fileFlag(std::string names, std::string help, std::string& target) {
 }
 
 Flags styleFlags(TableLayout& style) {
-  return {{"--format", "csv|json|jsonl", "For stdout, and files whose extension does not decide (default: csv)",
-           [&style](const std::string& word) {
-             const std::optional<TableFormat> named = tableFormatNamed(word);
-             if (!named) refuseFlag("--format", word, "csv, json or jsonl");
-             style.format = *named;
-           }},
-          switchFlag("--no-header", "Leave out the first line of CSV", style.header, false),
-          {"--digits", "N", "Significant digits of measured values (default: as many as the exact value needs)",
-           [&style](const std::string& word) {
-             style.digits = static_cast<int>(wholeFlag("--digits", word, 1, kMaxDigits));
-           }}};
+  return {
+      {"--format", "csv|json|jsonl", "For stdout, and files whose extension does not decide (default: csv)",
+       [&style](const std::string& word) {
+         const std::optional<TableFormat> named = tableFormatNamed(word);
+         if (!named) refuseFlag("--format", word, "csv, json or jsonl");
+         style.format = *named;
+       }},
+      switchFlag("--no-header", "Leave out the first line of CSV", style.header, false),
+      {"--digits", "N", "Significant digits of measured values (default: as many as the exact value needs)",
+       [&style](const std::string& word) {
+         style.digits = static_cast<int>(wholeFlag("--digits", word, 1, kMaxDigits));
+       }}};
 }
 
 }  // namespace carom

@@ -45,6 +45,6 @@ Take appendTo(std::vector<std::string>& target);
 Take appendNames(std::string_view flag, std::vector<std::string>& target);
 Flag switchFlag(std::string names, std::string help, bool& target, bool value = true);
 Flag fileFlag(std::string names, std::string help, std::string& target);
-Flags styleFlags(TableLayout& style);                 // --format, --no-header and --digits
+Flags styleFlags(TableLayout& style);  // --format, --no-header and --digits
 
 }  // namespace carom

@@ -25,7 +25,8 @@ TableSink* Outputs::table(const std::string& flag, const TableTarget& target, co
   if (target.path.empty()) return target.sink ? sinks_.emplace_back(target.sink) : nullptr;
   claim(flag, target.path);
   // Parts with no header are meant to be joined end to end, so they get no label.
-  const bool labelled = label && (style.header || tableFormatOf(target.path, style.format) != TableFormat::Csv);
+  const bool labelled =
+      label && (style.header || tableFormatOf(target.path, style.format) != TableFormat::Csv);
   tables_.push_back(labelled ? std::make_unique<PartOutput>(target.path, style, *label)
                              : std::make_unique<TableFile>(target.path, style));
   return sinks_.emplace_back(tables_.back().get());

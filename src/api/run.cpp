@@ -40,7 +40,7 @@ void tellTotals(const Kind& kind, const Totals& totals, Listener& listener) {
   if (!results.empty()) listener.note("results: " + joinText(results));
   if (totals.firstInvalid) {
     listener.note(fmt::format("{} invalid; the first is run {}: {}", tally.invalid, totals.firstInvalid->run,
-                          totals.firstInvalid->reason));
+                              totals.firstInvalid->reason));
   }
 }
 
@@ -57,7 +57,9 @@ Totals writeTables(Play& play, const RunRequest& request, Listener& listener) {
   if (!request.play.database.empty()) outputs.protectDatabase(request.play.database);
   std::optional<PartLabel> label;
   if (request.shard)
-    label = {.shard = *request.shard, .kind = std::string(plan.kind().name), .batch = batchDigest(plan, selection)};
+    label = {.shard = *request.shard,
+             .kind = std::string(plan.kind().name),
+             .batch = batchDigest(plan, selection)};
   const auto open = [&](const char* flag, const char* table, const TableTarget& target) {
     if (label) {
       label->table = table;
@@ -66,9 +68,10 @@ Totals writeTables(Play& play, const RunRequest& request, Listener& listener) {
     return outputs.table(flag, target, request.style, label);
   };
   const BatchSinks sinks{open("-o", "outcomes", request.outcomes), open("--frames", "frames", request.frames),
-                         open("--events", "events", request.events), open("--summary", "summary", request.summary),
-                         play.readers()};
-  Totals totals = tables.write(runner, own, sinks, [&, runs = countRuns(own)](std::uint64_t done) { listener.progress(done, runs); });
+                         open("--events", "events", request.events),
+                         open("--summary", "summary", request.summary), play.readers()};
+  Totals totals = tables.write(
+      runner, own, sinks, [&, runs = countRuns(own)](std::uint64_t done) { listener.progress(done, runs); });
   outputs.commit();
   return totals;
 }

@@ -51,7 +51,8 @@ solve::Question questionOf(const SolveRequest& request, const Plan& plan) {
   return question;
 }
 
-void tellAnswers(const Plan& plan, const solve::Question& question, const solve::AnswerTotals& totals, Listener& listener) {
+void tellAnswers(const Plan& plan, const solve::Question& question, const solve::AnswerTotals& totals,
+                 Listener& listener) {
   std::string line =
       totals.answers == 0 ? "nothing made" : counted(totals.answers, question.best ? "answer" : "interval");
   if (totals.combinations > 1 && totals.answers > 0)
@@ -95,10 +96,10 @@ solve::AnswerTotals solveBatch(const SolveRequest& request, Listener& listener) 
   const solve::Question question = questionOf(request, plan);
   Outputs outputs;
   outputs.protect(plan);
-  const solve::AnswerTotals totals =
-      solve::writeAnswers(plan, request.batch.machine, selectRuns(request.batch.runs, plan.runs()), question,
-                          *outputs.table("-o", request.output, request.style),
-                          [&listener](std::uint64_t done, std::uint64_t total) { listener.progress(done, total); });
+  const solve::AnswerTotals totals = solve::writeAnswers(
+      plan, request.batch.machine, selectRuns(request.batch.runs, plan.runs()), question,
+      *outputs.table("-o", request.output, request.style),
+      [&listener](std::uint64_t done, std::uint64_t total) { listener.progress(done, total); });
   outputs.commit();
   tellAnswers(plan, question, totals, listener);
   return totals;

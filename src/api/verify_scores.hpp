@@ -15,6 +15,7 @@ struct Verification {
 };
 
 // Plays every score again from the database alone. It holds no lock while it simulates.
-Verification verifyScores(Connection& database, const TableLayout& style, const Machine& machine, Listener& listener);
+Verification verifyScores(Connection& database, const TableLayout& style, const Machine& machine,
+                          Listener& listener);
 
 }  // namespace carom

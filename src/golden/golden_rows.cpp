@@ -92,7 +92,9 @@ class BlockLines {
 class DetailSink final : public RecordSink {
  public:
   DetailSink(GoldenTable table, const Plan& plan, BlockLines& lines)
-      : RecordSink(table == kFrames, table == kEvents), row_(wantsFrames ? frameSchema(plan) : eventSchema()), lines_(lines) {}
+      : RecordSink(table == kFrames, table == kEvents),
+        row_(wantsFrames ? frameSchema(plan) : eventSchema()),
+        lines_(lines) {}
 
   void frame(std::uint64_t run, const Frame& frame, const Vec2& pixel) override {
     addFrame(run, frame, pixel, row_);

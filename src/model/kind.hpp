@@ -104,7 +104,7 @@ struct Kind {
   std::string_view summary;  // one line, for help
   Engine engine;
   BoundedList<std::string_view, kMostResults> results;  // without `invalid`
-  int madeResults;                            // how many of them, from the first, count as made
+  int madeResults;                                      // how many of them, from the first, count as made
   BoundedList<Column, kMostColumns> columns;
   FirstRelease firstRelease;
   std::span<const std::string_view> playKeys;  // the top-level keys that are a player's own choice

@@ -32,10 +32,10 @@ inline constexpr std::size_t kMostResults = 14;
 
 struct Outcome {
   static constexpr int kInvalid = -1;
-  int result = kInvalid;         // an index into the kind's result words
-  double time = 0;               // s
+  int result = kInvalid;                   // an index into the kind's result words
+  double time = 0;                         // s
   std::array<double, kMostColumns> own{};  // the kind's columns, by their place in its list
-  std::string text;              // its one text column; empty where it does not exist
+  std::string text;                        // its one text column; empty where it does not exist
 };
 
 struct Frame {

@@ -121,7 +121,8 @@ Totals BatchTables::write(Runner& runner, const Selection& selection, const Batc
     for (const OutcomeReader& reader : readers)
       deliveries.push_back(reader.sink->take(outcomeBlock(plan_, reader.columns, block)));
     records.handOver(deliveries);
-    return [&, deliveries = std::move(deliveries), groups = grouping_.tally(block), invalid = block.firstInvalid] {
+    return [&, deliveries = std::move(deliveries), groups = grouping_.tally(block),
+            invalid = block.firstInvalid] {
       for (const Delivery& delivery : deliveries) delivery();
       for (const Group& group : groups) totals.tally += group.tally;
       if (summary) summary->add(groups);

@@ -16,7 +16,8 @@ namespace {
 using Source = OutcomeColumn::Source;
 
 // The user's columns give way to those of release 1.0, in the outcomes and in the summary, and kept ones to
-// paths. Later outputs give way to all. Case makes no difference, as it makes none to those who read the table.
+// paths. Later outputs give way to all. Case makes no difference, as it makes none to those who read the
+// table.
 void makeDistinct(const Plan& plan, std::vector<OutcomeColumn>& columns) {
   const Kind& kind = plan.kind();
   const auto isLater = [&kind](const OutcomeColumn& column) {
@@ -24,7 +25,8 @@ void makeDistinct(const Plan& plan, std::vector<OutcomeColumn>& columns) {
   };
   std::set<std::string> taken{"row", "sample", std::string(kPartColumn)};
   for (const ColumnSpec& count : countSchema(kind)) taken.insert(count.name);
-  for (const std::string_view later : kind.results.subspan(kind.firstRelease.results)) taken.erase(std::string(later));
+  for (const std::string_view later : kind.results.subspan(kind.firstRelease.results))
+    taken.erase(std::string(later));
   for (const OutcomeColumn& column : columns) {
     if (!column.isInput() && !isLater(column)) taken.insert(column.name);
   }
@@ -96,7 +98,8 @@ void fillOutput(const Plan& plan, const OutcomeColumn& column, const Block& bloc
       return fill([&](auto, auto& run) { return valid(run) && run.result < kind.madeResults ? 1.0 : 0.0; });
     case Source::Result:
       cells.words.push_back({CellType::Text, "invalid"});
-      for (const std::string_view word : kind.results) cells.words.push_back({CellType::Text, std::string(word)});
+      for (const std::string_view word : kind.results)
+        cells.words.push_back({CellType::Text, std::string(word)});
       return fill([](auto, auto& run) { return static_cast<double>(run.result - Outcome::kInvalid); });
     case Source::Time:
       return fill([&](auto, auto& run) { return valid(run) ? run.time : kAbsent; });
@@ -178,7 +181,8 @@ void addInput(const Plan& plan, const OutcomeColumn& column, const Places& place
   const Variable& variable = axis.variables[column.index];
   if (!variable.has(at)) return addValue(variable.fallback, cells);
   if (!holdsWords(cells.type)) return cells.add(variable.number(at));
-  addValue(variable.numeric ? numberValue(variable.number(at)) : variable.values[variable.choices[at]], cells);
+  addValue(variable.numeric ? numberValue(variable.number(at)) : variable.values[variable.choices[at]],
+           cells);
 }
 
 ColumnBlock outcomeBlock(const Plan& plan, const std::vector<OutcomeColumn>& columns, const Block& block) {

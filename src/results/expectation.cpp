@@ -32,7 +32,9 @@ std::optional<Expectation> parseExpectation(const std::string& word) {
 
 std::string whyUnmet(const Expectation& expectation, const Kind& kind, const Tally& tally) {
   using Form = Expectation::Form;
-  const auto share = [&tally](std::uint64_t runs) { return static_cast<double>(runs) / static_cast<double>(tally.runs()); };
+  const auto share = [&tally](std::uint64_t runs) {
+    return static_cast<double>(runs) / static_cast<double>(tally.runs());
+  };
   const std::uint64_t made = tally.made(kind);
   const bool met = expectation.form == Form::Rate
                        ? share(made) >= expectation.low && share(made + tally.invalid) <= expectation.high

@@ -17,11 +17,14 @@ void forEachCount(const Kind& kind, const Visit& visit) {
 
 TableSchema countSchema(const Kind& kind) {
   TableSchema schema;
-  const auto count = [&schema](std::string_view name) { schema.push_back({std::string(name), CellType::Integer}); };
+  const auto count = [&schema](std::string_view name) {
+    schema.push_back({std::string(name), CellType::Integer});
+  };
   for (const char* name : {"runs", "made", "missed"}) count(name);
   schema.insert(schema.end(), {{"rate"}, {"rate_low"}, {"rate_high"}});
   if (findColumn(kind, "points")) count("points");
-  forEachCount(kind, [&](int result) { count(result == Outcome::kInvalid ? "invalid" : kind.results[result]); });
+  forEachCount(kind,
+               [&](int result) { count(result == Outcome::kInvalid ? "invalid" : kind.results[result]); });
   return schema;
 }
 
@@ -30,7 +33,8 @@ void addCounts(const Kind& kind, const Tally& tally, BlockColumn* columns) {
   const Rate rate = tally.rate(kind);
   add(tally.runs(), tally.made(kind), tally.missed(kind), rate.value, rate.low, rate.high);
   if (findColumn(kind, "points")) add(tally.points);
-  forEachCount(kind, [&](int result) { add(result == Outcome::kInvalid ? tally.invalid : tally.results[result]); });
+  forEachCount(kind,
+               [&](int result) { add(result == Outcome::kInvalid ? tally.invalid : tally.results[result]); });
 }
 
 Tally decodeCounts(const Kind& kind, std::span<const std::string_view> cells) {
@@ -38,7 +42,8 @@ Tally decodeCounts(const Kind& kind, std::span<const std::string_view> cells) {
   Tally tally;
   if (findColumn(kind, "points")) tally.points = parseUnsigned(cells[next - 1]).value_or(0);
   forEachCount(kind, [&](int result) {
-    (result == Outcome::kInvalid ? tally.invalid : tally.results[result]) = parseUnsigned(cells[next++]).value_or(0);
+    (result == Outcome::kInvalid ? tally.invalid : tally.results[result]) =
+        parseUnsigned(cells[next++]).value_or(0);
   });
   return tally;
 }

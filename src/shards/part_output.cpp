@@ -38,7 +38,9 @@ void PartOutput::finish() {
 }
 
 std::string_view PartOutput::emptyCellEnding() const {
-  return layout_.format == TableFormat::Csv ? "\n" : layout_.format == TableFormat::Json ? "null}" : "null}\n";
+  return layout_.format == TableFormat::Csv    ? "\n"
+         : layout_.format == TableFormat::Json ? "null}"
+                                               : "null}\n";
 }
 
 }  // namespace carom

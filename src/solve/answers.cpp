@@ -49,7 +49,11 @@ TableSchema answerSchema(const std::vector<OutcomeColumn>& inputs, const Questio
 class AnswerTable {
  public:
   AnswerTable(const Plan& plan, const Question& question, TableSink& sink)
-      : plan_(plan), question_(question), inputs_(inputColumns(plan)), schema_(answerSchema(inputs_, question)), sink_(sink) {
+      : plan_(plan),
+        question_(question),
+        inputs_(inputColumns(plan)),
+        schema_(answerSchema(inputs_, question)),
+        sink_(sink) {
     sink.begin(schema_);
   }
 
@@ -65,7 +69,8 @@ class AnswerTable {
     for (std::vector<double>& cells : answers) {
       cells.resize(schema_.size() - inputs_.size(), kAbsent);
       BlockColumn* column = rows.columns.data();
-      for (const OutcomeColumn& input : inputs_) addInput(plan_, input, plan_.placesOf(combination), *column++);
+      for (const OutcomeColumn& input : inputs_)
+        addInput(plan_, input, plan_.placesOf(combination), *column++);
       for (const double cell : cells) (column++)->add(cell);
     }
     return [this, write = sink_.take(rows), found, invalid, runs = prober.runs()] {
@@ -105,8 +110,7 @@ class AnswerTable {
 }  // namespace
 
 AnswerTotals writeAnswers(const Plan& plan, const Machine& machine, const Selection& runs,
-                          const Question& question, TableSink& sink,
-                          const Progress& progress) {
+                          const Question& question, TableSink& sink, const Progress& progress) {
   const Selection combinations = combinationsOf(runs, plan.samples);
   const std::uint64_t count = countRuns(combinations);
   const std::uint64_t each =

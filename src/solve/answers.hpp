@@ -33,7 +33,6 @@ using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
 // Answers for each combination that has a selected run. Throws InputError.
 AnswerTotals writeAnswers(const Plan& plan, const Machine& machine, const Selection& runs,
-                          const Question& question, TableSink& sink,
-                          const Progress& progress);
+                          const Question& question, TableSink& sink, const Progress& progress);
 
 }  // namespace carom::solve

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
-#include "tables/temporary_files.hpp"
 #include "text/text.hpp"
 
 namespace carom {

@@ -95,8 +95,10 @@ void simulate(const Plan& plan, std::uint64_t run) {
     return;
   }
   Outputs outputs;
-  BatchTables(plan, {}, true).write(runner, {{run, run + 1}},
-             {.outcomes = outputs.table("-o", {"/dev/null"}, {}, PartLabel{.batch = batchDigest(plan, {{run, run + 1}})}),
+  BatchTables(plan, {}, true)
+      .write(runner, {{run, run + 1}},
+             {.outcomes = outputs.table("-o", {"/dev/null"}, {},
+                                        PartLabel{.batch = batchDigest(plan, {{run, run + 1}})}),
               .summary = outputs.table("--summary", {"/dev/null"}, {})});
   outputs.commit();
   resolvedRun(plan, run);
