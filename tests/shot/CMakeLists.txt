@@ -1,0 +1,1 @@
+carom_test(shot carom_scenario)
