@@ -7,6 +7,7 @@
 
 #include "export/gltf_animation.hpp"
 #include "model/camera.hpp"
+#include "scenario/values.hpp"
 #include "text/numbers.hpp"
 
 namespace carom {
@@ -35,25 +36,25 @@ NodePose startPose(const CameraSettings& settings) {
   return eyePose({0, frame.position, frame.orientation});
 }
 
-std::string poseMembers(const NodePose& pose) {
+Value posed(Value node, const NodePose& pose) {
   const Quat& q = pose.rotation;
-  return fmt::format(R"("translation": {}, "rotation": [{}, {}, {}, {}])", jsonVector(pose.translation),
-                     formatNumber(q.x), formatNumber(q.y), formatNumber(q.z), formatNumber(q.w));
+  return with(std::move(node),
+              {{"translation", pose.translation}, {"rotation", std::array{q.x, q.y, q.z, q.w}}});
 }
 
 // One 8-bit sRGB channel as glTF's linear value.
-std::string linearChannel(std::uint32_t bits) {
+double linearChannel(std::uint32_t bits) {
   const double c = (bits & 0xff) / 255.0;
-  return formatNumber(c <= 0.04045 ? c / 12.92 : exponential(2.4 * logarithm((c + 0.055) / 1.055)), 4);
+  return roundedToDigits(c <= 0.04045 ? c / 12.92 : exponential(2.4 * logarithm((c + 0.055) / 1.055)), 4);
 }
 
-std::string materialJson(const std::string& role) {
-  const Paint& paint = paintOf(role);
-  return fmt::format(
-      R"({{"name": {}, "doubleSided": true, "alphaMode": "{}", "pbrMetallicRoughness": )"
-      R"({{"baseColorFactor": [{}, {}, {}, {}], "metallicFactor": 0, "roughnessFactor": 0.7}}}})",
-      jsonText(role), paint.opacity < 1 ? "BLEND" : "OPAQUE", linearChannel(paint.rgb >> 16),
-      linearChannel(paint.rgb >> 8), linearChannel(paint.rgb), formatNumber(paint.opacity));
+Value materialOf(const std::string& role) {
+  const auto& [name, rgb, opacity] = paintOf(role);
+  const std::array color{linearChannel(rgb >> 16), linearChannel(rgb >> 8), linearChannel(rgb), opacity};
+  const Value finish =
+      objectValue({{"baseColorFactor", color}, {"metallicFactor", 0}, {"roughnessFactor", 0.7}});
+  return with(objectValue({{"name", role}, {"doubleSided", true}}),
+              {{"alphaMode", opacity < 1 ? "BLEND" : "OPAQUE"}, {"pbrMetallicRoughness", finish}});
 }
 
 Scenery withMarks(const Replay& replay) {
@@ -80,21 +81,13 @@ class GltfBuilder {
     addCamera();
     addSun();
     animation_.finish(replay_.name);
-    document_.set("scene", "0");
-    document_.add("scenes", fmt::format(R"({{"name": {}, "nodes": {}, "extras": {{"start_time": {}}}}})",
-                                        jsonText(replay_.name), roots_.text(), formatNumber(start_)));
+    document_.set("scene", numberValue(0));
+    const Value extras = objectValue({{"start_time", start_}});
+    document_.add("scenes", objectValue({{"name", replay_.name}, {"nodes", roots_}, {"extras", extras}}));
   }
 
  private:
-  std::size_t addNode(const std::string& name, const std::string& members) {
-    return document_.add("nodes", fmt::format(R"({{"name": {}, {}}})", jsonText(name), members));
-  }
-
-  std::size_t addRoot(const std::string& name, const std::string& members) {
-    const std::size_t node = addNode(name, members);
-    roots_.add(std::to_string(node));
-    return node;
-  }
+  std::size_t addRoot(const Value& node) { return roots_.emplace_back(document_.add("nodes", node)); }
 
   std::size_t addVectors(const std::vector<Vec3>& vectors) {
     std::vector<float> values;
@@ -107,17 +100,17 @@ class GltfBuilder {
   // Without normals, viewers shade each face flat.
   std::size_t addMesh(const MeshedScene::Mesh& mesh) {
     if (!materials_.contains(mesh.role))
-      materials_[mesh.role] = document_.add("materials", materialJson(mesh.role));
+      materials_[mesh.role] = document_.add("materials", materialOf(mesh.role));
     const Tessellation& surface = mesh.surface;
-    std::string attributes = fmt::format(R"("POSITION": {})", addVectors(surface.mesh.vertices));
-    if (!surface.normals.empty()) attributes += fmt::format(R"(, "NORMAL": {})", addVectors(surface.normals));
+    Value attributes = objectValue({{"POSITION", addVectors(surface.mesh.vertices)}});
+    if (!surface.normals.empty()) addMember(attributes, "NORMAL", toValue(addVectors(surface.normals)));
     std::vector<std::uint32_t> indices;
     for (const auto& corners : surface.mesh.triangles)
       indices.insert(indices.end(), corners.begin(), corners.end());
-    return document_.add(
-        "meshes",
-        fmt::format(R"({{"primitives": [{{"attributes": {{{}}}, "indices": {}, "material": {}}}]}})",
-                    attributes, document_.addIndices(indices), materials_[mesh.role]));
+    const Value primitive = objectValue({{"attributes", attributes},
+                                         {"indices", document_.addIndices(indices)},
+                                         {"material", materials_[mesh.role]}});
+    return document_.add("meshes", objectValue({{"primitives", std::array{primitive}}}));
   }
 
   std::size_t meshOf(const MeshedScene::Part& part) {
@@ -126,14 +119,14 @@ class GltfBuilder {
     return *mesh;
   }
 
-  std::string placedMeshMembers(const MeshedScene::Part& part) {
-    return fmt::format(R"("mesh": {}, "translation": {})", meshOf(part), jsonVector(yUp(part.offset)));
+  Value placedMesh(const std::string& name, const MeshedScene::Part& part) {
+    return objectValue({{"name", name}, {"mesh", meshOf(part)}, {"translation", yUp(part.offset)}});
   }
 
   void addFixedParts() {
     std::size_t marks = 0;
     for (const MeshedScene::Part& part : scene_.fixed) {
-      const std::size_t node = addRoot(part.source.name, placedMeshMembers(part));
+      const std::size_t node = addRoot(placedMesh(part.source.name, part));
       if (part.source.role == "mark") animation_.showBetween(node, replay_.marks[marks++].t, kInfinity);
       const auto collected = replay_.collected.find(part.source.name);
       if (part.source.role == "pickup" && collected != replay_.collected.end())
@@ -146,11 +139,10 @@ class GltfBuilder {
     return found == replay_.tracks.end() ? nullptr : &found->second;
   }
 
-  std::size_t addMovingRoot(const std::string& name, const std::string& members, const Track& track,
-                            NodePose (*poseAt)(const Track::Key&)) {
+  std::size_t addMovingRoot(Value object, const Track& track, NodePose (*poseAt)(const Track::Key&)) {
     std::vector<NodePose> poses(track.keys.size());
     std::transform(track.keys.begin(), track.keys.end(), poses.begin(), poseAt);
-    const std::size_t node = addRoot(name, members + ", " + poseMembers(poses[0]));
+    const std::size_t node = addRoot(posed(std::move(object), poses[0]));
     animation_.move(node, track, poses);
     return node;
   }
@@ -160,11 +152,11 @@ class GltfBuilder {
     const std::string& name = body.source.name;
     const Track* track = trackOf(name);
     if (track == nullptr) return;
-    const std::string members =
+    const Member shape =
         body.offset == Vec3()
-            ? fmt::format(R"("mesh": {})", meshOf(body))
-            : fmt::format(R"("children": [{}])", addNode(name + ".shape", placedMeshMembers(body)));
-    const std::size_t node = addMovingRoot(name, members, *track, bodyPose);
+            ? Member{"mesh", meshOf(body)}
+            : Member{"children", std::array{document_.add("nodes", placedMesh(name + ".shape", body))}};
+    const std::size_t node = addMovingRoot(objectValue({{"name", name}, shape}), *track, bodyPose);
     const double last = track->keys.back().t;
     animation_.showBetween(node, track->keys[0].t, last < replay_.end ? last : kInfinity);
   }
@@ -179,24 +171,23 @@ class GltfBuilder {
 
   void addCamera() {
     const CameraSettings camera = replay_.camera.present ? replay_.camera : overview();
-    document_.add("cameras", fmt::format(R"({{"type": "perspective", "perspective": )"
-                                         R"({{"yfov": {}, "aspectRatio": {}, "znear": 0.05}}}})",
-                                         formatNumber(camera.fovDeg * kRadiansPerDegree),
-                                         formatNumber(camera.resolution.x / camera.resolution.y)));
-    if (const Track* track = trackOf("camera")) {
-      addMovingRoot("camera", R"("camera": 0)", *track, eyePose);
-    } else {
-      addRoot("camera", R"("camera": 0, )" + poseMembers(startPose(camera)));
-    }
+    const double aspect = camera.resolution.x / camera.resolution.y;
+    const Value lens =
+        objectValue({{"yfov", camera.fovDeg * kRadiansPerDegree}, {"aspectRatio", aspect}, {"znear", 0.05}});
+    document_.add("cameras", objectValue({{"type", "perspective"}, {"perspective", lens}}));
+    const Value node = objectValue({{"name", "camera"}, {"camera", 0}});
+    const Track* track = trackOf("camera");
+    track ? addMovingRoot(node, *track, eyePose) : addRoot(posed(node, startPose(camera)));
   }
 
   void addSun() {
-    document_.set("extensionsUsed", R"(["KHR_lights_punctual"])");
-    document_.set(
-        "extensions",
-        R"({"KHR_lights_punctual": {"lights": [{"name": "sun", "type": "directional", "intensity": 3}]}})");
+    static constexpr const char* kLights = "KHR_lights_punctual";
+    const Value sun = objectValue({{"name", "sun"}, {"type", "directional"}, {"intensity", 3}});
+    document_.set("extensionsUsed", listValue({textValue(kLights)}));
+    document_.set("extensions", objectValue({{kLights, objectValue({{"lights", std::array{sun}}})}}));
     const NodePose pose = startPose({.present = true, .position = -10.0 * kSunlight, .look = kSunlight});
-    addRoot("sun", R"("extensions": {"KHR_lights_punctual": {"light": 0}}, )" + poseMembers(pose));
+    const Value light = objectValue({{kLights, objectValue({{"light", 0}})}});
+    addRoot(posed(objectValue({{"name", "sun"}, {"extensions", light}}), pose));
   }
 
   const Replay& replay_;
@@ -206,7 +197,7 @@ class GltfBuilder {
   GltfAnimation animation_;
   std::vector<std::optional<std::size_t>> meshes_;  // the document's for each of the scene's, once it is used
   std::map<std::string, std::size_t> materials_;
-  JsonList roots_;
+  std::vector<std::size_t> roots_;
 };
 
 }  // namespace

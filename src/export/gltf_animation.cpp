@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "scenario/values.hpp"
+#include "text/json.hpp"
+
 namespace carom {
 namespace {
 
@@ -55,9 +58,10 @@ void GltfAnimation::showBetween(std::size_t node, double from, double until) {
 }
 
 void GltfAnimation::finish(const std::string& name) {
-  if (channels_.size() == 0) return;
-  document_.add("animations", fmt::format(R"({{"name": {}, "samplers": {}, "channels": {}}})", jsonText(name),
-                                          samplers_.text(), channels_.text()));
+  if (channels_.empty()) return;
+  document_.addLine("animations", fmt::format(R"({{"name": {}, "samplers": {}, "channels": {}}})",
+                                              formatJsonLine(textValue(name)), formatJsonRows(samplers_),
+                                              formatJsonRows(channels_)));
 }
 
 std::size_t GltfAnimation::addTimes(const std::vector<float>& times) {
@@ -72,10 +76,10 @@ void GltfAnimation::addChannel(std::size_t node, std::string_view path, std::siz
                                std::span<const float> values, bool jumps) {
   const std::size_t output =
       document_.addFloats(values, path == "rotation" ? 4 : 3, GltfDocument::Use::Animation);
-  const std::size_t sampler = samplers_.add(fmt::format(
-      R"({{"input": {}, "output": {}, "interpolation": "{}"}})", times, output, jumps ? "STEP" : "LINEAR"));
-  channels_.add(
-      fmt::format(R"({{"sampler": {}, "target": {{"node": {}, "path": "{}"}}}})", sampler, node, path));
+  channels_.push_back(formatJsonLine(objectValue(
+      {{"sampler", samplers_.size()}, {"target", objectValue({{"node", node}, {"path", path}})}})));
+  samplers_.push_back(formatJsonLine(
+      objectValue({{"input", times}, {"output", output}, {"interpolation", jumps ? "STEP" : "LINEAR"}})));
 }
 
 }  // namespace carom

@@ -39,8 +39,8 @@ class GltfAnimation {
   double start_;  // s
   std::vector<float> lastTimes_;
   std::size_t lastTimesAccessor_ = 0;
-  JsonList samplers_{true};
-  JsonList channels_{true};
+  std::vector<std::string> samplers_;  // as lines of JSON
+  std::vector<std::string> channels_;
 };
 
 }  // namespace carom

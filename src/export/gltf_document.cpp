@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "text/numbers.hpp"
+#include "scenario/values.hpp"
 
 namespace carom {
 namespace {
@@ -41,52 +41,45 @@ void appendChunk(std::string& out, std::string_view type, std::string_view conte
 
 }  // namespace
 
-std::size_t GltfDocument::add(const std::string& list, std::string_view object) {
-  return lists_.try_emplace(list, true).first->second.add(object);
+std::size_t GltfDocument::addLine(const std::string& list, std::string json) {
+  lists_[list].push_back(std::move(json));
+  return lists_[list].size() - 1;
 }
 
 std::size_t GltfDocument::addView(std::size_t start, int target) {
-  return add("bufferViews", fmt::format(R"({{"buffer": 0, "byteOffset": {}, "byteLength": {}{}}})", start,
-                                        buffer_.size() - start,
-                                        target == kNoTarget ? "" : fmt::format(R"(, "target": {})", target)));
+  Value view = objectValue({{"buffer", 0}, {"byteOffset", start}, {"byteLength", buffer_.size() - start}});
+  if (target != kNoTarget) addMember(view, "target", numberValue(target));
+  return add("bufferViews", view);
 }
 
 std::size_t GltfDocument::addFloats(std::span<const float> values, std::size_t width, Use use) {
   const std::size_t start = buffer_.size();
   for (const float value : values) appendLittleEndian(buffer_, std::bit_cast<std::uint32_t>(value + 0.0F));
-  JsonList lows;
-  JsonList highs;
-  for (std::size_t part = 0; part < width; ++part) {
-    float low = values[part];
-    float high = low;
-    for (std::size_t i = part; i < values.size(); i += width) {
-      low = std::min(low, values[i]);
-      high = std::max(high, values[i]);
-    }
-    lows.add(formatNumber(low));
-    highs.add(formatNumber(high));
+  std::vector<float> lows(values.begin(), values.begin() + width);
+  std::vector<float> highs = lows;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    lows[i % width] = std::min(lows[i % width], values[i]);
+    highs[i % width] = std::max(highs[i % width], values[i]);
   }
   const std::size_t view = addView(start, use == Use::Vertices ? kVertexTarget : kNoTarget);
-  return add("accessors",
-             fmt::format(R"({{"bufferView": {}, "componentType": {}, "type": "{}", "count": {}, )"
-                         R"("min": {}, "max": {}}})",
-                         view, kFloat, width == 1 ? "SCALAR" : fmt::format("VEC{}", width),
-                         values.size() / width, lows.text(), highs.text()));
+  const std::string type = width == 1 ? "SCALAR" : fmt::format("VEC{}", width);
+  return add("accessors", with(objectValue({{"bufferView", view}, {"componentType", kFloat}, {"type", type}}),
+                               {{"count", values.size() / width}, {"min", lows}, {"max", highs}}));
 }
 
 std::size_t GltfDocument::addIndices(std::span<const std::uint32_t> indices) {
   const std::size_t start = buffer_.size();
   for (const std::uint32_t index : indices) appendLittleEndian(buffer_, index);
-  const std::size_t view = addView(start, kIndexTarget);
-  return add("accessors",
-             fmt::format(R"({{"bufferView": {}, "componentType": {}, "type": "SCALAR", "count": {}}})", view,
-                         kUnsignedInt, indices.size()));
+  return add("accessors", objectValue({{"bufferView", addView(start, kIndexTarget)},
+                                       {"componentType", kUnsignedInt},
+                                       {"type", "SCALAR"},
+                                       {"count", indices.size()}}));
 }
 
 std::string GltfDocument::json(const std::string& bufferMembers) const {
   std::string out = "{\n  \"asset\": {\"version\": \"2.0\", \"generator\": \"carom\"}";
   for (const auto& [name, member] : members_) out += fmt::format(",\n  \"{}\": {}", name, member);
-  for (const auto& [name, list] : lists_) out += fmt::format(",\n  \"{}\": {}", name, list.text());
+  for (const auto& [name, list] : lists_) out += fmt::format(",\n  \"{}\": {}", name, formatJsonRows(list));
   if (!buffer_.empty())
     out += fmt::format(",\n  \"buffers\": [{{\"byteLength\": {}{}}}]", buffer_.size(), bufferMembers);
   return out + "\n}\n";

@@ -6,8 +6,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "export/json_text.hpp"
+#include "text/json.hpp"
 
 namespace carom {
 
@@ -16,10 +17,13 @@ class GltfDocument {
   enum class Use { Vertices, Animation };
 
   // Appends an object to a top-level list such as "nodes", and gives its index.
-  std::size_t add(const std::string& list, std::string_view object);
+  std::size_t add(const std::string& list, const Value& object) {
+    return addLine(list, formatJsonLine(object));
+  }
+  std::size_t addLine(const std::string& list, std::string json);
 
   // Sets any other top-level member.
-  void set(const std::string& member, std::string json) { members_[member] = std::move(json); }
+  void set(const std::string& member, const Value& value) { members_[member] = formatJsonLine(value); }
 
   // Each stores data, which must not be empty, and gives its accessor. `width` is 1, 3 or 4.
   std::size_t addFloats(std::span<const float> values, std::size_t width, Use use);
@@ -32,7 +36,7 @@ class GltfDocument {
   std::size_t addView(std::size_t start, int target);
   std::string json(const std::string& bufferMembers) const;
 
-  std::map<std::string, JsonList> lists_;
+  std::map<std::string, std::vector<std::string>> lists_;
   std::map<std::string, std::string> members_;
   std::string buffer_;
 };

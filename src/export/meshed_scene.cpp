@@ -1,12 +1,10 @@
 #include "export/meshed_scene.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
-#include "export/json_text.hpp"
-#include "text/numbers.hpp"
+#include "scenario/values.hpp"
+#include "text/json.hpp"
 
 namespace carom {
 namespace {
@@ -32,29 +30,24 @@ constexpr std::array<Paint, 14> kPaints{{
 }};
 
 struct Members {
-  std::string operator()(const Plane& plane) const {
-    return fmt::format(R"("shape": "plane", "point": {}, "normal": {})", jsonVector(plane.point),
-                       jsonVector(plane.normal));
+  Value operator()(const Plane& plane) const {
+    return objectValue({{"shape", "plane"}, {"point", plane.point}, {"normal", plane.normal}});
   }
-  std::string operator()(const Box& box) const {
-    return fmt::format(R"("shape": "box", "center": {}, "size": {}, "axes": [{}, {}, {}])",
-                       jsonVector(box.center), jsonVector(box.halfSize * 2.0), jsonVector(box.axes[0]),
-                       jsonVector(box.axes[1]), jsonVector(box.axes[2]));
+  Value operator()(const Box& box) const {
+    return objectValue(
+        {{"shape", "box"}, {"center", box.center}, {"size", box.halfSize * 2.0}, {"axes", box.axes}});
   }
-  std::string operator()(const Sphere& sphere) const {
-    return fmt::format(R"("shape": "sphere", "center": {}, "radius": {})", jsonVector(sphere.center),
-                       formatNumber(sphere.radius));
+  Value operator()(const Sphere& sphere) const {
+    return objectValue({{"shape", "sphere"}, {"center", sphere.center}, {"radius", sphere.radius}});
   }
-  std::string operator()(const Capsule& capsule) const {
-    return fmt::format(R"("shape": "capsule", "from": {}, "to": {}, "radius": {})", jsonVector(capsule.from),
-                       jsonVector(capsule.to), formatNumber(capsule.radius));
+  Value operator()(const Capsule& rod) const {
+    return objectValue({{"shape", "capsule"}, {"from", rod.from}, {"to", rod.to}, {"radius", rod.radius}});
   }
-  std::string operator()(const Torus& torus) const {
-    return fmt::format(R"("shape": "torus", "center": {}, "axis": {}, "radius": {}, "tube_radius": {})",
-                       jsonVector(torus.center), jsonVector(torus.axis), formatNumber(torus.radius),
-                       formatNumber(torus.tubeRadius));
+  Value operator()(const Torus& torus) const {
+    return with(objectValue({{"shape", "torus"}, {"center", torus.center}, {"axis", torus.axis}}),
+                {{"radius", torus.radius}, {"tube_radius", torus.tubeRadius}});
   }
-  std::string operator()(const SharedMesh&) const { return R"("shape": "mesh")"; }
+  Value operator()(const SharedMesh&) const { return objectValue({{"shape", "mesh"}}); }
 };
 
 // Moves a shape that has a centre to the origin, and gives where it was.
@@ -77,9 +70,10 @@ class Mesher {
     if (auto* plane = std::get_if<Plane>(&shape))
       plane->point += tangentPart(scene_.bounds.middle() - plane->point, plane->normal);
     const std::size_t fresh = scene_.meshes.size();
-    const std::size_t mesh = std::holds_alternative<SharedMesh>(shape)
-                                 ? fresh
-                                 : known_.emplace(part.role + shapeMembers(shape), fresh).first->second;
+    const std::size_t mesh =
+        std::holds_alternative<SharedMesh>(shape)
+            ? fresh
+            : known_.emplace(part.role + formatJsonLine(shapeMembers(shape)), fresh).first->second;
     if (mesh == fresh) {
       const double planeReach = std::max(kLeastPlaneReach, 1.25 * scene_.bounds.radius());
       scene_.meshes.push_back({part.role, tessellate(shape, planeReach)});
@@ -127,7 +121,7 @@ MeshedScene meshScenery(const Scenery& scenery, const Bounds3& action) {
   return scene;
 }
 
-std::string shapeMembers(const Shape& shape) { return std::visit(Members(), shape); }
+Value shapeMembers(const Shape& shape) { return std::visit(Members(), shape); }
 
 const Paint& paintOf(std::string_view role) {
   for (const Paint& paint : kPaints) {

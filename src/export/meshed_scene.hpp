@@ -7,6 +7,7 @@
 
 #include "export/tessellation.hpp"
 #include "model/scenery.hpp"
+#include "text/value.hpp"
 
 namespace carom {
 
@@ -42,8 +43,8 @@ struct MeshedScene {
 // Planes are cut to squares that reach well past the other parts and `action`.
 MeshedScene meshScenery(const Scenery& scenery, const Bounds3& action = {});
 
-// A shape's own members in a JSON object: "shape": "sphere", "center": ...
-std::string shapeMembers(const Shape& shape);
+// A shape's own members: {"shape": "sphere", "center": ...}
+Value shapeMembers(const Shape& shape);
 
 struct Paint {
   std::string_view role;

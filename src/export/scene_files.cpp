@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "export/json_text.hpp"
+#include "scenario/values.hpp"
 #include "text/json.hpp"
 #include "text/numbers.hpp"
 
@@ -12,41 +12,39 @@ namespace carom {
 namespace {
 
 std::string partsJson(const std::vector<MeshedScene::Part>& parts) {
-  JsonList list(true);
-  for (const MeshedScene::Part& part : parts) {
-    const Paint& paint = paintOf(part.source.role);
-    list.add(fmt::format(
-        R"({{"name": {}, "role": {}, "color": "#{:06x}", "opacity": {}, {}, "mesh": {}, "offset": {}}})",
-        jsonText(part.source.name), jsonText(part.source.role), paint.rgb, formatNumber(paint.opacity),
-        shapeMembers(part.source.shape), part.mesh, jsonVector(part.offset)));
+  std::vector<std::string> lines;
+  for (const auto& [source, mesh, offset] : parts) {
+    const Paint& paint = paintOf(source.role);
+    Value part = with(objectValue({{"name", source.name}, {"role", source.role}}),
+                      {{"color", fmt::format("#{:06x}", paint.rgb)}, {"opacity", paint.opacity}});
+    for (Value& member : shapeMembers(source.shape).items) part.items.push_back(std::move(member));
+    lines.push_back(formatJsonLine(with(std::move(part), {{"mesh", mesh}, {"offset", offset}})));
   }
-  return list.text();
+  return formatJsonRows(lines);
 }
 
-std::string meshJson(const TriangleMesh& mesh) {
-  JsonList vertices;
-  JsonList triangles;
-  for (const Vec3& vertex : mesh.vertices) vertices.add(jsonVector(vertex));
-  for (const auto& corners : mesh.triangles)
-    triangles.add(fmt::format("[{}, {}, {}]", corners[0], corners[1], corners[2]));
-  return fmt::format(R"({{"vertices": {}, "triangles": {}}})", vertices.text(), triangles.text());
+// As values, the 20 million numbers of the largest mesh would take 3 GB.
+template <class Triple>
+std::string triplesJson(const std::vector<Triple>& triples) {
+  std::string out;
+  for (const Triple& triple : triples) {
+    for (int i = 0; i < 3; ++i)
+      out.append(i > 0 ? ", " : out.empty() ? "[[" : "], [") += formatNumber(triple[i]);
+  }
+  return out.empty() ? "[]" : std::move(out) + "]]";
 }
 
 std::string markingsJson(const std::vector<Scenery::Marking>& markings) {
-  JsonList list(true);
-  for (const Scenery::Marking& marking : markings) {
-    JsonList points;
-    for (const Vec3& point : marking.points) points.add(jsonVector(point));
-    list.add(fmt::format(R"({{"role": {}, "points": {}}})", jsonText(marking.role), points.text()));
-  }
-  return list.text();
+  std::vector<std::string> lines;
+  lines.reserve(markings.size());
+  for (const Scenery::Marking& marking : markings)
+    lines.push_back(formatJsonLine(objectValue({{"role", marking.role}, {"points", marking.points}})));
+  return formatJsonRows(lines);
 }
 
 std::string displayJson(const Scenery::Display& d) {
-  return fmt::format(R"({{"view": {}, "score_event": {}, "score_name": {}, "pointer": {}, "top_speed": {}, )"
-                     R"("live_speed": {}, "has_goal": {}}})",
-                     jsonText(d.view), jsonText(d.scoreEvent), jsonText(d.scoreName), jsonText(d.pointer),
-                     formatNumber(d.topSpeed), d.liveSpeed, d.hasGoal);
+  return formatJsonLine(objectValue({{"view", d.view}, {"score_event", d.scoreEvent}, {"score_name", d.scoreName},
+  {"pointer", d.pointer}, {"top_speed", d.topSpeed}, {"live_speed", d.liveSpeed}, {"has_goal", d.hasGoal}}));
 }
 
 // OBJ has no quoting: a blank would end the name, # start a comment, and \ join the next line.
@@ -66,14 +64,15 @@ void appendObjVector(std::string& out, std::string_view keyword, const Vec3& vec
 std::string sceneJson(const MeshedScene& scene, const Value& heading) {
   std::string out = "{\n";
   for (const Value& member : heading.items)
-    out += fmt::format("  {}: {},\n", jsonText(member.key), formatJsonLine(member));
-  JsonList meshes(true);
-  for (const MeshedScene::Mesh& mesh : scene.meshes) meshes.add(meshJson(mesh.surface.mesh));
-  return out + fmt::format(
-                   "  \"fixed\": {},\n  \"bodies\": {},\n  \"meshes\": {},\n"
-                   "  \"markings\": {},\n  \"display\": {}\n}}\n",
-                   partsJson(scene.fixed), partsJson(scene.bodies), meshes.text(),
-                   markingsJson(scene.markings), displayJson(scene.display));
+    out += fmt::format("  \"{}\": {},\n", member.key, formatJsonLine(member));
+  std::vector<std::string> meshes;
+  for (const auto& [role, surface] : scene.meshes) {
+    meshes.push_back(fmt::format(R"({{"vertices": {}, "triangles": {}}})", triplesJson(surface.mesh.vertices),
+                                 triplesJson(surface.mesh.triangles)));
+  }
+  return out + fmt::format("  \"fixed\": {},\n  \"bodies\": {},\n  \"meshes\": {},\n"
+"  \"markings\": {},\n  \"display\": {}\n}}\n",
+                           partsJson(scene.fixed), partsJson(scene.bodies), formatJsonRows(meshes), markingsJson(scene.markings), displayJson(scene.display));
 }
 
 std::string sceneObj(const MeshedScene& scene) {

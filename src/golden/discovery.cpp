@@ -6,7 +6,6 @@
 
 #include "support/error.hpp"
 #include "text/json.hpp"
-#include "text/json_syntax.hpp"
 #include "text/strings.hpp"
 #include "text/text.hpp"
 

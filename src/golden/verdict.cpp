@@ -11,7 +11,7 @@ namespace {
 
 std::string escaped(std::string_view bytes) {
   std::string text;
-  appendAsUtf8(text, bytes, Encoding::Bytes);
+  Decoder("", "").append(text, bytes);
   std::string xml;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view c = rest.substr(0, utf8Length(rest));

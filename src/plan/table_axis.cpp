@@ -12,7 +12,6 @@
 namespace carom {
 namespace {
 
-constexpr std::size_t kMaxTableCells = 200'000'000;  // with their file and lines, they fit in 4 GB
 constexpr std::size_t kMostOthersListed = 20;
 
 std::vector<Value> keptNames(const Scenario& scenario) {

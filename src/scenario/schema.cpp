@@ -57,29 +57,17 @@ constexpr std::string_view kFrame = R"({
   }
 })";
 
-Value objectOf(std::initializer_list<std::pair<std::string_view, Value>> members) {
-  Value object = objectValue();
-  for (const auto& [key, value] : members) addMember(object, key, value);
-  return object;
-}
-
-Value textList(const std::vector<std::string>& texts) {
-  Value list = listValue();
-  for (const std::string& text : texts) list.items.push_back(textValue(text));
-  return list;
-}
+Value textList(const std::vector<std::string>& texts) { return toValue(texts); }
 
 Value numberSchema(const Quantity& quantity, Value type) {
-  return objectOf({{"type", std::move(type)},
-                   {"minimum", numberValue(quantity.min)},
-                   {"maximum", numberValue(quantity.max)}});
+  return objectValue({{"type", std::move(type)}, {"minimum", quantity.min}, {"maximum", quantity.max}});
 }
 
 Value listSchema(Value type, Value items, std::size_t minCount, std::size_t maxCount) {
-  return objectOf({{"type", std::move(type)},
-                   {"items", std::move(items)},
-                   {"minItems", wholeValue(minCount)},
-                   {"maxItems", wholeValue(maxCount)}});
+  return objectValue({{"type", std::move(type)},
+                      {"items", std::move(items)},
+                      {"minItems", minCount},
+                      {"maxItems", maxCount}});
 }
 
 Value keySchema(const KeyDescription& key);
@@ -93,8 +81,7 @@ Value variantSchema(const Variant& variant, bool isDefault, std::span<const std:
     schema.find("enum")->items = {textValue(variant.word)};
     if (isDefault) schema.find("enum")->items.emplace_back();
   }
-  Value schema =
-      objectOf({{"properties", std::move(properties)}, {"additionalProperties", flagValue(false)}});
+  Value schema = objectValue({{"properties", std::move(properties)}, {"additionalProperties", false}});
   if (!isDefault) addMember(schema, "required", textList({variant.selector}));
   return schema;
 }
@@ -105,7 +92,7 @@ Value objectSchema(Value type, const std::vector<Variant>& variants,
   for (const Variant& variant : variants) {
     choices.items.push_back(variantSchema(variant, choices.items.empty(), otherKeys));
   }
-  Value schema = objectOf({{"type", std::move(type)}});
+  Value schema = objectValue({{"type", std::move(type)}});
   if (variants.size() > 1) {
     addMember(schema, "anyOf", std::move(choices));
   } else {
@@ -127,7 +114,7 @@ Value formSchema(const KeyDescription& key) {
     case Form::Word: {
       Value words = textList(key.words);
       words.items.emplace_back();
-      return objectOf({{"enum", std::move(words)}});
+      return objectValue({{"enum", std::move(words)}});
     }
     case Form::Numbers:
       return listSchema(orNull("array"), number, key.minCount, key.maxCount);
@@ -140,7 +127,7 @@ Value formSchema(const KeyDescription& key) {
       return listSchema(orNull("array", key.fromTableFile ? "string" : nullptr),
                         objectSchema(textValue("object"), key.variants), 0, key.maxCount);
     default:
-      return objectOf({{"type", orNull(key.form == Form::Flag ? "boolean" : "string")}});
+      return objectValue({{"type", orNull(key.form == Form::Flag ? "boolean" : "string")}});
   }
 }
 
@@ -182,10 +169,10 @@ Value scenarioSchema() {
   Value cases = listValue();
   Value definitions = objectValue();
   for (const Kind* kind : allKinds()) {
-    const Value isKind = objectOf({{"kind", objectOf({{"const", textValue(kind->name)}})}});
-    cases.items.push_back(
-        objectOf({{"if", objectOf({{"properties", isKind}, {"required", textList({"kind"})}})},
-                  {"then", objectOf({{"$ref", textValue(fmt::format("#/definitions/{}", kind->name))}})}}));
+    const Value isKind = objectValue({{"kind", objectValue({{"const", kind->name}})}});
+    cases.items.push_back(objectValue(
+        {{"if", objectValue({{"properties", isKind}, {"required", textList({"kind"})}})},
+         {"then", objectValue({{"$ref", textValue(fmt::format("#/definitions/{}", kind->name))}})}}));
     addMember(addMember(definitions, kind->name,
                         objectSchema(textValue("object"), describeKind(*kind), kGeneralKeys)),
               "description", textValue(kind->summary));

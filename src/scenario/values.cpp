@@ -15,12 +15,6 @@ namespace {
 
 constexpr std::size_t kMostNamesListed = 40;
 
-Value ofType(Value::Type type) {
-  Value value;
-  value.type = type;
-  return value;
-}
-
 std::string describeFound(const Value& value) {
   switch (value.type) {
     case Value::Type::Null:
@@ -40,37 +34,22 @@ std::string describeFound(const Value& value) {
 
 }  // namespace
 
-Value flagValue(bool flag) {
-  Value value = ofType(Value::Type::Flag);
-  value.flag = flag;
-  return value;
-}
-
-Value numberValue(double number) {
-  Value value = ofType(Value::Type::Number);
-  value.number = number;
-  return value;
-}
+Value flagValue(bool flag) { return {.type = Value::Type::Flag, .flag = flag}; }
+Value numberValue(double number) { return {.type = Value::Type::Number, .number = number}; }
+Value textValue(std::string_view text) { return {.type = Value::Type::Text, .text = std::string(text)}; }
+Value listValue(std::vector<Value> items) { return {.type = Value::Type::List, .items = std::move(items)}; }
 
 Value wholeValue(std::uint64_t number) {
-  Value value = numberValue(static_cast<double>(number));
-  value.text = std::to_string(number);
-  return value;
+  return {Value::Type::Number, false, static_cast<double>(number), std::to_string(number)};
 }
 
-Value textValue(std::string_view text) {
-  Value value = ofType(Value::Type::Text);
-  value.text = text;
-  return value;
-}
+Value objectValue(std::initializer_list<Member> members) { return with({Value::Type::Object}, members); }
 
-Value listValue(std::vector<Value> items) {
-  Value value = ofType(Value::Type::List);
-  value.items = std::move(items);
-  return value;
+Value with(Value object, std::initializer_list<Member> members) {
+  object.items.reserve(object.items.size() + members.size());
+  for (const Member& member : members) addMember(object, member.key, std::move(member.value));
+  return object;
 }
-
-Value objectValue() { return ofType(Value::Type::Object); }
 
 Value& addMember(Value& object, std::string_view key, Value member) {
   member.key = key;

@@ -159,8 +159,6 @@ class CsvTable final : public TableSource {
     if (whole == DecimalMark::Comma && dialect_.delimiter != ',') marks_.assign(named_.size(), whole);
   }
 
-  [[noreturn]] void fail(std::string_view problem) const { failAt(label, line, problem); }
-
   CsvDialect dialect_;
   CsvRecords records_;
   std::size_t width_ = 0;

@@ -43,7 +43,7 @@ std::optional<double> readOrdinary(TableSource& source, std::size_t column) {
 }  // namespace
 
 TableReader::TableReader(const InputFile& file) : text_(std::make_unique<Text>(file)) {
-  source_ = (looksLikeJsonTable(text_->view()) ? openJsonTable : openCsvTable)(text_->view(), file.label());
+  source_ = openTable(text_->view(), file.label());
   nameColumns();
 }
 

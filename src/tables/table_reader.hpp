@@ -13,6 +13,7 @@
 namespace carom {
 
 inline constexpr std::size_t kMaxTableColumns = 20'000;
+inline constexpr std::size_t kMaxTableCells = 200'000'000;  // with their file and lines, they fit in 4 GB
 
 struct TableColumn {
   std::string header;  // as written, trimmed: "Speed (m/s)"
@@ -37,7 +38,7 @@ class TableReader {
   bool next();  // moves to the first or next row; false past the last
   int line() const;
 
-  // A quick guess at the rows still to come: in CSV the lines that are not empty, and otherwise 0.
+  // A quick guess at the rows still to come: in CSV, the lines that are not empty.
   std::size_t rowsAhead() const;
 
   // The cell, unquoted and trimmed, until next(). Empty if it is blank, null or missing.

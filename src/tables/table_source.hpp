@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tables/cell_number.hpp"
+#include "text/text.hpp"
 #include "text/value.hpp"
 
 namespace carom {
@@ -18,10 +19,12 @@ class TableSource {
 
   virtual bool next() = 0;
 
-  virtual std::size_t rowsAhead() const { return 0; }
+  virtual std::size_t rowsAhead() const = 0;
 
   // The mark that the column's cells, or failing them the file's, show beyond doubt.
   virtual DecimalMark decimalMark(std::size_t /*column*/) { return DecimalMark::Unknown; }
+
+  [[noreturn]] void fail(std::string_view problem) const { failAt(label, line, problem); }
 
   std::string label;
   std::vector<std::string> headers;
@@ -30,11 +33,9 @@ class TableSource {
   bool mayHaveDecimalCommas = false;
 };
 
-bool looksLikeJsonTable(std::string_view text);
-
-// Each keeps a view of its first argument.
+// These may keep a view of the text. openTable() tells the formats apart by their content.
 std::unique_ptr<TableSource> openCsvTable(std::string_view text, const std::string& label);
-std::unique_ptr<TableSource> openJsonTable(std::string_view text, const std::string& label);
+std::unique_ptr<TableSource> openTable(std::string_view text, const std::string& label);
 std::unique_ptr<TableSource> openListTable(const Value& list);
 
 }  // namespace carom

@@ -7,27 +7,31 @@
 
 namespace carom {
 
-enum class Encoding {
-  Bytes,  // UTF-8, in which a byte that does not fit is read as Windows-1252
-  Utf16Little,
-  Utf16Big,
-};
-
-struct TextStart {
-  Encoding encoding = Encoding::Bytes;
-  std::size_t markSize = 0;  // of the byte order mark
-};
-
-// Judges a file by its first bytes. Throws InputError, with advice, if they are not text.
-TextStart recogniseText(std::string_view bytes, std::string_view label);
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // The length of the valid UTF-8 character that starts the non-empty `bytes`, or 0.
 std::size_t utf8Length(std::string_view bytes);
 bool isUtf8(std::string_view bytes);
 
-// How many of `bytes` can be decoded without knowing what follows them.
-std::size_t wholeCharacters(std::string_view bytes, Encoding encoding);
+// Reads UTF-16, or else UTF-8 in which a byte that does not fit is Windows-1252.
+class Decoder {
+ public:
+  // Judges a file by its first bytes. Throws InputError, with advice, if they are not text.
+  Decoder(std::string_view start, std::string_view label);
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
+  ~Decoder();
 
-void appendAsUtf8(std::string& out, std::string_view bytes, Encoding encoding);
+  bool isUtf16() const { return utf16_ != nullptr; }
+
+  // Returns how many bytes it took: all, unless `more` may complete the last or `out` outgrows a file.
+  std::size_t append(std::string& out, std::string_view bytes, bool more = false);
+
+ private:
+  std::size_t convert(std::string& out, std::string_view bytes);
+
+  const char* utf16_ = nullptr;  // iconv's name for it
+  void* converter_ = nullptr;
+};
 
 }  // namespace carom

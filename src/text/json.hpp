@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,11 +23,20 @@ Value readJson(const InputFile& file);
 // line.
 Value parseJson(std::string_view text, const std::shared_ptr<const std::string>& source, int firstLine = 0);
 
+// Likewise for the list or object that `text` starts with, which is removed from it.
+Value takeJson(std::string_view& text, const std::shared_ptr<const std::string>& source, int firstLine);
+
+// The position of the first character from `at` on that is neither blank nor in a closed comment.
+std::size_t skipJsonBlanks(std::string_view text, std::size_t at);
+
 // Indented text with a final newline. A list or object of plain values stays on one line if it fits. A
 // number is written from `number`, unless `text` spells the same value as an integer, which keeps 64 bits.
 std::string formatJson(const Value& value);
 
 // The same on one line, with no newline.
 std::string formatJsonLine(const Value& value);
+
+// For documents too large to hold as values: a list with one of `lines` on each line, as a top-level member.
+std::string formatJsonRows(std::span<const std::string> lines);
 
 }  // namespace carom

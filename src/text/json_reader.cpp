@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "text/json.hpp"
-#include "text/json_syntax.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
 #include "text/text.hpp"
@@ -34,6 +33,15 @@ struct Tracer {
   bool operator==(const Tracer& other) const { return at == other.at; }
 };
 
+// The position after the string that opens at `at`, or the end of its line if it is never closed.
+std::size_t skipJsonString(std::string_view text, std::size_t at) {
+  for (++at; at < text.size() && text[at] != '\n' && text[at] != '\r'; ++at) {
+    if (text[at] == '"') return at + 1;
+    if (text[at] == '\\') ++at;
+  }
+  return std::min(at, text.size());
+}
+
 // What was probably meant, given the text from the token at fault and the parser's own complaint.
 std::string_view hint(std::string_view token, std::string_view complaint) {
   const auto says = [complaint](std::string_view part) { return complaint.find(part) != complaint.npos; };
@@ -57,10 +65,13 @@ class Builder final : public nlohmann::json_sax<Json> {
   Builder(std::string_view text, std::shared_ptr<const std::string> source, int firstLine)
       : text_(text), source_(std::move(source)), firstLine_(firstLine), line_(firstLine) {}
 
-  Value build() {
+  std::size_t size() const { return text_.size(); }
+
+  Value build(bool firstOnly) {
+    text_ = text_.substr(0, kMaxJsonBytes + 1);
+    makeStrict(firstOnly);
     if (text_.size() > kMaxJsonBytes)
       fail(0, fmt::format("the JSON text is too large; the limit is {} MiB", kMaxJsonBytes >> 20));
-    makeStrict();
     if (trimmed(strict_).empty()) fail(0, "this is empty; expected JSON");
     read_ = strict_.data();
     Json::sax_parse(Tracer{read_, &read_}, Tracer{read_ + strict_.size(), &read_}, this);
@@ -69,9 +80,9 @@ class Builder final : public nlohmann::json_sax<Json> {
 
   bool null() override { return add(Value::Type::Null), true; }
   bool boolean(bool flag) override { return add(Value::Type::Flag).flag = flag, true; }
-  bool number_integer(std::int64_t n) override { return addNumber(std::to_string(n)); }
-  bool number_unsigned(std::uint64_t n) override { return addNumber(std::to_string(n)); }
-  bool number_float(double, const std::string& spelling) override { return addNumber(spelling); }
+  bool number_integer(std::int64_t n) override { return addNumber(n == 0 ? "-0" : std::to_string(n), n); }
+  bool number_unsigned(std::uint64_t n) override { return addNumber(std::to_string(n), n); }
+  bool number_float(double n, const std::string& spelling) override { return addNumber(spelling, n); }
   bool string(std::string& text) override { return add(Value::Type::Text).text = checked(text), true; }
   bool binary(Json::binary_t&) override { return false; }
   bool start_object(std::size_t) override { return open(Value::Type::Object); }
@@ -107,28 +118,36 @@ class Builder final : public nlohmann::json_sax<Json> {
   }
 
  private:
-  // Blanks out comments and trailing commas, and keeps every position as it was.
-  void makeStrict() {
-    strict_ = text_;
+  // Copies the text, or its first list or object, with blanks for comments and trailing commas.
+  void makeStrict(bool firstOnly) {
     std::size_t values = 1;
     std::size_t comma = text_.npos;  // the last token, if it is a comma after a value
+    std::vector<std::pair<std::size_t, std::size_t>> blanks;
     char previous = '[';
-    for (std::size_t at = 0;;) {
-      for (const std::size_t end = skipJsonBlanks(text_, at); at < end; ++at) {
-        if (strict_[at] != '\n' && strict_[at] != '\r') strict_[at] = ' ';
-      }
-      if (at == text_.size()) return;
+    for (std::size_t at = 0, depth = 0; at < text_.size();) {
       const char c = text_[at];
+      if (const std::size_t end = skipJsonBlanks(text_, at); end > at) {
+        if (c != ' ' || end > at + 1) blanks.emplace_back(at, end);
+        at = end;
+        continue;
+      }
       if (c == '\0') fail(lineAt(at), "found a NUL byte, which JSON never holds");
       if (text_.substr(at).starts_with("/*")) fail(lineAt(at), "this /* comment is never closed");
-      if ((c == ']' || c == '}') && comma != text_.npos) strict_[comma] = ' ';
+      const bool opens = c == '[' || c == '{';
+      const bool closes = c == ']' || c == '}';
+      if (closes && comma != text_.npos) blanks.emplace_back(comma, comma + 1);
       comma = c == ',' && previous != '[' && previous != '{' ? at : text_.npos;
-      if ((c == ',' || c == '[' || c == '{') && ++values > kMaxJsonValues)
+      if ((c == ',' || opens) && ++values > kMaxJsonValues)
         fail(0, fmt::format("too many values; the limit is {}. Keep a long table in its own file",
                             kMaxJsonValues));
       previous = c;
       at = c == '"' ? skipJsonString(text_, at) : at + 1;
+      depth += opens ? 1 : 0;
+      if (closes && --depth == 0 && firstOnly) text_ = text_.substr(0, at);
     }
+    strict_ = text_;
+    const auto inLine = [](char c) { return c != '\n' && c != '\r'; };
+    for (const auto& [from, to] : blanks) std::replace_if(&strict_[from], &strict_[to], inLine, ' ');
   }
 
   Value& add(Value::Type type) {
@@ -141,10 +160,11 @@ class Builder final : public nlohmann::json_sax<Json> {
     return value;
   }
 
-  bool addNumber(const std::string& spelling) {
+  bool addNumber(std::string spelling, double number) {
     Value& value = add(Value::Type::Number);
-    value.text = spelling;
-    value.number = parseNumber(spelling).value_or(0);  // the parser has checked its form and range
+    value.text = std::move(spelling);
+    std::replace(value.text.begin(), value.text.end(), ',', '.');  // the parser puts in the locale's mark
+    value.number = number;
     return true;
   }
 
@@ -152,6 +172,7 @@ class Builder final : public nlohmann::json_sax<Json> {
     if (open_.size() == kMaxJsonDepth)
       fail(currentLine(), fmt::format("nested too deeply; the limit is {} levels", kMaxJsonDepth));
     open_.push_back(&add(type));
+    if (open_.size() == 1) root_.items.reserve(8);  // most rows of a table then need no more
     return true;
   }
 
@@ -221,8 +242,27 @@ class Builder final : public nlohmann::json_sax<Json> {
 
 }  // namespace
 
+std::size_t skipJsonBlanks(std::string_view text, std::size_t at) {
+  while (at < text.size() && (text[at] <= ' ' || text[at] > '~' || text[at] == '/')) {
+    const std::string_view rest = text.substr(at);
+    std::size_t size = leadingBlank(rest);
+    if (rest.starts_with("//")) size = std::min(rest.find_first_of("\r\n"), rest.size());
+    if (rest.starts_with("/*") && rest.find("*/", 2) != rest.npos) size = rest.find("*/", 2) + 2;
+    if (size == 0) break;
+    at += size;
+  }
+  return at;
+}
+
+Value takeJson(std::string_view& text, const std::shared_ptr<const std::string>& source, int firstLine) {
+  Builder builder(text, source, firstLine);
+  Value value = builder.build(true);
+  text.remove_prefix(builder.size());
+  return value;
+}
+
 Value parseJson(std::string_view text, const std::shared_ptr<const std::string>& source, int firstLine) {
-  return Builder(text, source, firstLine).build();
+  return Builder(text, source, firstLine).build(false);
 }
 
 Value readJson(const InputFile& file) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "text/text.hpp"
 
@@ -18,20 +19,15 @@ std::size_t findLineEnd(std::string_view text, bool hasCarriageReturn) {
 
 }  // namespace
 
-LineStream::LineStream(const std::string& path) : source_(path) {
-  more_ = source_.append(raw_, kStreamBytes);
-  const TextStart start = recogniseText(raw_, label());
-  encoding_ = start.encoding;
-  raw_.erase(0, start.markSize);
+LineStream::LineStream(const std::string& path)
+    : source_(path), more_(source_.append(raw_, kStreamBytes)), decoder_(raw_, label()) {
   decode();
+  if (text_.starts_with(kByteOrderMark)) at_ = kByteOrderMark.size();
 }
 
 void LineStream::decode() {
-  const std::size_t count = more_ ? wholeCharacters(raw_, encoding_) : raw_.size();
-  text_.erase(0, at_);
-  at_ = 0;
-  appendAsUtf8(text_, std::string_view(raw_).substr(0, count), encoding_);
-  raw_.erase(0, count);
+  text_.erase(0, std::exchange(at_, 0));
+  raw_.erase(0, decoder_.append(text_, raw_, more_));
   if (!more_ && text_.ends_with('\x1A')) text_.pop_back();
   hasCarriageReturn_ = text_.find('\r') != text_.npos;
 }

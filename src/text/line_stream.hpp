@@ -25,9 +25,9 @@ class LineStream {
   void decode();
 
   ByteSource source_;
-  bool more_ = true;
-  Encoding encoding_ = Encoding::Bytes;
   std::string raw_;  // read, but not yet decoded
+  bool more_;
+  Decoder decoder_;
   std::string text_;
   std::size_t at_ = 0;
   bool hasCarriageReturn_ = false;

@@ -133,20 +133,13 @@ std::optional<std::uint64_t> parseUnsigned(std::string_view text) {
 }
 
 bool isJsonNumber(std::string_view text) {
-  const auto take = [&text](char a, char b) {
-    const bool found = text.starts_with(a) || text.starts_with(b);
-    if (found) text.remove_prefix(1);
-    return found;
-  };
-  take('-', '-');
+  if (text.starts_with('-')) text.remove_prefix(1);
   const std::string_view whole = takeDigits(text);
   if (whole.empty() || (whole.size() > 1 && whole.front() == '0')) return false;
-  if (take('.', '.') && takeDigits(text).empty()) return false;
-  if (take('e', 'E')) {
-    take('+', '-');
-    if (takeDigits(text).empty()) return false;
-  }
-  return text.empty();
+  if (text.starts_with('.') && takeDigits(text = text.substr(1)).empty()) return false;
+  if (!text.starts_with('e') && !text.starts_with('E')) return text.empty();
+  text.remove_prefix(text.find_first_of("+-") == 1 ? 2 : 1);
+  return !takeDigits(text).empty() && text.empty();
 }
 
 double roundedToDigits(double value, int digits) {

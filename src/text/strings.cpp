@@ -64,7 +64,9 @@ bool equalIgnoringCase(std::string_view a, std::string_view b) {
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kLongest = 80;
   const bool cut = text.size() > kLongest;
-  if (cut) text = text.substr(0, wholeCharacters(text.substr(0, kLongest), Encoding::Bytes));
+  std::size_t size = kLongest;
+  while (cut && size > 0 && (text[size] & 0xC0) == 0x80) --size;  // not inside a character
+  text = text.substr(0, size);
   std::string result;
   appendJsonString(result, text);
   if (cut) result.insert(result.size() - 1, "...");

@@ -18,18 +18,6 @@ constexpr std::size_t kChunkBytes = 1 << 16;
   failAt(label, 0, fmt::format("the file is too large; the limit is {} MiB", maxBytes >> 20));
 }
 
-// In chunks, so that a text that swells past the limit is refused before it is all held.
-void convert(std::string& out, std::string_view bytes, Encoding encoding, std::string_view label) {
-  out.reserve(encoding == Encoding::Bytes ? bytes.size() + bytes.size() / 8 : bytes.size() / 2 + 64);
-  while (!bytes.empty()) {
-    const std::size_t count =
-        bytes.size() > kChunkBytes ? wholeCharacters(bytes.substr(0, kChunkBytes), encoding) : bytes.size();
-    if (out.size() + count > kMaxFileBytes) failTooLarge(label, kMaxFileBytes);
-    appendAsUtf8(out, bytes.substr(0, count), encoding);
-    bytes.remove_prefix(count);
-  }
-}
-
 // Text pasted from a Markdown page may keep its fence. The first line end stays, for the line numbers.
 std::string_view unfenced(std::string_view text) {
   if (!text.starts_with("```")) return text;
@@ -43,7 +31,7 @@ std::shared_ptr<const InputFile> loadFile(const std::string& path, std::size_t m
   ByteSource source(path);
   std::string bytes;
   bool more = source.append(bytes, kChunkBytes);
-  recogniseText(bytes, source.label());  // refuses an endless device at once
+  const Decoder recognised(bytes, source.label());  // refuses an endless device at once
   if (source.knownSize() > maxBytes) failTooLarge(source.label(), maxBytes);
   if (more) bytes.reserve(source.knownSize() + kChunkBytes);
   while (more && bytes.size() < maxBytes) more = source.append(bytes, kChunkBytes);
@@ -54,16 +42,16 @@ std::shared_ptr<const InputFile> loadFile(const std::string& path, std::size_t m
 }
 
 Text::Text(const InputFile& file) : view_(file.bytes()) {
-  const TextStart start = recogniseText(view_, file.label());
-  view_.remove_prefix(start.markSize);
-  if (start.encoding != Encoding::Bytes && view_.size() % 2 != 0)
+  Decoder decoder(view_, file.label());
+  if (decoder.isUtf16() && view_.size() % 2 != 0)
     failAt(file.label(), 0, "this UTF-16 text ends in the middle of a character; was it cut short?");
-  if (start.encoding != Encoding::Bytes || !isUtf8(view_)) {
-    convert(converted_, view_, start.encoding, file.label());
+  if (decoder.isUtf16() || !isUtf8(view_)) {
+    converted_.reserve(decoder.isUtf16() ? view_.size() / 2 + 64 : view_.size() + view_.size() / 8);
+    if (decoder.append(converted_, view_) < view_.size()) failTooLarge(file.label(), kMaxFileBytes);
     view_ = converted_;
   }
   // Converting a file twice doubles its mark, and DOS tools end a file with Ctrl-Z.
-  while (view_.starts_with("\xEF\xBB\xBF")) view_.remove_prefix(3);
+  while (view_.starts_with(kByteOrderMark)) view_.remove_prefix(kByteOrderMark.size());
   if (view_.ends_with('\x1A')) view_.remove_suffix(1);
   view_ = unfenced(view_);
 
