@@ -1,0 +1,1 @@
+carom_test(scenario carom_scenario)
