@@ -43,8 +43,13 @@ std::string markingsJson(const std::vector<Scenery::Marking>& markings) {
 }
 
 std::string displayJson(const Scenery::Display& d) {
-  return formatJsonLine(objectValue({{"view", d.view}, {"score_event", d.scoreEvent}, {"score_name", d.scoreName},
-  {"pointer", d.pointer}, {"top_speed", d.topSpeed}, {"live_speed", d.liveSpeed}, {"has_goal", d.hasGoal}}));
+  return formatJsonLine(objectValue({{"view", d.view},
+                                     {"score_event", d.scoreEvent},
+                                     {"score_name", d.scoreName},
+                                     {"pointer", d.pointer},
+                                     {"top_speed", d.topSpeed},
+                                     {"live_speed", d.liveSpeed},
+                                     {"has_goal", d.hasGoal}}));
 }
 
 // OBJ has no quoting: a blank would end the name, # start a comment, and \ join the next line.
@@ -70,9 +75,11 @@ std::string sceneJson(const MeshedScene& scene, const Value& heading) {
     meshes.push_back(fmt::format(R"({{"vertices": {}, "triangles": {}}})", triplesJson(surface.mesh.vertices),
                                  triplesJson(surface.mesh.triangles)));
   }
-  return out + fmt::format("  \"fixed\": {},\n  \"bodies\": {},\n  \"meshes\": {},\n"
-"  \"markings\": {},\n  \"display\": {}\n}}\n",
-                           partsJson(scene.fixed), partsJson(scene.bodies), formatJsonRows(meshes), markingsJson(scene.markings), displayJson(scene.display));
+  return out + fmt::format(
+                   "  \"fixed\": {},\n  \"bodies\": {},\n  \"meshes\": {},\n"
+                   "  \"markings\": {},\n  \"display\": {}\n}}\n",
+                   partsJson(scene.fixed), partsJson(scene.bodies), formatJsonRows(meshes),
+                   markingsJson(scene.markings), displayJson(scene.display));
 }
 
 std::string sceneObj(const MeshedScene& scene) {
