@@ -154,7 +154,7 @@ Value unitsSchema() {
     for (Value& unit : metric.items)
       unit.number = unitConversion(metric.key, unit.key).value_or(UnitConversion{})(1);
   }
-  return objectOf({{"const", objectOf({{"columns", columns}, {"imperial", imperial}})}});
+  return objectValue({{"const", objectValue({{"columns", columns}, {"imperial", imperial}})}});
 }
 
 }  // namespace
@@ -179,7 +179,7 @@ Value scenarioSchema() {
   }
   addMember(schema, "allOf", std::move(cases));
   addMember(schema, "definitions", std::move(definitions));
-  addMember(schema, "$defs", objectOf({{"units", unitsSchema()}}));
+  addMember(schema, "$defs", objectValue({{"units", unitsSchema()}}));
   return schema;
 }
 
