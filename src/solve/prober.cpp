@@ -10,20 +10,6 @@ namespace {
 constexpr std::uint64_t kPointsPerDraw = 64;  // enough to fill the vector lanes
 constexpr std::uint64_t kMissBlock = 2048;
 
-// The columns that together say by how far a run misses.
-std::vector<std::size_t> missColumns(const Kind& kind) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kByKind{
-      {{"basketball", "entry_depth"},
-       {"basketball", "entry_left"},
-       {"ball", "miss_distance"},
-       {"minigolf", "distance"}}};
-  std::vector<std::size_t> columns;
-  for (const auto& [name, column] : kByKind) {
-    if (name == kind.name) columns.push_back(findColumn(kind, column).value());
-  }
-  return columns;
-}
-
 }  // namespace
 
 Prober::Prober(const Plan& plan, std::span<const Range> ranges, std::uint64_t combination, Worker& worker)
@@ -122,7 +108,9 @@ std::vector<Count> Prober::scattered(std::span<const Point> points) {
 }
 
 std::vector<double> Prober::misses(std::span<const Point> points) {
-  const std::vector<std::size_t> columns = missColumns(plan_.kind());
+  std::vector<std::size_t> columns;
+  for (const std::string_view name : plan_.kind().missColumns)
+    columns.push_back(findColumn(plan_.kind(), name).value());
   if (columns.empty()) return {};
   std::vector<double> distances(points.size());
   share(points.size(), [&](Worker& worker, RunRange block, const AwaitTurn&) {

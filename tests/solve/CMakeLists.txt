@@ -1,0 +1,1 @@
+carom_test(solve carom_solve)
