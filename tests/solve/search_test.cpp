@@ -17,7 +17,8 @@ constexpr double kGravity = 9.80665;  // m/s2
 // In a vacuum at 45 degrees, through a level goal 10 m away at the height of release.
 Plan lobPlan(const std::string& radius) {
   const std::string text = R"({"kind": "ball", "world": {"air_density": 0}, "sim": {"end_height": 0},
-                               "goal": {"center": [10, 0, 1], "radius": )" + radius + "}}";
+                               "goal": {"center": [10, 0, 1], "radius": )" +
+                           radius + "}}";
   const std::vector<Change> free{{"shot.speed", numberValue(1)}};
   return Plan(makeScenario(parseJson(text, nullptr), {}, std::make_shared<FileSource>()), free);
 }
