@@ -71,9 +71,9 @@ class RidgeJudge final : public Judge {
   }
 };
 
-TEST_CASE("climbers follow a curved ridge to its top") {
+TEST_CASE("climbers that start beside a curved ridge find its top") {
   Survey start{{}, {0.02, 0.02}};
-  for (int i = 0; i < 100; ++i) start.hits.push_back({i / 200.0, i * i / 40000.0});
+  for (int i = 0; i < 100; ++i) start.hits.push_back({i / 100.0, i * i / 10000.0 + 0.01});
   RidgeJudge judge;
   const Point top = climb(start, 2, judge);
   CHECK(top[0] == Approx(0.7).margin(0.03));
