@@ -1,0 +1,1 @@
+carom_test(ball carom_ball)

@@ -1,0 +1,1 @@
+carom_test(geometry carom_geometry)
