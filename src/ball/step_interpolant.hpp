@@ -33,19 +33,19 @@ struct StepInterpolant {
   static constexpr double kFalling = -1e-12;  // m/s; rounding gives less to a ball that rolls on the level
 };
 
-// Hermite's cubic through both ends of a stretch, in powers of time. T is a number or a vector.
+// Hermite's cubic through both ends of a step, in powers of time. T is a number or a vector.
 template <class T>
 struct Cubic {
   T c0, c1, c2, c3;
 
-  Cubic(const StepInterpolant& stretch, const T& from, const T& fromRate, const T& to, const T& toRate)
+  Cubic(const StepInterpolant& step, const T& from, const T& fromRate, const T& to, const T& toRate)
       : c0(from), c1(fromRate), c2(0), c3(0) {
-    // Over a shorter stretch, rounding in the positions outweighs the cubic term.
+    // Over a shorter step, rounding in the positions outweighs the cubic term.
     constexpr double kShortestCubic = 1e-4;  // s
-    if (stretch.form == StepInterpolant::Form::Euler || stretch.duration == 0) return;
-    const double inverse = 1 / stretch.duration;
+    if (step.form == StepInterpolant::Form::Euler || step.duration == 0) return;
+    const double inverse = 1 / step.duration;
     c2 = (0.5 * inverse) * (toRate - fromRate);
-    if (stretch.duration < kShortestCubic) return;
+    if (step.duration < kShortestCubic) return;
     const T excess = (fromRate + toRate - (2 * inverse) * (to - from)) * inverse;
     c2 -= 1.5 * excess;
     c3 = excess * inverse;
@@ -54,7 +54,7 @@ struct Cubic {
   T rate(double t) const { return c1 + t * (2.0 * c2 + (3 * t) * c3); }
 };
 
-// The centre's coordinate along one direction over a stretch, as one or two legs that each go one way.
+// The centre's coordinate along one direction over a step, as one or two legs that each go one way.
 class Profile {
  public:
   struct Leg {
@@ -68,12 +68,11 @@ class Profile {
     bool descendsThrough(double level) const { return from > level && to <= level; }
   };
 
-  Profile(const StepInterpolant& stretch, const Vec3& direction)
-      : Profile(stretch, dot(stretch.from.position, direction), dot(stretch.from.velocity, direction),
-                dot(stretch.to.position, direction), dot(stretch.to.velocity, direction)) {}
-  static Profile ofHeight(const StepInterpolant& stretch) {
-    return {stretch, stretch.from.position.z, stretch.from.velocity.z, stretch.to.position.z,
-            stretch.to.velocity.z};
+  Profile(const StepInterpolant& step, const Vec3& direction)
+      : Profile(step, dot(step.from.position, direction), dot(step.from.velocity, direction),
+                dot(step.to.position, direction), dot(step.to.velocity, direction)) {}
+  static Profile ofHeight(const StepInterpolant& step) {
+    return {step, step.from.position.z, step.from.velocity.z, step.to.position.z, step.to.velocity.z};
   }
 
   const Leg* begin() const { return legs_.data(); }
@@ -84,9 +83,9 @@ class Profile {
   double timeAt(const Leg& leg, double level, double tolerance = 0) const;
 
  private:
-  Profile(const StepInterpolant& stretch, double from, double fromRate, double to, double toRate)
-      : cubic_(stretch, from, fromRate, to, toRate) {
-    legs_[0] = {0, stretch.duration, from, to};
+  Profile(const StepInterpolant& step, double from, double fromRate, double to, double toRate)
+      : cubic_(step, from, fromRate, to, toRate) {
+    legs_[0] = {0, step.duration, from, to};
     if (fromRate * toRate < 0) splitAtTurn();
   }
   void splitAtTurn();
