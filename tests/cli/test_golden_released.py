@@ -1,0 +1,11 @@
+"""Golden files as commit 6ea79ba wrote them. They are never recorded again."""
+import shutil
+
+
+def test_released_golden_files_verify_and_are_left_alone(carom):
+    folder = shutil.copytree(carom.root / "tests/cli/fixtures/golden-v1", carom.folder / "old")
+    before = {path: path.read_bytes() for path in folder.glob("*.golden")}
+    assert len(before) == 7 and all(text.startswith(b"carom-golden-format 1\n") for text in before.values())
+    assert carom("golden", "verify", "old").stdout.count("ok ") == 7
+    assert carom("golden", "record", "old").stdout.count("unchanged") == 7
+    assert before == {path: path.read_bytes() for path in before}

@@ -1,0 +1,1 @@
+carom_test(export carom_export)

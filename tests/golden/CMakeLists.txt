@@ -1,0 +1,1 @@
+carom_test(golden carom_golden)

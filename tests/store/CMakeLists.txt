@@ -1,0 +1,1 @@
+carom_test(store carom_store)
