@@ -28,8 +28,8 @@ TEST_CASE("every column that a kind's score or miss names exists") {
 }
 
 TEST_CASE("a score adds its column over the runs") {
-  const Score score =
-      scoreOfAll(planOf(R"("kind": "basketball", "shot": {"points": 3}, "sweep": {"shot.aim.left": [0, 0.01, 1]})"));
+  const Score score = scoreOfAll(
+      planOf(R"("kind": "basketball", "shot": {"points": 3}, "sweep": {"shot.aim.left": [0, 0.01, 1]})"));
   CHECK(score.value == 6.0);
   CHECK(score.runs == 3);
   CHECK(score.made == 2);
