@@ -52,8 +52,7 @@ class AimSolver {
     double stride = 1;
     for (int stage = 0; stage < 60 && stride > 1.0 / 512 && reached < 1; ++stage) {
       const double share = std::min(reached + stride, 1.0);
-      physics_.air.drag = share * realAir_.drag;
-      physics_.air.lift = share * realAir_.lift;
+      physics_.air = realAir_.thinned(share);
       Four x = known;
       if (converge(x)) {
         known = x;

@@ -187,7 +187,7 @@ bool Contact::isAtRest(const State& state) {
     supports_.push_back(supportOf(touch));
   }
   // It can stay if, let go from stillness, the surfaces take up all of the pull on it.
-  const Vec3 pull = pullOn(physics_.air, Vec3{}, Vec3{}).acceleration;
+  const Vec3 pull = accelerationOf(physics_.air, {}, {});
   State trial{0, state.position, pull, {}};
   press(physics_, supports_, 1e-10, trial);
   return length(trial.velocity) <= 1e-9 * length(pull);

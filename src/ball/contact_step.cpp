@@ -48,8 +48,7 @@ bool Contact::stepOnPlane(Shot& shot) {
 void Contact::step(Shot& shot) {
   const State& from = shot.state;
   const Air& air = physics_.air;
-  const Vec3 turn = air.lift * from.spin;
-  const Pull<Vec3> pull = pullOn(air, turn, from.velocity);
+  const Pull<Vec3> pull = pullOn(air, from.velocity, from.spin);
   const double h = stepLength(shot, pull);
 
   State to = from;
@@ -62,8 +61,7 @@ void Contact::step(Shot& shot) {
     }
   }
   if (!pressed) {
-    to = from;
-    rungeKutta(air, turn, pull.acceleration, h, to.position, to.velocity);
+    to = afterFlight(air, pull, from, h);
     refreshTouches(to, shot.inOpening, kHeldGap);
     closeGaps(to);
     removeGain(from, pull.acceleration, to);
@@ -71,8 +69,7 @@ void Contact::step(Shot& shot) {
   }
 
   to.position += h * to.velocity;
-  const Vec3 endPull =
-      pullOn(air, air.lift * (2.0 * to.spin - from.spin), 2.0 * to.velocity - from.velocity).acceleration;
+  const Vec3 endPull = accelerationOf(air, 2.0 * to.velocity - from.velocity, 2.0 * to.spin - from.spin);
   refreshTouches(to, shot.inOpening, kHeldGap + physics_.radius * square(kTurnPerStep));
   closeGaps(to);
   kick(to, endPull, 0.5 * h, false);
@@ -129,10 +126,8 @@ double Contact::stepLength(const Shot& shot, const Pull<Vec3>& pull) {
   const double radius = physics_.radius;
   const double speed = length(state.velocity);
   const double force = length(pull.acceleration);
-  double h = std::min(
-      {kLongestStep, shot.endTime - state.t, untilReleased(state, pull.acceleration),
-       flightAhead(physics_, magnusOf(physics_.air, state.spin), state.position, state.velocity, pull)
-           .horizon});
+  double h = std::min({kLongestStep, shot.endTime - state.t, untilReleased(state, pull.acceleration),
+                       flightAhead(physics_, state.position, state.velocity, pull).horizon});
 
   double turning = 0;  // rad²/s², of the fastest normal, with what the pull adds within the step
   double bending = 0;  // m/s², to follow the surfaces

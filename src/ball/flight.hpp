@@ -6,48 +6,18 @@
 
 namespace carom::ball {
 
-// The spin's part in the air's force, constant in flight.
-template <class V>
-struct Magnus {
-  V turn;            // 1/s: lift is turn × u
-  ScalarOf<V> rate;  // 1/s: its length
-};
-
-inline Magnus<Vec3> magnusOf(const Air& air, const Vec3& spin) {
-  if (air.lift == 0) return {{}, 0};
-  const Vec3 turn = air.lift * spin;
-  return {turn, length(turn)};
-}
-
-template <class V>
-struct Pull {
-  V acceleration;        // m/s²
-  ScalarOf<V> airSpeed;  // m/s
-};
-
-template <class V>
-CAROM_INLINE Pull<V> pullOn(const Air& air, const V& turn, const V& velocity) {
-  using T = ScalarOf<V>;
-  const V u = air.windy ? velocity - V(air.wind) : velocity;
-  const T speed = squareRoot(dot(u, u));
-  V acceleration = (T(-air.drag) * speed) * u;
-  if (air.lift != 0) acceleration = acceleration + cross(turn, u);
-  acceleration.z = acceleration.z - T(air.gravity);
-  return {acceleration, speed};
-}
-
 // The longest accurate step, and how far the path can stray from a parabola within it.
 template <class V>
-CAROM_INLINE PathBound<V> flightAhead(const Physics& physics, const Magnus<V>& magnus, const V& position,
-                                      const V& velocity, const Pull<V>& pull) {
+CAROM_INLINE PathBound<V> flightAhead(const Physics& physics, const V& position, const V& velocity,
+                                      const Pull<V>& pull) {
   using T = ScalarOf<V>;
   constexpr double kAirTurnPerStep = 0.025;
   const Air& air = physics.air;
   const double gravity = air.gravity < 0 ? -air.gravity : air.gravity;
   const T speed = pull.airSpeed + T(gravity * physics.flightStep);
-  const T rate = T(air.drag) * speed + magnus.rate;  // 1/s, at which the air changes the velocity
+  const T rate = stirRate(air, pull, speed);
   // Drag has a kink at no air speed, which a long step would smooth over.
-  const auto nearKink = pull.airSpeed < T(air.drag > 0 ? 1.25 * gravity * physics.flightStep : 0);
+  const auto nearKink = pull.airSpeed < T(air.hasDrag() ? 1.25 * gravity * physics.flightStep : 0);
   T horizon = choose(nearKink, T(physics.flightStep / 3), T(physics.flightStep));
   const auto gentle = rate * horizon <= T(kAirTurnPerStep);
   if (!allOf(gentle)) horizon = choose(gentle, horizon, T(kAirTurnPerStep) / rate);
@@ -56,20 +26,27 @@ CAROM_INLINE PathBound<V> flightAhead(const Physics& physics, const Magnus<V>& m
   return {position, velocity, pull.acceleration, spread, horizon, physics.radius};
 }
 
-// One classical Runge-Kutta step of h seconds, from the acceleration k1 at its start.
+// One classical Runge-Kutta step of h seconds, from the pull at its start.
 template <class V>
-CAROM_INLINE void rungeKutta(const Air& air, const V& turn, const V& k1, const ScalarOf<V>& h, V& position,
+CAROM_INLINE void rungeKutta(const Air& air, const Pull<V>& pull, const ScalarOf<V>& h, V& position,
                              V& velocity) {
   using T = ScalarOf<V>;
   const T half = T(0.5) * h;
   const T sixth = T(1.0 / 6) * h;
-  const V k2 = pullOn(air, turn, velocity + half * k1).acceleration;
-  const V k3 = pullOn(air, turn, velocity + half * k2).acceleration;
-  const V k4 = pullOn(air, turn, velocity + h * k3).acceleration;
+  const V& k1 = pull.acceleration;
+  const V k2 = pullOn(air, velocity + half * k1, pull.magnus).acceleration;
+  const V k3 = pullOn(air, velocity + half * k2, pull.magnus).acceleration;
+  const V k4 = pullOn(air, velocity + h * k3, pull.magnus).acceleration;
   const V middle = k2 + k3;
   const V early = k1 + middle;
   position = position + h * (velocity + sixth * early);
   velocity = velocity + sixth * (early + middle + k4);
+}
+
+// The state, all but its time, after such a step.
+CAROM_INLINE State afterFlight(const Air& air, const Pull<Vec3>& pull, State state, double h) {
+  rungeKutta(air, pull, h, state.position, state.velocity);
+  return state;
 }
 
 // The solids that every step is tested against, as plain arrays that lane code can read.

@@ -32,6 +32,7 @@ int LaneBatch::freeLane() {
 }
 
 void LaneBatch::launch(int lane, Shot& shot) {
+  ++launched_;
   shots_[lane] = &shot;
   constants_.endTime[lane] = shot.endTime;
   attendedAt_[lane] = round_;

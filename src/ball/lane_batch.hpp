@@ -26,6 +26,7 @@ class LaneBatch {
   void launch(int lane, Shot& shot);  // a shot in free flight, with no trace, which must outlive its lane
   void drain();                       // plays every shot to its end
   void abandon() { active_ = 0; }
+  std::uint64_t launched() const { return launched_; }  // how many shots have gone through the lanes
 
  private:
   void stepAll();
@@ -44,6 +45,7 @@ class LaneBatch {
   std::array<std::int64_t, kLaneCount> attendedAt_{};  // the round up to which each shot's steps are counted
   std::int64_t round_ = 0;
   std::uint64_t active_ = 0;
+  std::uint64_t launched_ = 0;
 };
 
 }  // namespace carom::ball

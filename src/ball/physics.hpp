@@ -3,22 +3,12 @@
 
 #include <string>
 
-#include "math/vec.hpp"
+#include "ball/air/air.hpp"
 
 namespace carom::ball {
 
 // Within a revision, the engine's results never change by a bit.
 inline constexpr int kRevision = 1;
-
-struct Air {
-  double gravity = 0;  // m/s², less buoyancy
-  double drag = 0;     // 1/m: K Cd, with K = ρ π r² / 2m
-  double lift = 0;     // K Cl r
-  Vec3 wind;           // m/s
-  bool windy = false;
-
-  bool isEmpty() const { return drag == 0 && lift == 0; }
-};
 
 struct Physics {
   Air air;

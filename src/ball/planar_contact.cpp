@@ -34,14 +34,11 @@ PlanarContact::PlanarContact(const Physics& physics, const Surface& surface, con
 
   double airChange = 0;  // m/s², a bound over the step
   if (!physics.air.isEmpty()) {
-    const Magnus<Vec3> magnus = magnusOf(physics.air, state.spin);
-    const Pull<Vec3> pull = pullOn(physics.air, magnus.turn, start_.velocity);
+    const Pull<Vec3> pull = pullOn(physics.air, start_.velocity, state.spin);
     path_.horizon =
-        std::min(path_.horizon, flightAhead(physics, magnus, state.position, start_.velocity, pull).horizon);
+        std::min(path_.horizon, flightAhead(physics, state.position, start_.velocity, pull).horizon);
     const double change = (length(startRate_.velocity) + length(startRate_.slip)) * path_.horizon;  // m/s
-    const double speed = pull.airSpeed + change;
-    airChange =
-        2 * change * (2 * physics.air.drag * speed + magnus.rate + physics.air.lift * speed / physics.radius);
+    airChange = pullChange(physics.air, pull, change, physics.radius);
     path_.spread = airChange * (1 + surface.friction + surface.rolling);
   }
   pressed_ = load.normal > airChange;
@@ -79,8 +76,8 @@ Vec3 PlanarContact::spinOf(const Motion& motion) const {
 
 PlanarContact::Load PlanarContact::loadAt(const Motion& motion) const {
   const Air& air = physics_.air;
-  const Vec3 pull = air.isEmpty() ? Vec3(0, 0, -air.gravity)
-                                  : pullOn(air, air.lift * spinOf(motion), motion.velocity).acceleration;
+  const Vec3 pull =
+      air.isEmpty() ? Vec3(0, 0, -air.gravity) : accelerationOf(air, motion.velocity, spinOf(motion));
   return {tangentPart(pull, normal_), std::max(-dot(pull, normal_), 0.0)};
 }
 

@@ -143,7 +143,7 @@ double Scene::clearTime(const PathBound<Vec3>& path, bool inOpening, const Plane
 
   if (tree_.empty()) return time;
   const std::size_t treePieces = pieces_.size() - looseCount_;
-  const Reach reach(path);
+  const PathReach reach(path);
   tree_.search(
       path.position,
       [&](const Bounds& bounds) {
@@ -154,7 +154,7 @@ double Scene::clearTime(const PathBound<Vec3>& path, bool inOpening, const Plane
         const std::size_t mesh = item - treePieces;
         const MeshInstance& instance = meshes_[mesh].instance;
         const PathBound<Vec3> inFile = instance.pathInFile(path);
-        const Reach reachInFile(inFile);
+        const PathReach reachInFile(inFile);
         instance.shared->tree.search(
             inFile.position, [&](const Bounds& bounds) { return reachInFile.includes(bounds, time); },
             [&](std::uint32_t triangle) {

@@ -8,13 +8,13 @@ namespace carom::ball {
 namespace {
 
 // Euler's method blows up where the air changes the velocity by more than itself in one step.
-double eulerStep(const Physics& physics, const Magnus<Vec3>& magnus, const Pull<Vec3>& pull) {
+double eulerStep(const Physics& physics, const Pull<Vec3>& pull) {
   if (pull.airSpeed > 1e13) {
     throw BadValue("sim.integrator",
                    "is \"euler\", whose error grew without bound; use \"rk4\" or a shorter sim.step");
   }
   const double speed = pull.airSpeed + std::abs(physics.air.gravity) * physics.flightStep;
-  const double rate = physics.air.drag * speed + magnus.rate;
+  const double rate = stirRate(physics.air, pull, speed);
   return rate * physics.flightStep > 0.5 ? 0.5 / rate : physics.flightStep;
 }
 
@@ -50,14 +50,12 @@ void Simulator::finish(Shot& shot) {
 
 void Simulator::stepRungeKutta(Shot& shot) {
   const Physics& physics = arena_.physics;
-  State state = shot.state;
-  const Magnus<Vec3> magnus = magnusOf(physics.air, state.spin);
-  const Pull<Vec3> pull = pullOn(physics.air, magnus.turn, state.velocity);
-  const PathBound<Vec3> path = flightAhead(physics, magnus, state.position, state.velocity, pull);
+  const State& state = shot.state;
+  const Pull<Vec3> pull = pullOn(physics.air, state.velocity, state.spin);
+  const PathBound<Vec3> path = flightAhead(physics, state.position, state.velocity, pull);
   const double h = lesser(arena_.scene.clearTime(path, shot.inOpening), shot.endTime - state.t);
   if (h <= 0) return contact_.meet(shot);
-  rungeKutta(physics.air, magnus.turn, pull.acceleration, h, state.position, state.velocity);
-  arena_.advance(shot, stepTo(shot, state, h), 1);
+  arena_.advance(shot, stepTo(shot, afterFlight(physics.air, pull, state, h), h), 1);
 }
 
 // The step is a straight line. It is cut at the first touch on that line: the point that halving it tends to.
@@ -65,9 +63,8 @@ void Simulator::stepEuler(Shot& shot) {
   constexpr int kMostProbes = 64;
   const Physics& physics = arena_.physics;
   const State& from = shot.state;
-  const Magnus<Vec3> magnus = magnusOf(physics.air, from.spin);
-  const Pull<Vec3> pull = pullOn(physics.air, magnus.turn, from.velocity);
-  const double whole = std::min(eulerStep(physics, magnus, pull), shot.endTime - from.t);
+  const Pull<Vec3> pull = pullOn(physics.air, from.velocity, from.spin);
+  const double whole = std::min(eulerStep(physics, pull), shot.endTime - from.t);
   double h = 0;
   int probes = 0;
   while (h < whole && ++probes <= kMostProbes) {
@@ -84,17 +81,14 @@ void Simulator::stepEuler(Shot& shot) {
 }
 
 StepInterpolant flyFreely(const Physics& physics, const State& from, double longest) {
-  const Magnus<Vec3> magnus = magnusOf(physics.air, from.spin);
-  const Pull<Vec3> pull = pullOn(physics.air, magnus.turn, from.velocity);
+  const Pull<Vec3> pull = pullOn(physics.air, from.velocity, from.spin);
   if (physics.euler) {
-    const double h = std::min(eulerStep(physics, magnus, pull), longest);
+    const double h = std::min(eulerStep(physics, pull), longest);
     return {from, afterEuler(from, pull.acceleration, h), h, StepInterpolant::Form::Euler};
   }
-  const double h =
-      std::min(flightAhead(physics, magnus, from.position, from.velocity, pull).horizon, longest);
-  State to = from;
+  const double h = std::min(flightAhead(physics, from.position, from.velocity, pull).horizon, longest);
+  State to = afterFlight(physics.air, pull, from, h);
   to.t += h;
-  rungeKutta(physics.air, magnus.turn, pull.acceleration, h, to.position, to.velocity);
   return {from, to, h};
 }
 

@@ -75,9 +75,9 @@ inline bool mayReachPlane(const Vec3& away, double size, double height, const Pa
 }
 
 // Whether a ball may reach a box. Most boxes are too near or too far to need a square root.
-class Reach {
+class PathReach {
  public:
-  explicit Reach(const PathBound<Vec3>& path)
+  explicit PathReach(const PathBound<Vec3>& path)
       : path_(path),
         speed_(length(path.velocity) + 0.5 * path.horizon * (length(path.acceleration) + path.spread)) {}
 

@@ -28,6 +28,7 @@ class ShotModel : public Model {
   void run(Outcome& outcome, Recorder* recorder) override;
   void simulate(Runs& runs) final;
   void makeExplicit() final;
+  std::uint64_t runsInLanes() const { return lanes_.launched(); }
 
  protected:
   // Adds the kind's own solids to the cleared scene. Throws BadValue.

@@ -128,10 +128,9 @@ class LaneStep {
 
   void lookAhead() {
     forEachGroup([&](int at) {
-      const Magnus<Lanes3> magnus{load(job_.constants->turn, at), load(job_.constants->rate + at)};
       const Lanes3 velocity = load(job_.from->velocity, at);
-      const PathBound<Lanes3> path = flightAhead(physics_, magnus, load(job_.from->position, at), velocity,
-                                                 pullOn(physics_.air, magnus.turn, velocity));
+      const PathBound<Lanes3> path = flightAhead(physics_, load(job_.from->position, at), velocity,
+                                                 pullOn(physics_.air, velocity, magnusAt(at)));
       store(path.acceleration, acceleration_, at);
       store(path.spread, spread_ + at);
       store(path.horizon, horizon_ + at);
@@ -158,7 +157,7 @@ class LaneStep {
       store(choose(h < endTime - t, t + h, endTime), job_.to->t + at);
       Lanes3 position = load(job_.from->position, at);
       Lanes3 velocity = load(job_.from->velocity, at);
-      rungeKutta(physics_.air, load(job_.constants->turn, at), load(acceleration_, at), h, position,
+      rungeKutta(physics_.air, Pull<Lanes3>{load(acceleration_, at), {}, magnusAt(at)}, h, position,
                  velocity);
       store(position, job_.to->position, at);
       store(velocity, job_.to->velocity, at);
@@ -179,6 +178,10 @@ class LaneStep {
   }
 
  private:
+  HWY_INLINE Magnus<Lanes3> magnusAt(int at) const {
+    return {load(job_.constants->turn, at), load(job_.constants->rate + at)};
+  }
+
   template <class Work>
   HWY_INLINE void forEachGroup(const Work& work) const {
     constexpr std::uint64_t kGroupBits = (std::uint64_t{1} << kGroup) - 1;

@@ -18,17 +18,9 @@ bool isEmptySpace(const ball::Arena& arena, const Bounds& things) {
 
 // Whether the ball is clear of the plane dot(x, direction) = level, and will never turn back to it.
 bool recedes(const ball::Physics& physics, const ball::State& state, const Vec3& direction, double level) {
-  if (dot(state.position, direction) <= level + physics.radius + 2 * kTouchGap ||
-      dot(state.velocity, direction) < 0)
-    return false;
-  // To turn back it must pass through no speed along `direction`; this bounds its acceleration there.
-  const ball::Air& air = physics.air;
-  const double backward =
-      air.drag * std::max(-dot(air.wind, direction), 0.0) + air.lift * length(cross(direction, state.spin));
-  const double forward = -air.gravity * direction.z;
-  if (backward == 0) return forward >= 0;
-  const double terminalSpeed = air.gravity == 0 ? 0 : std::sqrt(std::abs(air.gravity) / air.drag);
-  return forward >= backward * std::max(length(state.velocity - air.wind), terminalSpeed);
+  return dot(state.position, direction) > level + physics.radius + 2 * kTouchGap &&
+         dot(state.velocity, direction) >= 0 &&
+         neverTurnsBack(physics.air, state.velocity, state.spin, direction);
 }
 
 }  // namespace

@@ -12,9 +12,7 @@ using ball::kMostSteps;
 
 // The height (m) below which a falling ball can no longer reach the wall.
 double lostBelow(const Range& range) {
-  const ball::Air& air = range.physics.air;
-  const bool mayRise = air.gravity < 0 || (air.drag > 0 && air.wind.z > 0);
-  return mayRise ? -kInfinity : -range.wall.size.y / 2;
+  return range.physics.air.mayRaise() ? -kInfinity : -range.wall.size.y / 2;
 }
 
 }  // namespace
