@@ -8,6 +8,7 @@ namespace carom {
 namespace {
 
 int run(RunRequest& request) {
+  if (!request.choices.stats.empty() && !request.summary.wanted()) request.summary = {"-"};
   const bool othersUseStdout =
       isStdout(request.frames.path) || isStdout(request.events.path) || isStdout(request.summary.path);
   if (!request.outcomes.wanted() && !othersUseStdout) request.outcomes = {"-"};

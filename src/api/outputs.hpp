@@ -33,6 +33,7 @@ class Outputs {
   // Null for a table that is not wanted. With a label, a file is one shard's part.
   TableSink* table(const std::string& flag, const TableTarget& target, const TableLayout& style,
                    const std::optional<PartLabel>& label = {});
+  static bool takesLabel(const TableTarget& target, const TableLayout& style);
   OutputFile& file(const std::string& flag, const std::string& path);
 
   // Finishes the tables, and gives every file its name.

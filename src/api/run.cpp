@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "scenario/values.hpp"
+#include "support/digest.hpp"
 #include "text/numbers.hpp"
 
 namespace carom {
@@ -25,6 +26,8 @@ Expectation expectationFlag(const std::string& word) {
 
 void tellTotals(const Kind& kind, const Totals& totals, Listener& listener) {
   const Tally& tally = totals.tally;
+  if (tally.runs() < totals.all.runs())
+    listener.note(fmt::format("--where kept {} of {}", tally.runs(), counted(totals.all.runs(), "run")));
   std::string line = describeCounts(kind, tally);
   if (tally.runs() - tally.invalid > 1) {
     const Rate rate = tally.rate(kind);
@@ -39,7 +42,7 @@ void tellTotals(const Kind& kind, const Totals& totals, Listener& listener) {
   }
   if (!results.empty()) listener.note("results: " + joinText(results));
   if (totals.firstInvalid) {
-    listener.note(fmt::format("{} invalid; the first is run {}: {}", tally.invalid, totals.firstInvalid->run,
+    listener.note(fmt::format("{} invalid; the first is run {}: {}", totals.all.invalid, totals.firstInvalid->run,
                               totals.firstInvalid->reason));
   }
 }
@@ -60,16 +63,18 @@ Totals writeTables(Play& play, const RunRequest& request, Listener& listener) {
     label = {.shard = *request.shard,
              .kind = std::string(plan.kind().name),
              .batch = batchDigest(plan, selection)};
+  if (const std::string choices = request.choices.text(); label && !choices.empty())
+    label->batch = Digest().add(fmt::format("{} {}", label->batch, choices)).value();
   const auto open = [&](const char* flag, const char* table, const TableTarget& target) {
     if (label) {
       label->table = table;
-      label->inOrder = &target != &request.summary || tables.summaryInOrder();
+      label->inOrder = &target != &request.summary || tables.grouping().inOrder();
     }
     return outputs.table(flag, target, request.style, label);
   };
   const BatchSinks sinks{open("-o", "outcomes", request.outcomes), open("--frames", "frames", request.frames),
                          open("--events", "events", request.events),
-                         open("--summary", "summary", request.summary), play.readers()};
+                         open("--summary", tables.grouping().readsOutcomes() ? kMeasuredSummary : "summary", request.summary), play.readers(), label && Outputs::takesLabel(request.summary, request.style)};
   Totals totals = tables.write(
       runner, own, sinks, [&, runs = countRuns(own)](std::uint64_t done) { listener.progress(done, runs); });
   outputs.commit();
@@ -88,8 +93,13 @@ Flags flagsOf(RunRequest& request) {
       fileFlag("--summary", "Counts and make rates, one row a group", request.summary.path),
       {"--columns", "A,B", "Only these columns of the outcomes, in this order",
        appendNames("--columns", request.choices.columns)},
-      {"--by", "COLUMN,...", "Group the summary by swept paths (the default), row, or table or kept columns",
+      {"--by", "COLUMN,...",
+       "Group the summary by these columns of the outcomes (default: the swept paths); COLUMN:WIDTH makes bins",
        appendNames("--by", request.choices.by)},
+      {"--stats", "COLUMN,...", "Add each one's mean, sd, min, p5, p50, p95, max and count to the summary",
+       appendNames("--stats", request.choices.stats)},
+      {"--where", "'COLUMN>VALUE'", "Keep only these runs, in every table; also = != < <= >=. All must hold",
+       [&request](const std::string& word) { request.choices.where.push_back(parseCondition(word)); }},
       {"--expect", "made|missed|rate=LOW:HIGH",
        "Exit 1 unless all runs are made, or all missed, or the rate is in range",
        [&request](const std::string& word) { request.expectations.push_back(expectationFlag(word)); }},
@@ -105,8 +115,10 @@ RunReport runBatch(const RunRequest& request, Listener& listener) {
   tellNotes(play.plan(), listener);
   RunReport report{&kind, writeTables(play, request, listener)};
   tellTotals(kind, report.totals, listener);
+  Tally judged = report.totals.tally;
+  judged.invalid = report.totals.all.invalid;  // any of them might have been kept
   for (const Expectation& expectation : request.expectations) {
-    std::string reason = whyUnmet(expectation, kind, report.totals.tally);
+    std::string reason = whyUnmet(expectation, kind, judged);
     if (!reason.empty()) report.unmet.push_back(std::move(reason));
   }
   if (report.unmet.empty() && request.play.player) listener.note(play.record());

@@ -1,5 +1,7 @@
 #include "results/batch_tables.hpp"
 
+#include <fmt/core.h>
+
 #include "results/record_rows.hpp"
 
 namespace carom {
@@ -49,17 +51,20 @@ class BlockRecords final : public RecordSink {
 
 class SummaryTable {
  public:
-  SummaryTable(const Plan& plan, const Grouping& grouping, TableSink& sink)
-      : plan_(plan),
-        grouping_(grouping),
+  SummaryTable(const Grouping& grouping, TableSink& sink, bool isPart)
+      : grouping_(grouping),
         sink_(sink),
+        hasState_(isPart && grouping.readsOutcomes()),
         rows_(schema()),
-        groups_(grouping.inOrder(), [this](const Group& group) { addRow(group); }) {
+        groups_(grouping.inOrder(), [this](Group& group) { addRow(group); }) {
     sink.begin(schema());
   }
 
-  void add(const std::vector<Group>& pieces) {
-    for (const Group& piece : pieces) groups_.add(piece);
+  void add(std::vector<Group>& pieces) {
+    for (Group& piece : pieces) {
+      groups_.add(std::move(piece));
+      grouping_.checkOpen(groups_.open());
+    }
     flush();
   }
 
@@ -70,17 +75,15 @@ class SummaryTable {
 
  private:
   TableSchema schema() const {
-    TableSchema columns = schemaOf(grouping_.columns());
-    for (ColumnSpec& count : countSchema(plan_.kind())) columns.push_back(std::move(count));
+    TableSchema columns = grouping_.schema();
+    if (hasState_) columns.push_back({std::string(kStateColumn), CellType::Text});
     return columns;
   }
 
-  void addRow(const Group& group) {
-    const Places places = plan_.placesOf(group.example);
-    BlockColumn* cells = rows_.columns.data();
-    for (const OutcomeColumn& column : grouping_.columns()) addInput(plan_, column, places, *cells++);
-    addCounts(plan_.kind(), group.tally, cells);
-    if (rows_.rows() >= kMostHeldRows) flush();
+  void addRow(Group& group) {
+    grouping_.addRow(group, rows_.columns.data());
+    if (hasState_) rows_.columns.back().add(group.state());
+    if (hasState_ || rows_.rows() >= kMostHeldRows) flush();
   }
 
   void flush() {
@@ -88,46 +91,81 @@ class SummaryTable {
     rows_.clear();
   }
 
-  const Plan& plan_;
   const Grouping& grouping_;
   TableSink& sink_;
+  bool hasState_;
   ColumnBlock rows_;
   GroupTotals groups_;
 };
 
+// A run must end before it is known to be kept, so those that are are simulated once more for their records.
+void recordKept(Worker& worker, RunRange range, const std::vector<bool>& kept, RecordSink& records) {
+  for (std::size_t row = 0, end = 0; row < kept.size(); row = ++end) {
+    while (end < kept.size() && kept[end]) ++end;
+    if (end > row) worker.simulate({range.begin + row, range.begin + end}, false, &records);
+  }
+}
+
 }  // namespace
 
+std::string TableChoices::text() const {
+  std::string all;
+  for (const std::string& key : by) all += key.find(':') == std::string::npos ? "" : key + "\n";
+  for (const Condition& condition : where)
+    all += fmt::format("{} {} {}\n", condition.column, static_cast<int>(condition.op), condition.text);
+  return all;
+}
+
 BatchTables::BatchTables(const Plan& plan, const TableChoices& choices, bool summarised)
-    : plan_(plan), columns_(outcomeColumns(plan)), grouping_(plan, choices.by, summarised) {
-  if (!choices.columns.empty()) columns_ = pickColumns(columns_, choices.columns, "--columns");
+    : plan_(plan),
+      columns_(chooseColumns(plan, choices.columns)),
+      filter_(choices.where, outcomeColumns(plan), plan.kind()),
+      grouping_(plan, choices.by, choices.stats, summarised) {}
+
+std::vector<bool> BatchTables::keptOf(const Block& block) const {
+  const ColumnBlock cells = outcomeBlock(plan_, filter_.columns(), block);
+  std::vector<bool> kept(cells.rows());
+  for (std::size_t row = 0; row < kept.size(); ++row) kept[row] = filter_.passes(cells, row);
+  return kept;
 }
 
 Totals BatchTables::write(Runner& runner, const Selection& selection, const BatchSinks& sinks,
                           const std::function<void(std::uint64_t)>& progress) const {
-  std::vector<OutcomeReader> readers = sinks.others;
-  if (sinks.outcomes) readers.push_back({columns_, sinks.outcomes});
-  for (const OutcomeReader& reader : readers) reader.sink->begin(schemaOf(reader.columns));
+  for (const OutcomeReader& reader : sinks.others) reader.sink->begin(schemaOf(reader.columns));
+  if (sinks.outcomes) sinks.outcomes->begin(schemaOf(columns_));
   if (sinks.frames) sinks.frames->begin(frameSchema(plan_));
   if (sinks.events) sinks.events->begin(eventSchema());
   std::optional<SummaryTable> summary;
-  if (sinks.summary) summary.emplace(plan_, grouping_, *sinks.summary);
+  if (sinks.summary) summary.emplace(grouping_, *sinks.summary, sinks.summaryIsPart);
+  const bool filtered = !filter_.empty();
+  const bool needsColumns = sinks.outcomes || !sinks.others.empty() || filtered || grouping_.readsOutcomes();
 
   Totals totals;
   runner.run(selection, [&](Worker& worker, RunRange range, const AwaitTurn& awaitTurn) -> Delivery {
     BlockRecords records(plan_, sinks, awaitTurn);
-    const Block& block = worker.simulate(range, !readers.empty(), &records);
+    const Block& block = worker.simulate(range, needsColumns, filtered ? nullptr : &records);
+    const std::vector<bool> kept = keptOf(block);
+    Tally all;
+    all.add(block.outcomes);
     std::vector<Delivery> deliveries;
-    deliveries.reserve(readers.size() + 2);
-    for (const OutcomeReader& reader : readers)
-      deliveries.push_back(reader.sink->take(outcomeBlock(plan_, reader.columns, block)));
-    records.handOver(deliveries);
-    return [&, deliveries = std::move(deliveries), groups = grouping_.tally(block),
-            invalid = block.firstInvalid] {
-      for (const Delivery& delivery : deliveries) delivery();
+    deliveries.emplace_back([&, all, groups = grouping_.tally(block, kept), invalid = block.firstInvalid]() mutable {
+      totals.all += all;
       for (const Group& group : groups) totals.tally += group.tally;
       if (summary) summary->add(groups);
       if (!totals.firstInvalid) totals.firstInvalid = invalid;
-      if (progress) progress(totals.tally.runs());
+      if (progress) progress(totals.all.runs());
+    });
+    for (const OutcomeReader& reader : sinks.others)
+      deliveries.push_back(reader.sink->take(outcomeBlock(plan_, reader.columns, block)));
+    if (sinks.outcomes) {
+      ColumnBlock rows = outcomeBlock(plan_, columns_, block);
+      if (filtered) rows.keep(kept);
+      deliveries.push_back(sinks.outcomes->take(rows));
+    }
+    if (filtered && (sinks.frames || sinks.events)) recordKept(worker, range, kept, records);
+    records.handOver(deliveries);
+    return [deliveries = std::move(deliveries)] {
+      for (const Delivery& delivery : deliveries) delivery();
     };
   });
   if (summary) summary->finish();

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "results/filter.hpp"
 #include "results/grouping.hpp"
 #include "runner/runner.hpp"
 #include "tables/table_sink.hpp"
@@ -15,9 +16,13 @@ namespace carom {
 struct TableChoices {
   std::vector<std::string> columns;  // of the outcomes; empty for all
   std::vector<std::string> by;       // empty for the swept paths
+  std::vector<std::string> stats;
+  std::vector<Condition> where;
+
+  std::string text() const;  // all that the names of the columns do not show; empty in a plain batch
 };
 
-// One more reader of the outcomes, with columns of its own.
+// One more reader of the outcomes, with columns of its own. It gets every run, kept or not.
 struct OutcomeReader {
   std::vector<OutcomeColumn> columns;
   TableSink* sink = nullptr;
@@ -30,10 +35,12 @@ struct BatchSinks {
   TableSink* events = nullptr;
   TableSink* summary = nullptr;
   std::vector<OutcomeReader> others;
+  bool summaryIsPart = false;  // for a merge, which needs more of a group than its row shows
 };
 
 struct Totals {
-  Tally tally;
+  Tally tally;  // of the runs that were kept
+  Tally all;
   std::optional<InvalidRun> firstInvalid;
 };
 
@@ -42,15 +49,18 @@ class BatchTables {
  public:
   BatchTables(const Plan& plan, const TableChoices& choices, bool summarised);
 
-  bool summaryInOrder() const { return grouping_.inOrder(); }
+  const Grouping& grouping() const { return grouping_; }
 
   // `progress` is given the runs done, in order, after each block.
   Totals write(Runner& runner, const Selection& selection, const BatchSinks& sinks,
                const std::function<void(std::uint64_t)>& progress = {}) const;
 
  private:
+  std::vector<bool> keptOf(const Block& block) const;  // empty if there is no filter
+
   const Plan& plan_;
   std::vector<OutcomeColumn> columns_;
+  Filter filter_;
   Grouping grouping_;
 };
 

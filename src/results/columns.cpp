@@ -97,10 +97,9 @@ void fillOutput(const Plan& plan, const OutcomeColumn& column, const Block& bloc
     case Source::Made:
       return fill([&](auto, auto& run) { return valid(run) && run.result < kind.madeResults ? 1.0 : 0.0; });
     case Source::Result:
+      for (const std::string_view word : kind.results) cells.words.push_back({CellType::Text, std::string(word)});
       cells.words.push_back({CellType::Text, "invalid"});
-      for (const std::string_view word : kind.results)
-        cells.words.push_back({CellType::Text, std::string(word)});
-      return fill([](auto, auto& run) { return static_cast<double>(run.result - Outcome::kInvalid); });
+      return fill([&](auto, auto& run) { return valid(run) ? run.result : static_cast<double>(kind.results.size()); });
     case Source::Time:
       return fill([&](auto, auto& run) { return valid(run) ? run.time : kAbsent; });
     default:
@@ -139,19 +138,30 @@ std::vector<OutcomeColumn> outcomeColumns(const Plan& plan) {
   return columns;
 }
 
+std::vector<OutcomeColumn> columnsNamed(const std::vector<OutcomeColumn>& columns, const std::string& name) {
+  std::vector<OutcomeColumn> matches;
+  for (const OutcomeColumn& column : columns) {
+    if (column.name == name) return {column};
+    if (column.isInput() ? lowered("." + column.name).ends_with(lowered("." + name)) : name == "outcome." + column.name)
+      matches.push_back(column);
+  }
+  return matches;
+}
+
+std::vector<OutcomeColumn> chooseColumns(const Plan& plan, const std::vector<std::string>& names) {
+  std::vector<OutcomeColumn> all = outcomeColumns(plan);
+  if (names.empty()) return all;
+  std::vector<OutcomeColumn> first = all;
+  first.resize(all.size() - plan.kind().columns.size() + plan.kind().firstRelease.columns);
+  const auto isFirst = [&first](const std::string& name) { return columnsNamed(first, name).size() == 1; };
+  return pickColumns(std::all_of(names.begin(), names.end(), isFirst) ? first : all, names, "--columns");
+}
+
 std::vector<OutcomeColumn> pickColumns(const std::vector<OutcomeColumn>& columns,
                                        const std::vector<std::string>& names, std::string_view flag) {
   std::vector<OutcomeColumn> picked;
   for (const std::string& name : names) {
-    std::vector<OutcomeColumn> matches;
-    for (const OutcomeColumn& column : columns) {
-      if (column.name == name) {
-        matches = {column};
-        break;
-      }
-      if (column.isInput() && lowered("." + column.name).ends_with(lowered("." + name)))
-        matches.push_back(column);
-    }
+    const std::vector<OutcomeColumn> matches = columnsNamed(columns, name);
     if (matches.size() != 1) {
       throw InputError(fmt::format("{}: {} {}", flag, excerpt(name),
                                    matches.empty()

@@ -28,8 +28,13 @@ struct OutcomeColumn {
 
 std::vector<OutcomeColumn> outcomeColumns(const Plan& plan);
 
-// Those of `columns` that `names` pick, in that order: by name, or by the end of just one. Errors cite
-// `flag`.
+// The column of that name, or else the inputs whose paths end so.
+std::vector<OutcomeColumn> columnsNamed(const std::vector<OutcomeColumn>& columns, const std::string& name);
+
+// What --columns picks. A list that release 1.0 understood means what it meant there.
+std::vector<OutcomeColumn> chooseColumns(const Plan& plan, const std::vector<std::string>& names);
+
+// The one column that each name gives, in that order. Errors cite `flag`.
 std::vector<OutcomeColumn> pickColumns(const std::vector<OutcomeColumn>& columns,
                                        const std::vector<std::string>& names, std::string_view flag);
 

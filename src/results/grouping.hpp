@@ -3,40 +3,50 @@
 #include <string>
 #include <vector>
 
-#include "results/columns.hpp"
+#include "results/input_groups.hpp"
 #include "results/summary_rows.hpp"
 
 namespace carom {
 
-// Which runs of a plan share a row of the summary: those whose group columns read the same.
+inline constexpr std::string_view kStateColumn = "shard.state";
+
+// The summary of a plan: which runs share a row, and what the row holds.
 class Grouping {
  public:
-  // With no names, the swept paths. Unless `wanted`, the names are checked but all runs are one group.
+  // `by` and `stats` are as the flags give them. Unless `wanted`, they are checked but all runs are one group.
   // Throws InputError.
-  Grouping(const Plan& plan, const std::vector<std::string>& by, bool wanted = true);
+  Grouping(const Plan& plan, const std::vector<std::string>& by, const std::vector<std::string>& stats, bool wanted);
 
-  const std::vector<OutcomeColumn>& columns() const { return columns_; }
+  bool inOrder() const { return inputs_.inOrder(); }
+  bool readsOutcomes() const { return !read_.empty(); }  // and so a shard's part needs each group's state
 
-  // Whether each group's runs follow one another.
-  bool inOrder() const { return inOrder_; }
+  // A block's pieces of groups, in order, from the runs that are `kept`; an empty list keeps all.
+  std::vector<Group> tally(const Block& block, const std::vector<bool>& kept) const;
 
-  // A block's tallies, in order. Each one's example is a combination.
-  std::vector<Group> tally(const Block& block) const;
+  // Throws InputError if so many groups may not be held at once.
+  void checkOpen(std::uint64_t groups) const;
+
+  TableSchema schema() const;
+  void addRow(Group& group, BlockColumn* columns) const;
 
  private:
-  struct Digit {  // one axis's share of a group's id
-    std::size_t axis;
-    std::uint64_t count;
-    std::vector<std::uint32_t> classes;  // for each place; empty if every place is its own
+  struct Key {
+    OutcomeColumn column;
+    double width = 0;  // of a bin; 0 for none
+
+    bool isInput() const { return column.isInput() && width == 0; }
   };
 
-  Digit classify(std::size_t axis) const;
-  std::uint64_t idAt(const Places& places) const;
+  class Pieces;
+
+  static std::vector<Key> keysOf(const Plan& plan, const std::vector<std::string>& by, bool wanted);
+  static std::vector<OutcomeColumn> inputsOf(const std::vector<Key>& keys);
 
   const Plan& plan_;
-  std::vector<OutcomeColumn> columns_;
-  std::vector<Digit> digits_;
-  bool inOrder_ = true;
+  std::vector<Key> keys_;
+  InputGroups inputs_;
+  std::vector<Key> varying_;          // the keys that are no inputs
+  std::vector<OutcomeColumn> read_;  // their columns, and then those with statistics
 };
 
 }  // namespace carom

@@ -1,6 +1,13 @@
 #include "results/summary_rows.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
 #include "text/numbers.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {
@@ -28,13 +35,16 @@ TableSchema countSchema(const Kind& kind) {
   return schema;
 }
 
-void addCounts(const Kind& kind, const Tally& tally, BlockColumn* columns) {
+void addMeasures(const Kind& kind, Group& group, BlockColumn* columns) {
+  const Tally& tally = group.tally;
   const auto add = [&columns](auto... values) { ((columns++)->add(static_cast<double>(values)), ...); };
   const Rate rate = tally.rate(kind);
   add(tally.runs(), tally.made(kind), tally.missed(kind), rate.value, rate.low, rate.high);
   if (findColumn(kind, "points")) add(tally.points);
   forEachCount(kind,
                [&](int result) { add(result == Outcome::kInvalid ? tally.invalid : tally.results[result]); });
+  for (Statistic& statistic : group.statistics)
+    statistic.addCells(std::exchange(columns, columns + Statistic::kNames.size()));
 }
 
 Tally decodeCounts(const Kind& kind, std::span<const std::string_view> cells) {
@@ -48,19 +58,52 @@ Tally decodeCounts(const Kind& kind, std::span<const std::string_view> cells) {
   return tally;
 }
 
-void GroupTotals::add(const Group& piece) {
-  if (inOrder_ && !open_.empty() && open_[0].id != piece.id) finish();
-  const std::size_t place = inOrder_ ? 0 : placeOf_.try_emplace(piece.id, open_.size()).first->second;
-  if (place == open_.size()) {
-    open_.push_back(piece);
-  } else {
-    open_[place].tally += piece.tally;
+std::string sortableBytes(std::uint64_t number) {
+  std::string bytes(sizeof number, '\0');
+  for (std::size_t i = bytes.size(); i-- > 0; number >>= 8) bytes[i] = static_cast<char>(number);
+  return bytes;
+}
+
+std::string Group::state() {
+  std::string words = "k";
+  for (const char byte : key) words += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  for (Statistic& statistic : statistics) statistic.save(words);
+  return words;
+}
+
+void Group::loadState(std::string_view words) {
+  const std::string_view hex = takeWord(words);
+  for (std::size_t i = 1; i + 1 < hex.size(); i += 2) {
+    unsigned char byte = 0;
+    std::from_chars(&hex[i], &hex[i] + 2, byte, 16);
+    key += static_cast<char>(byte);
   }
+  while (!trimmed(words).empty()) statistics.push_back(Statistic::load(words));
+}
+
+void GroupTotals::add(Group piece) {
+  if (inOrder_ && !open_.empty() && open_[0].key.compare(0, Group::kInputBytes, piece.key, 0, Group::kInputBytes) != 0)
+    finish();
+  const bool alone = inOrder_ && piece.key.size() == Group::kInputBytes;
+  const std::size_t place = alone ? 0 : placeOf_.try_emplace(piece.key, open_.size()).first->second;
+  if (place == open_.size()) return open_.push_back(std::move(piece));
+  Group& group = open_[place];
+  group.tally += piece.tally;
+  for (std::size_t i = 0; i < group.statistics.size(); ++i) group.statistics[i] += piece.statistics[i];
 }
 
 void GroupTotals::finish() {
-  for (const Group& group : open_) emit_(group);
+  if (open_.size() > 1 && open_[0].key.size() > Group::kInputBytes) {
+    std::unordered_map<std::string, std::size_t> ranks;
+    for (const Group& group : open_) ranks.try_emplace(group.key.substr(0, Group::kInputBytes), ranks.size());
+    const auto order = [&ranks](const Group& group) {
+      return std::pair(ranks[group.key.substr(0, Group::kInputBytes)], std::string_view(group.key));
+    };
+    std::sort(open_.begin(), open_.end(), [&order](const Group& a, const Group& b) { return order(a) < order(b); });
+  }
+  for (Group& group : open_) emit_(group);
   open_.clear();
+  if (!placeOf_.empty()) placeOf_ = {};
 }
 
 }  // namespace carom

@@ -10,6 +10,7 @@
 #include "scenario/values.hpp"
 #include "shards/part_file.hpp"
 #include "tables/table_sink.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {
@@ -87,58 +88,81 @@ class MergedTable {
   std::uint64_t count_ = 0;
 };
 
-// Adds up rows of a summary. A group's own cells are carried over as they are spelt, and only the counts
-// after them are read and written anew.
+// Adds up rows of a summary. A group's own cells, and in JSON all names, are carried over as they are spelt.
+// Only the counts and statistics are written anew.
 class SummaryMerger {
  public:
   SummaryMerger(const PartFile& first, MergedTable& table)
       : label_(first.label()),
-        kind_(requireKind(
-            placed(textValue(label_.kind), std::make_shared<const std::string>(first.name()), 0))),
+        kind_(requireKind(placed(textValue(label_.kind), std::make_shared<const std::string>(first.name()), 0))),
         table_(table),
-        counts_(countSchema(kind_).size()),
-        row_(countSchema(kind_)),
-        encoder_({label_.format, namesOf(countSchema(kind_)), label_.digits}),
-        totals_(label_.inOrder, [this](const Group& group) { write(group); }) {}
+        schema_(countSchema(kind_)),
+        counts_(schema_.size()),
+        encoder_({TableFormat::Csv, {}, label_.digits}),
+        totals_(label_.inOrder, [this](Group& group) { write(group); }) {}
 
   void add(std::string_view cells) {
-    for (std::size_t i = counts_.size(); i-- > 0;) {
-      if (i + 1 < counts_.size() && !cells.empty()) cells.remove_suffix(1);
-      const std::string_view cell = cells.substr(cells.rfind(',') + 1);
-      counts_[i] = cell.substr(cell.rfind(':') + 1);
-      cells.remove_suffix(cell.size());
+    Group piece;
+    if (label_.table == kMeasuredSummary) {
+      std::string_view state = takeLast(cells).second;
+      piece.loadState(state.starts_with('"') ? state.substr(1, state.size() - 2) : state);
     }
-    const auto [entry, isNew] = ids_.try_emplace(std::string(cells), nextId_);
-    if (isNew) names_[nextId_++] = &entry->first;
-    totals_.add({entry->second, entry->second, decodeCounts(kind_, counts_)});
+    if (names_.empty()) beginWith(piece.statistics.size());
+    if (counts_ + piece.statistics.size() * Statistic::kNames.size() != schema_.size())
+      throw BadValue("", "damaged statistics");
+    for (std::size_t i = schema_.size(); i-- > 0;) std::tie(names_[i], values_[i]) = takeLast(cells);
+    piece.tally = decodeCounts(kind_, std::span(values_).first(counts_));
+    piece.cells = {{CellType::Text, std::string(cells)}};
+    if (piece.key.empty()) piece.key = sortableBytes(ids_.try_emplace(piece.cells[0].text, nextId_++).first->second);
+    totals_.add(std::move(piece));
   }
 
   void finish() { totals_.finish(); }
 
  private:
-  void write(const Group& group) {
-    row_.clear();
-    addCounts(kind_, group.tally, row_.columns.data());
-    encodeRow(row_, 0, encoder_);
-    std::string_view counts = encoder_.block();
-    counts.remove_prefix(label_.format == TableFormat::Csv ? 0 : counts.find('{') + 1);
-    const std::string name = *names_.at(group.id);
-    table_.add(name + std::string(counts.substr(0, counts.find_first_of("}\n"))));
+  void beginWith(std::size_t statistics) {
+    for (std::size_t i = 0; i < statistics; ++i) {
+      for (ColumnSpec& column : statisticSchema("")) schema_.push_back(std::move(column));
+    }
+    names_.resize(schema_.size());
+    values_.resize(schema_.size());
+    encoder_ = RowEncoder({TableFormat::Csv, namesOf(schema_), label_.digits});
+  }
+
+  // Takes off the last cell, and gives what stands before its value, and the value. No such value has a comma
+  // or a colon, and no such name ends in a comma.
+  std::pair<std::string_view, std::string_view> takeLast(std::string_view& cells) const {
+    const bool csv = label_.format == TableFormat::Csv;
+    const std::size_t value = cells.rfind(csv ? ',' : ':') + 1;
+    const std::size_t comma = cells.rfind(csv ? "," : ",\"", value - 1);
+    const std::size_t start = value == 0 || comma == std::string_view::npos ? 0 : comma;
+    const std::pair last(cells.substr(start, value - start), cells.substr(value));
+    cells = cells.substr(0, start);
+    return last;
+  }
+
+  void write(Group& group) {
+    ColumnBlock measures(schema_);
+    addMeasures(kind_, group, measures.columns.data());
     encoder_.clear();
-    ids_.erase(name);
-    names_.erase(group.id);
+    encodeRow(measures, 0, encoder_);
+    std::string row = group.cells[0].text;
+    ids_.erase(row);
+    for (std::size_t i = 0; const std::string_view value : splitText(trimmed(encoder_.block()), ','))
+      row.append(names_[i++]).append(value.empty() && label_.format != TableFormat::Csv ? "null" : value);
+    table_.add(row);
   }
 
   const PartLabel& label_;
   const Kind& kind_;
   MergedTable& table_;
-  std::vector<std::string_view> counts_;
-  ColumnBlock row_;
+  TableSchema schema_;  // of the counts, and then the statistics
+  std::size_t counts_;
+  std::vector<std::string> names_;
+  std::vector<std::string_view> values_;
   RowEncoder encoder_;
   GroupTotals totals_;
-  std::unordered_map<std::string, std::uint64_t>
-      ids_;  // of the open groups, by their cells and the comma after
-  std::unordered_map<std::uint64_t, const std::string*> names_;
+  std::unordered_map<std::string, std::uint64_t> ids_;  // of the open groups, by their cells
   std::uint64_t nextId_ = 0;
 };
 
@@ -160,14 +184,21 @@ std::uint64_t mergeParts(const std::vector<std::string>& paths, const std::strin
   }
 
   const std::string header = ordered.front()->open();
-  MergedTable table(output, format, header);
+  const bool hasState = first.label().table == kMeasuredSummary;
+  MergedTable table(output, format, hasState ? header.substr(0, header.rfind(',')) : header);
   std::optional<SummaryMerger> summary;
-  if (first.label().table == "summary") summary.emplace(first, table);
+  if (hasState || first.label().table == "summary") summary.emplace(first, table);
   for (PartFile* part : ordered) {
     if (part != &first && part->open() != header) {
       throw InputError(fmt::format("{}: its first line differs from that of {}", part->name(), first.name()));
     }
-    for (std::string_view cells; part->next(cells);) summary ? summary->add(cells) : table.add(cells);
+    for (std::string_view cells; part->next(cells);) {
+      try {
+        summary ? summary->add(cells) : table.add(cells);
+      } catch (const BadValue&) {
+        part->failDamaged();
+      }
+    }
   }
   if (summary) summary->finish();
   return table.finish();

@@ -26,6 +26,8 @@ class PartFile {
   // valid until the next call. False at the end, once the rows are known to be those that were written.
   bool next(std::string_view& cells);
 
+  [[noreturn]] void failDamaged() const;
+
  private:
   using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
@@ -34,7 +36,6 @@ class PartFile {
   bool readRecord();
   void checkEnd();
   [[noreturn]] void failSystem() const;
-  [[noreturn]] void failDamaged() const;
 
   std::string path_;
   std::string name_;

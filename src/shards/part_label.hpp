@@ -17,6 +17,9 @@ namespace carom {
 
 inline constexpr std::size_t kLabelReach = 512;  // a label lies within this many bytes of its part's end
 
+// In place of "summary", for one whose rows end in their groups' states.
+inline constexpr const char* kMeasuredSummary = "statistics";
+
 struct PartLabel {
   Shard shard;
   std::string table;  // outcomes, frames, events or summary

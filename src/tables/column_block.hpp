@@ -74,6 +74,15 @@ struct ColumnBlock {
   std::vector<BlockColumn> columns;
 
   std::size_t rows() const { return columns.empty() ? 0 : columns[0].values.size(); }
+  void keep(const std::vector<bool>& kept) {
+    for (BlockColumn& column : columns) {
+      std::size_t size = 0;
+      for (std::size_t row = 0; row < kept.size(); ++row) {
+        if (kept[row]) column.values[size++] = column.values[row];
+      }
+      column.values.resize(size);
+    }
+  }
   void clear() {
     for (BlockColumn& column : columns) {
       column.values.clear();
