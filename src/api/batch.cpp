@@ -125,6 +125,10 @@ constexpr auto kShapingFlags = std::to_array<ShapingFlag>({
        for (const std::string& name : namesFlag("--keep", word))
          batch.changes.push_back(textChange("--keep", Change::kAnotherKept, name));
      }},
+    {"--keep-going", "", "Make a row that cannot be read or simulated an invalid run, and go on",
+     [](BatchRequest& batch, const std::string&) {
+       batch.changes.push_back({"keep_going", placed(flagValue(true), sourceOf("--keep-going"), 0)});
+     }},
     {"--samples", "N", "Runs of each combination of table row and swept values",
      [](BatchRequest& batch, const std::string& word) {
        batch.changes.push_back(wholeChange("samples", word, 1, kMaxRuns));

@@ -22,15 +22,17 @@ void Outputs::claim(const std::string& flag, const std::string& path) {
 
 // Parts with no header are meant to be joined end to end, so they get no label.
 bool Outputs::takesLabel(const TableTarget& target, const TableLayout& style) {
-  return !target.path.empty() && (style.header || tableFormatOf(target.path, style.format) != TableFormat::Csv);
+  return !target.path.empty() &&
+         (style.header || tableFormatOf(target.path, style.format) != TableFormat::Csv);
 }
 
 TableSink* Outputs::table(const std::string& flag, const TableTarget& target, const TableLayout& style,
                           const std::optional<PartLabel>& label) {
   if (target.path.empty()) return target.sink ? sinks_.emplace_back(target.sink) : nullptr;
   claim(flag, target.path);
-  tables_.push_back(label && takesLabel(target, style) ? std::make_unique<PartOutput>(target.path, style, *label)
-                             : std::make_unique<TableFile>(target.path, style));
+  tables_.push_back(label && takesLabel(target, style)
+                        ? std::make_unique<PartOutput>(target.path, style, *label)
+                        : std::make_unique<TableFile>(target.path, style));
   return sinks_.emplace_back(tables_.back().get());
 }
 

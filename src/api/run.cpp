@@ -42,8 +42,8 @@ void tellTotals(const Kind& kind, const Totals& totals, Listener& listener) {
   }
   if (!results.empty()) listener.note("results: " + joinText(results));
   if (totals.firstInvalid) {
-    listener.note(fmt::format("{} invalid; the first is run {}: {}", totals.all.invalid, totals.firstInvalid->run,
-                              totals.firstInvalid->reason));
+    listener.note(fmt::format("{} invalid; the first is run {}: {}", totals.all.invalid,
+                              totals.firstInvalid->run, totals.firstInvalid->reason));
   }
 }
 
@@ -72,9 +72,13 @@ Totals writeTables(Play& play, const RunRequest& request, Listener& listener) {
     }
     return outputs.table(flag, target, request.style, label);
   };
-  const BatchSinks sinks{open("-o", "outcomes", request.outcomes), open("--frames", "frames", request.frames),
-                         open("--events", "events", request.events),
-                         open("--summary", tables.grouping().readsOutcomes() ? kMeasuredSummary : "summary", request.summary), play.readers(), label && Outputs::takesLabel(request.summary, request.style)};
+  const BatchSinks sinks{
+      open("-o", "outcomes", request.outcomes),
+      open("--frames", "frames", request.frames),
+      open("--events", "events", request.events),
+      open("--summary", tables.grouping().readsOutcomes() ? kMeasuredSummary : "summary", request.summary),
+      play.readers(),
+      label && Outputs::takesLabel(request.summary, request.style)};
   Totals totals = tables.write(
       runner, own, sinks, [&, runs = countRuns(own)](std::uint64_t done) { listener.progress(done, runs); });
   outputs.commit();
@@ -94,7 +98,8 @@ Flags flagsOf(RunRequest& request) {
       {"--columns", "A,B", "Only these columns of the outcomes, in this order",
        appendNames("--columns", request.choices.columns)},
       {"--by", "COLUMN,...",
-       "Group the summary by these columns of the outcomes (default: the swept paths); COLUMN:WIDTH makes bins",
+       "Group the summary by these columns of the outcomes (default: the swept paths); COLUMN:WIDTH makes "
+       "bins",
        appendNames("--by", request.choices.by)},
       {"--stats", "COLUMN,...", "Add each one's mean, sd, min, p5, p50, p95, max and count to the summary",
        appendNames("--stats", request.choices.stats)},

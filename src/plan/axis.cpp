@@ -18,11 +18,16 @@ void Axis::findStructures() {
   for (const Variable& variable : variables) {
     if (!variable.numeric || variable.hasEmptyCells) shaping.push_back(&variable);
   }
-  if (shaping.empty()) return;
+  if (shaping.empty() && faults.empty()) return;
+  structures.clear();
   firstPlaces.clear();
   std::map<std::vector<std::uint32_t>, std::uint32_t> known;
   std::vector<std::uint32_t> key;
   for (std::uint32_t at = 0; at < size; ++at) {
+    if (faults.contains(at)) {
+      structures.push_back(0);
+      continue;
+    }
     key.clear();
     for (const Variable* variable : shaping) {
       key.push_back(variable->numeric ? variable->has(at) : variable->choices[at]);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -61,6 +62,8 @@ struct Axis {
   std::shared_ptr<const std::string> source;
   std::vector<int> lines;  // one for each place, or one for all
 
+  std::map<std::uint32_t, std::string> faults;  // with keep_going: why a row cannot be used, with its place
+
   std::vector<std::uint32_t> structures;      // for each place; empty if all have the same
   std::vector<std::uint32_t> firstPlaces{0};  // for each structure
 
@@ -69,7 +72,7 @@ struct Axis {
   // The value of one of its variables, as coming from that place of the input.
   Value valueAt(const Variable& variable, std::size_t at) const;
 
-  // Fills `structures` and `firstPlaces`.
+  // Fills `structures` and `firstPlaces`, from the places that have no fault. There must be one.
   void findStructures();
 };
 

@@ -70,6 +70,29 @@ void addVariedNoise(const std::vector<Axis>& axes, std::vector<Noise>& noise) {
   }
 }
 
+// Marks the rows whose words or files the scenario cannot take.
+void setAsideFaults(Plan& plan) {
+  Axis& table = plan.axes[0];
+  std::map<std::uint32_t, std::string> reasons;  // by structure
+  Places places(plan.axes.size());
+  for (const std::uint32_t row : table.firstPlaces) {
+    places[0] = row;
+    try {
+      readSetup(plan.scenario, plan.overridesAt(places))->validate();
+    } catch (const InputError& error) {
+      reasons[table.structureAt(row)] = error.what();
+    } catch (const BadValue&) {
+      continue;  // it may be this row's numbers, which its runs will show
+    }
+  }
+  for (std::uint32_t row = 0; row < table.size && !reasons.empty(); ++row) {
+    const auto reason = reasons.find(table.structureAt(row));
+    if (reason != reasons.end()) table.faults.try_emplace(row, reason->second);
+  }
+  if (table.faults.size() == table.size) throw InputError(table.faults.begin()->second);
+  table.findStructures();
+}
+
 void countRuns(Plan& plan) {
   for (const Axis& axis : plan.axes) {
     if (axis.size > kMaxRuns / plan.runs()) {
@@ -90,6 +113,10 @@ Plan::Plan(Scenario from, std::span<const Change> free)
   if (const Value* value = scenario.general("seed")) {
     seed = requireCount(*value, "seed", 0, std::numeric_limits<std::uint64_t>::max());
   }
+  if (const Value* value = scenario.general("keep_going")) {
+    if (value->type != Value::Type::Flag) refuseValue(*value, "keep_going", "true or false");
+    keepGoing = value->flag;
+  }
   Catalog catalog(scenario);
   axes = readSweeps(scenario, catalog);
   if (std::optional<Axis> rows = readTable(scenario, catalog, notes)) {
@@ -100,7 +127,14 @@ Plan::Plan(Scenario from, std::span<const Change> free)
   if (!free.empty()) axes.push_back(freeAxis(free, axes, catalog));
   addVariedNoise(axes, noise);
   countRuns(*this);
+  if (keepGoing && table()) setAsideFaults(*this);
   checkStructures(*this, catalog);
+}
+
+const std::string* Plan::faultAt(const Places& places) const {
+  if (!keepGoing || !table()) return nullptr;
+  const auto fault = axes[0].faults.find(places[0]);
+  return fault == axes[0].faults.end() ? nullptr : &fault->second;
 }
 
 Places Plan::placesOf(std::uint64_t combination) const {

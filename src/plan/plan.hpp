@@ -26,6 +26,7 @@ struct Plan {
   std::uint64_t samples = 1;
   std::uint64_t seed = 0;
   std::uint64_t combinations = 1;
+  bool keepGoing = false;          // a run that cannot be read or simulated is invalid, and no error
   bool hasCamera = false;          // in any run
   std::vector<std::string> notes;  // for the user: how table columns were understood
 
@@ -35,6 +36,9 @@ struct Plan {
     return !axes.empty() && axes[0].role == Axis::Role::Table ? &axes[0] : nullptr;
   }
   std::uint32_t rowOf(const Places& places) const { return table() ? places[0] : 0; }
+
+  // Why that combination's row of the table cannot be used, or null.
+  const std::string* faultAt(const Places& places) const;
 
   Places placesOf(std::uint64_t combination) const;
 

@@ -148,13 +148,14 @@ Totals BatchTables::write(Runner& runner, const Selection& selection, const Batc
     Tally all;
     all.add(block.outcomes);
     std::vector<Delivery> deliveries;
-    deliveries.emplace_back([&, all, groups = grouping_.tally(block, kept), invalid = block.firstInvalid]() mutable {
-      totals.all += all;
-      for (const Group& group : groups) totals.tally += group.tally;
-      if (summary) summary->add(groups);
-      if (!totals.firstInvalid) totals.firstInvalid = invalid;
-      if (progress) progress(totals.all.runs());
-    });
+    deliveries.emplace_back(
+        [&, all, groups = grouping_.tally(block, kept), invalid = block.firstInvalid]() mutable {
+          totals.all += all;
+          for (const Group& group : groups) totals.tally += group.tally;
+          if (summary) summary->add(groups);
+          if (!totals.firstInvalid) totals.firstInvalid = invalid;
+          if (progress) progress(totals.all.runs());
+        });
     for (const OutcomeReader& reader : sinks.others)
       deliveries.push_back(reader.sink->take(outcomeBlock(plan_, reader.columns, block)));
     if (sinks.outcomes) {

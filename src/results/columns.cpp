@@ -97,9 +97,12 @@ void fillOutput(const Plan& plan, const OutcomeColumn& column, const Block& bloc
     case Source::Made:
       return fill([&](auto, auto& run) { return valid(run) && run.result < kind.madeResults ? 1.0 : 0.0; });
     case Source::Result:
-      for (const std::string_view word : kind.results) cells.words.push_back({CellType::Text, std::string(word)});
+      for (const std::string_view word : kind.results)
+        cells.words.push_back({CellType::Text, std::string(word)});
       cells.words.push_back({CellType::Text, "invalid"});
-      return fill([&](auto, auto& run) { return valid(run) ? run.result : static_cast<double>(kind.results.size()); });
+      return fill([&](auto, auto& run) {
+        return valid(run) ? run.result : static_cast<double>(kind.results.size());
+      });
     case Source::Time:
       return fill([&](auto, auto& run) { return valid(run) ? run.time : kAbsent; });
     default:
@@ -142,7 +145,8 @@ std::vector<OutcomeColumn> columnsNamed(const std::vector<OutcomeColumn>& column
   std::vector<OutcomeColumn> matches;
   for (const OutcomeColumn& column : columns) {
     if (column.name == name) return {column};
-    if (column.isInput() ? lowered("." + column.name).ends_with(lowered("." + name)) : name == "outcome." + column.name)
+    if (column.isInput() ? lowered("." + column.name).ends_with(lowered("." + name))
+                         : name == "outcome." + column.name)
       matches.push_back(column);
   }
   return matches;
@@ -189,7 +193,8 @@ void addInput(const Plan& plan, const OutcomeColumn& column, const Places& place
   if (column.source == Source::Row) return cells.add(at);
   if (column.source == Source::Kept) return cells.add(axis.kept[column.index].text(at));
   const Variable& variable = axis.variables[column.index];
-  if (!variable.has(at)) return addValue(variable.fallback, cells);
+  if (!variable.has(at))
+    return axis.faults.contains(at) ? cells.addEmpty() : addValue(variable.fallback, cells);
   if (!holdsWords(cells.type)) return cells.add(variable.number(at));
   addValue(variable.numeric ? numberValue(variable.number(at)) : variable.values[variable.choices[at]],
            cells);

@@ -90,11 +90,14 @@ class Grouping::Pieces {
   }
 
  private:
-  double number(std::size_t i, std::size_t row) const { return numberIn(cells_.columns[i], row, grouping_.read_[i]); }
+  double number(std::size_t i, std::size_t row) const {
+    return numberIn(cells_.columns[i], row, grouping_.read_[i]);
+  }
 
   Group& groupOf(std::size_t row, const std::string& inputs, std::uint64_t combination) {
     const std::vector<Key>& keys = grouping_.varying_;
-    if (keys.empty()) return groups_.empty() || groups_.back().key != inputs ? open(inputs, combination) : groups_.back();
+    if (keys.empty())
+      return groups_.empty() || groups_.back().key != inputs ? open(inputs, combination) : groups_.back();
     key_ = inputs;
     for (std::size_t i = 0; i < keys.size(); ++i) {
       const BlockColumn& cells = cells_.columns[i];
@@ -111,8 +114,10 @@ class Grouping::Pieces {
       const BlockColumn& cells = cells_.columns[i];
       const double width = keys[i].width;
       const bool isWord = keys[i].column.type == CellType::Text && !cells.isEmpty(row);
-      group.cells.push_back(isWord ? cells.word(row)
-                                   : Word{CellType::Exact, "", width > 0 ? edgeOf(binOf(number(i, row), width), width) : cells.values[row]});
+      group.cells.push_back(
+          isWord ? cells.word(row)
+                 : Word{CellType::Exact, "",
+                        width > 0 ? edgeOf(binOf(number(i, row), width), width) : cells.values[row]});
     }
     return group;
   }
@@ -126,7 +131,8 @@ class Grouping::Pieces {
   std::string key_;
 };
 
-std::vector<Grouping::Key> Grouping::keysOf(const Plan& plan, const std::vector<std::string>& by, bool wanted) {
+std::vector<Grouping::Key> Grouping::keysOf(const Plan& plan, const std::vector<std::string>& by,
+                                            bool wanted) {
   const std::vector<OutcomeColumn> all = outcomeColumns(plan);
   std::vector<OutcomeColumn> inputs = all;
   std::erase_if(inputs, [](const OutcomeColumn& column) { return !column.isInput(); });
@@ -138,14 +144,17 @@ std::vector<Grouping::Key> Grouping::keysOf(const Plan& plan, const std::vector<
     // An input comes first, so that `speed` is a swept shot.speed although the outcomes have a `speed`.
     const bool isInput = !columnsNamed(inputs, word).empty();
     const std::size_t colon = isInput ? std::string::npos : word.rfind(':');
-    Key key{pickColumns(isInput ? inputs : all, {std::string(trimmed(word.substr(0, colon)))}, "--by").front()};
+    Key key{
+        pickColumns(isInput ? inputs : all, {std::string(trimmed(word.substr(0, colon)))}, "--by").front()};
     if (colon != std::string::npos) {
       requireNumbers(key.column, "--by");
       key.width = parseNumber(trimmed(word.substr(colon + 1))).value_or(0);
       if (key.width < 1e-100)
-        throw InputError(fmt::format("--by: found {}; expected a bin width above 0, like {}:0.5", excerpt(word), key.column.name));
+        throw InputError(fmt::format("--by: found {}; expected a bin width above 0, like {}:0.5",
+                                     excerpt(word), key.column.name));
     }
-    if (std::any_of(keys.begin(), keys.end(), [&key](const Key& other) { return other.column.name == key.column.name; }))
+    if (std::any_of(keys.begin(), keys.end(),
+                    [&key](const Key& other) { return other.column.name == key.column.name; }))
       throw InputError(fmt::format("--by: {} is named twice", excerpt(word)));
     keys.push_back(key);
   }
@@ -160,7 +169,8 @@ std::vector<OutcomeColumn> Grouping::inputsOf(const std::vector<Key>& keys) {
   return columns;
 }
 
-Grouping::Grouping(const Plan& plan, const std::vector<std::string>& by, const std::vector<std::string>& stats, bool wanted)
+Grouping::Grouping(const Plan& plan, const std::vector<std::string>& by,
+                   const std::vector<std::string>& stats, bool wanted)
     : plan_(plan), keys_(keysOf(plan, by, wanted)), inputs_(plan, inputsOf(keys_)) {
   for (const Key& key : keys_) {
     if (!key.isInput()) read_.push_back(varying_.emplace_back(key).column);
@@ -176,12 +186,15 @@ void Grouping::checkOpen(std::uint64_t groups) const {
   const std::size_t most = readsOutcomes() ? kMaxMeasuredGroups : kMaxOpenGroups;
   if (groups <= most) return;
   if (!varying_.empty()) {
-    throw InputError(fmt::format("--by: the summary has more than the {} groups that may be open at once; "
-                                 "put numbers in bins, as in --by {}:WIDTH, or in wider ones",
-                                 most, varying_.back().column.name));
+    throw InputError(
+        fmt::format("--by: the summary has more than the {} groups that may be open at once; "
+                    "put numbers in bins, as in --by {}:WIDTH, or in wider ones",
+                    most, varying_.back().column.name));
   }
-  throw InputError(fmt::format("--summary: {} groups would be open at once, and at most {} are allowed; "
-                               "group --by fewer columns, or by the slowest ones too", groups, most));
+  throw InputError(
+      fmt::format("--summary: {} groups would be open at once, and at most {} are allowed; "
+                  "group --by fewer columns, or by the slowest ones too",
+                  groups, most));
 }
 
 std::vector<Group> Grouping::tally(const Block& block, const std::vector<bool>& kept) const {

@@ -13,9 +13,10 @@ inline constexpr std::string_view kStateColumn = "shard.state";
 // The summary of a plan: which runs share a row, and what the row holds.
 class Grouping {
  public:
-  // `by` and `stats` are as the flags give them. Unless `wanted`, they are checked but all runs are one group.
-  // Throws InputError.
-  Grouping(const Plan& plan, const std::vector<std::string>& by, const std::vector<std::string>& stats, bool wanted);
+  // `by` and `stats` are as the flags give them. Unless `wanted`, they are checked but all runs are one
+  // group. Throws InputError.
+  Grouping(const Plan& plan, const std::vector<std::string>& by, const std::vector<std::string>& stats,
+           bool wanted);
 
   bool inOrder() const { return inputs_.inOrder(); }
   bool readsOutcomes() const { return !read_.empty(); }  // and so a shard's part needs each group's state
@@ -45,7 +46,7 @@ class Grouping {
   const Plan& plan_;
   std::vector<Key> keys_;
   InputGroups inputs_;
-  std::vector<Key> varying_;          // the keys that are no inputs
+  std::vector<Key> varying_;         // the keys that are no inputs
   std::vector<OutcomeColumn> read_;  // their columns, and then those with statistics
 };
 

@@ -22,7 +22,8 @@ InputGroups::InputGroups(const Plan& plan, const std::vector<OutcomeColumn>& col
   }
 }
 
-InputGroups::Digit InputGroups::classify(const Plan& plan, std::vector<OutcomeColumn> chosen, std::size_t axis) {
+InputGroups::Digit InputGroups::classify(const Plan& plan, std::vector<OutcomeColumn> chosen,
+                                         std::size_t axis) {
   const Axis& along = plan.axes[axis];
   std::erase_if(chosen, [axis](const OutcomeColumn& column) { return column.axis != axis; });
   if (chosen.empty()) return {axis, 1};

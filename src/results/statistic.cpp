@@ -23,7 +23,8 @@ bool shareBucket(double a, double b, double perWidth) {
   return a == b || (std::isfinite(bucket) && bucket == std::floor(b * perWidth));
 }
 
-std::int64_t takeWhole(std::string_view& words, std::int64_t least = INT64_MIN, std::int64_t most = INT64_MAX) {
+std::int64_t takeWhole(std::string_view& words, std::int64_t least = INT64_MIN,
+                       std::int64_t most = INT64_MAX) {
   const std::optional<std::int64_t> whole = parseInteger(takeWord(words));
   if (!whole || *whole < least || *whole > most) throw BadValue("", "damaged statistics");
   return *whole;
@@ -34,7 +35,8 @@ std::int64_t takeWhole(std::string_view& words, std::int64_t least = INT64_MIN, 
 TableSchema statisticSchema(std::string_view column) {
   TableSchema schema;
   for (const std::string_view name : Statistic::kNames)
-    schema.push_back({fmt::format("{}.{}", column, name), name == "count" ? CellType::Integer : CellType::Measured});
+    schema.push_back(
+        {fmt::format("{}.{}", column, name), name == "count" ? CellType::Integer : CellType::Measured});
   return schema;
 }
 
@@ -86,7 +88,8 @@ double Statistic::ranked(std::uint64_t rank) const {
   for (const Bucket& bucket : buckets_) {
     if (rank == 0) return bucket.low;
     if (rank + 1 < bucket.count)
-      return bucket.low + (bucket.high - bucket.low) * (static_cast<double>(rank) / static_cast<double>(bucket.count - 1));
+      return bucket.low +
+             (bucket.high - bucket.low) * (static_cast<double>(rank) / static_cast<double>(bucket.count - 1));
     if (rank + 1 == bucket.count) return bucket.high;
     rank -= bucket.count;
   }
@@ -113,8 +116,14 @@ void Statistic::addCells(BlockColumn* columns) {
     spread.addProduct(sum_.digits(), opposite);
     const double low = buckets_.front().low;
     const double high = std::max(low, buckets_.back().high);
-    cells = {std::clamp(sum_.value() / n, low, high), n > 1 ? std::sqrt(spread.value() / (n * (n - 1))) : kAbsent,
-             low, quantile(0.05), quantile(0.5), quantile(0.95), high, n};
+    cells = {std::clamp(sum_.value() / n, low, high),
+             n > 1 ? std::sqrt(spread.value() / (n * (n - 1))) : kAbsent,
+             low,
+             quantile(0.05),
+             quantile(0.5),
+             quantile(0.95),
+             high,
+             n};
   }
   for (const double cell : cells) (columns++)->add(cell);
 }

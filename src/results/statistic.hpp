@@ -17,7 +17,8 @@ TableSchema statisticSchema(std::string_view column);
 
 class Statistic {
  public:
-  static constexpr std::array<std::string_view, 8> kNames{"mean", "sd", "min", "p5", "p50", "p95", "max", "count"};
+  static constexpr std::array<std::string_view, 8> kNames{"mean", "sd",  "min", "p5",
+                                                          "p50",  "p95", "max", "count"};
 
   void add(double value);  // passes over one that is not finite
   Statistic& operator+=(const Statistic& other);

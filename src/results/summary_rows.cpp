@@ -82,7 +82,8 @@ void Group::loadState(std::string_view words) {
 }
 
 void GroupTotals::add(Group piece) {
-  if (inOrder_ && !open_.empty() && open_[0].key.compare(0, Group::kInputBytes, piece.key, 0, Group::kInputBytes) != 0)
+  if (inOrder_ && !open_.empty() &&
+      open_[0].key.compare(0, Group::kInputBytes, piece.key, 0, Group::kInputBytes) != 0)
     finish();
   const bool alone = inOrder_ && piece.key.size() == Group::kInputBytes;
   const std::size_t place = alone ? 0 : placeOf_.try_emplace(piece.key, open_.size()).first->second;
@@ -99,7 +100,8 @@ void GroupTotals::finish() {
     const auto order = [&ranks](const Group& group) {
       return std::pair(ranks[group.key.substr(0, Group::kInputBytes)], std::string_view(group.key));
     };
-    std::sort(open_.begin(), open_.end(), [&order](const Group& a, const Group& b) { return order(a) < order(b); });
+    std::sort(open_.begin(), open_.end(),
+              [&order](const Group& a, const Group& b) { return order(a) < order(b); });
   }
   for (Group& group : open_) emit_(group);
   open_.clear();

@@ -79,6 +79,7 @@ Value resolvedBatch(const Plan& plan) {
     if (key == "table" && written && !plan.table()->kept.empty())
       addMember(scenario, "keep", keptNames(*plan.table()));
   }
+  if (plan.keepGoing) addMember(scenario, "keep_going", flagValue(true));
   addMember(scenario, "samples", wholeValue(plan.samples));
   addMember(scenario, "seed", wholeValue(plan.seed));
   return scenario;

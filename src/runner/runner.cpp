@@ -82,6 +82,7 @@ void Runner::validate(const Selection& selection, std::uint64_t limit) {
 }
 
 void Runner::validateCheaply(const Selection& selection) {
+  if (plan_.keepGoing) return;
   bool playOnly = true;
   for (const Axis& axis : plan_.axes) {
     for (const Variable& variable : axis.variables)

@@ -50,6 +50,10 @@ std::span<const Outcome> Worker::simulate(const Trial& trial, bool columns) {
   if (size == 0) return {};
   reserve(size);
   const Places places = plan_.placesOf(trial.combination);
+  if (plan_.faultAt(places)) {
+    std::fill_n(outcomes_.begin(), size, Outcome());
+    return std::span(outcomes_).first(size);
+  }
   BoundModel& bound = modelAt(places);
   bound.setCombination(places);
   TrialRuns runs(bound, trial, freeCount(plan_), plan_.rowOf(places), draws_.data());

@@ -92,11 +92,12 @@ BoundModel& Worker::modelAt(const Places& places) {
 
 // How many runs from the start of `range` have the bound's structure.
 std::uint64_t Worker::runsOfStructure(const BoundModel& bound, RunRange range) const {
-  const auto uniform = [](const Axis& axis) { return axis.structures.empty(); };
+  const auto uniform = [](const Axis& axis) { return axis.structures.empty() && axis.faults.empty(); };
   if (std::all_of(plan_.axes.begin(), plan_.axes.end(), uniform)) return range.size();
   Places places = plan_.placesOf(range.begin / plan_.samples);
   std::uint64_t end = range.begin - range.begin % plan_.samples;
-  for (; end < range.end && bound.fits(places); plan_.advance(places)) end += plan_.samples;
+  for (; end < range.end && bound.fits(places) && !plan_.faultAt(places); plan_.advance(places))
+    end += plan_.samples;
   return std::min(end, range.end) - range.begin;
 }
 
@@ -111,7 +112,14 @@ const Block& Worker::simulate(RunRange range, bool columns, RecordSink* sink) {
   block_ = {range, std::span(outcomes_).first(range.size()), std::span(draws_).first(range.size() * noises)};
   for (std::uint64_t done = 0; done < range.size();) {
     const std::uint64_t first = range.begin + done;
-    BoundModel& bound = modelAt(plan_.placesOf(first / plan_.samples));
+    const Places places = plan_.placesOf(first / plan_.samples);
+    if (const std::string* fault = plan_.faultAt(places)) {
+      if (!block_.firstInvalid) block_.firstInvalid = {first, *fault};
+      std::fill_n(draws_.data() + done * noises, noises, kAbsent);
+      outcomes_[done++].result = Outcome::kInvalid;
+      continue;
+    }
+    BoundModel& bound = modelAt(places);
     PlannedRuns runs(*this, bound, first, draws_.data() + done * noises, sink);
     runs.outcomes = std::span(outcomes_).subspan(done, runsOfStructure(bound, {first, range.end}));
     runs.wantsColumns = columns;
@@ -122,15 +130,22 @@ const Block& Worker::simulate(RunRange range, bool columns, RecordSink* sink) {
   return block_;
 }
 
-// A failure is the noise's fault only if the same combination is sound without it.
+// A failure is the noise's fault only if the same combination is sound without it. One run that reaches a
+// limit on its work does not end a batch.
 void Worker::blame(std::uint64_t run, const BadValue& reason, const Setup& setup) {
   const std::uint64_t combination = run / plan_.samples;
-  if (plan_.noise.empty()) throw InputError(plan_.describe(reason, combination, setup));
-  if (!checker_) checker_ = std::make_unique<Worker>(plan_);
-  if (checkedCombination_ != combination) checker_->validate(combination);
-  checkedCombination_ = combination;
+  const bool overworked = dynamic_cast<const WorkLimit*>(&reason) != nullptr;
+  const bool excused = plan_.keepGoing || (overworked && plan_.runs() > 1);
+  if (!excused && (overworked || plan_.noise.empty()))
+    throw InputError(plan_.describe(reason, combination, setup));
+  if (!excused && checkedCombination_ != combination) {
+    if (!checker_) checker_ = std::make_unique<Worker>(plan_);
+    checker_->validate(combination);
+    checkedCombination_ = combination;
+  }
   if (block_.firstInvalid && block_.firstInvalid->run < run) return;
-  block_.firstInvalid = {run, fmt::format("{}: {}", reason.path(), reason.what())};
+  block_.firstInvalid = {run, plan_.keepGoing ? plan_.describe(reason, combination, setup)
+                                              : fmt::format("{}: {}", reason.path(), reason.what())};
 }
 
 void Worker::validate(std::uint64_t combination) { load(combination * plan_.samples, false); }
@@ -139,6 +154,7 @@ Setup& Worker::load(std::uint64_t run, bool noisy) {
   const std::uint64_t combination = run / plan_.samples;
   if (noisy) validate(combination);
   const Places places = plan_.placesOf(combination);
+  if (const std::string* fault = plan_.faultAt(places)) throw InputError(*fault);
   BoundModel& bound = modelAt(places);
   bound.setCombination(places);
   reserve(1);

@@ -52,6 +52,7 @@ constexpr std::string_view kFrame = R"({
         "not": {"type": "object", "required": ["normal", "uniform"]}, "additionalProperties": false
       }
     },
+    "keep_going": {"type": ["boolean", "null"], "default": false, "description": "Whether a row that cannot be read or simulated is an invalid run, and no error."},
     "samples": {"type": ["integer", "null"], "minimum": 1, "default": 1, "description": "Runs of each combination."},
     "seed": {"type": ["integer", "null"], "minimum": 0, "default": 0, "description": "The seed of all noise."}
   }

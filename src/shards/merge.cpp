@@ -94,7 +94,8 @@ class SummaryMerger {
  public:
   SummaryMerger(const PartFile& first, MergedTable& table)
       : label_(first.label()),
-        kind_(requireKind(placed(textValue(label_.kind), std::make_shared<const std::string>(first.name()), 0))),
+        kind_(requireKind(
+            placed(textValue(label_.kind), std::make_shared<const std::string>(first.name()), 0))),
         table_(table),
         schema_(countSchema(kind_)),
         counts_(schema_.size()),
@@ -113,7 +114,8 @@ class SummaryMerger {
     for (std::size_t i = schema_.size(); i-- > 0;) std::tie(names_[i], values_[i]) = takeLast(cells);
     piece.tally = decodeCounts(kind_, std::span(values_).first(counts_));
     piece.cells = {{CellType::Text, std::string(cells)}};
-    if (piece.key.empty()) piece.key = sortableBytes(ids_.try_emplace(piece.cells[0].text, nextId_++).first->second);
+    if (piece.key.empty())
+      piece.key = sortableBytes(ids_.try_emplace(piece.cells[0].text, nextId_++).first->second);
     totals_.add(std::move(piece));
   }
 
