@@ -79,7 +79,7 @@ bool Contact::bounces(const Touch& touch, double closing) const {
   const double e = arena_.scene.surface(touch.surface).restitution;
   if (e * closing < physics_.restSpeed) return false;
   // Euler's error adds this much at every bounce, so that smaller ones would never die out.
-  return !physics_.euler || e >= 1 ||
+  return physics_.integrator != Integrator::Euler || e >= 1 ||
          closing * (1 - e * e) >= 2 * std::abs(physics_.air.gravity) * physics_.flightStep;
 }
 

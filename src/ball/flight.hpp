@@ -6,47 +6,86 @@
 
 namespace carom::ball {
 
-// The longest accurate step, and how far the path can stray from a parabola within it.
-template <class V>
-CAROM_INLINE PathBound<V> flightAhead(const Physics& physics, const V& position, const V& velocity,
-                                      const Pull<V>& pull) {
-  using T = ScalarOf<V>;
-  constexpr double kAirTurnPerStep = 0.025;
-  const Air& air = physics.air;
-  const double gravity = air.gravity < 0 ? -air.gravity : air.gravity;
-  const T speed = pull.airSpeed + T(gravity * physics.flightStep);
-  const T rate = stirRate(air, pull, speed);
+inline constexpr double kAirTurnPerStep = 0.025;  // the share by which the air may change the velocity
+
+// The longest accurate step (s), for air that changes the velocity at this rate (1/s).
+template <class V, class T>
+CAROM_INLINE T horizonOf(const AirOf<V>& air, const Pull<V>& pull, const T& longest, const T& rate) {
   // Drag has a kink at no air speed, which a long step would smooth over.
-  const auto nearKink = pull.airSpeed < T(air.hasDrag() ? 1.25 * gravity * physics.flightStep : 0);
-  T horizon = choose(nearKink, T(physics.flightStep / 3), T(physics.flightStep));
+  const auto nearKink = pull.airSpeed < (air.drags ? T(1.25) * magnitude(air.gravity) * longest : T(0.0));
+  const T horizon = allOf(!nearKink) ? longest : choose(nearKink, longest / T(3.0), longest);
   const auto gentle = rate * horizon <= T(kAirTurnPerStep);
-  if (!allOf(gentle)) horizon = choose(gentle, horizon, T(kAirTurnPerStep) / rate);
-  // The jerk is at most twice the rate times the acceleration, and moves the ball by jerk t³/6.
-  const T spread = T(0.7) * rate * horizon * (T(gravity) + rate * speed);
-  return {position, velocity, pull.acceleration, spread, horizon, physics.radius};
+  return allOf(gentle) ? horizon : choose(gentle, horizon, T(kAirTurnPerStep) / rate);
 }
 
-// One classical Runge-Kutta step of h seconds, from the pull at its start.
+// The longest accurate step, and how far the path can stray from a parabola within it.
 template <class V>
-CAROM_INLINE void rungeKutta(const Air& air, const Pull<V>& pull, const ScalarOf<V>& h, V& position,
-                             V& velocity) {
+CAROM_INLINE PathBound<V> flightAhead(const FlightOf<V>& flight, const V& position, const V& velocity,
+                                      const Pull<V>& pull) {
+  using T = ScalarOf<V>;
+  const auto& air = flight.air;
+  const T gravity = magnitude(air.gravity);
+  if (air.constant) {
+    const T speed = pull.airSpeed + gravity * flight.flightStep;
+    const T rate = stirRate(air, pull, speed);
+    const T horizon = horizonOf(air, pull, flight.flightStep, rate);
+    // The jerk is at most twice the rate times the acceleration, and moves the ball by jerk t³/6.
+    const T spread = T(0.7) * rate * horizon * (gravity + rate * speed);
+    return {position, velocity, pull.acceleration, spread, horizon, flight.radius};
+  }
+  // No stage of the step passes `speed`, as the air's greatest rate times the step is held to 1/8.
+  const T steady = gravity + air.damping * (magnitude(velocity.x) + magnitude(velocity.y) + magnitude(velocity.z));
+  const T speed = T(1.2) * (pull.airSpeed + steady * flight.flightStep);
+  const T most = stirRate(air, pull, speed);
+  const T fading = air.decay * speed;
+  const T rate = greater(pull.rate + air.damping + T(2.0) * fading, T(8 * kAirTurnPerStep) * most);
+  const T horizon = horizonOf(air, pull, T(1 / air.fineness) * flight.flightStep, T(air.fineness) * rate);
+  // The pull changes with the velocity, with the fading spin, and by at most the whole swing of its curves.
+  const T change = horizon * (steady + most * speed);
+  const T spread = most * (T(2.0) * change + fading * horizon * speed) + curveSwing(air) * speed * speed;
+  return {position, velocity, pull.acceleration, spread, horizon, flight.radius};
+}
+
+// One classical Runge-Kutta step of h seconds, from the pull at its start. Returns the share of the spin that
+// is left.
+template <class V>
+CAROM_INLINE ScalarOf<V> rungeKutta(const AirOf<V>& air, const Pull<V>& pull, const ScalarOf<V>& h, V& position,
+                                    V& velocity) {
   using T = ScalarOf<V>;
   const T half = T(0.5) * h;
   const T sixth = T(1.0 / 6) * h;
+  const bool decays = !air.constant && air.decays;
+  T fading = air.decay * pull.airSpeed;  // 1/s, at the last stage
+  T faded = fading;                      // its weighted sum
+  const auto stage = [&](const T& time, const V& slope, double weight) __attribute__((always_inline)) {
+    if (!decays) return pullOn(air, velocity + time * slope, pull.magnus).acceleration;
+    const T left = T(1.0) - time * fading;
+    const Pull<V> there = pullOn(air, velocity + time * slope, Magnus<V>{pull.magnus.turn, left * pull.magnus.rate});
+    fading = air.decay * there.airSpeed * left;
+    faded = faded + T(weight) * fading;
+    return there.acceleration;
+  };
   const V& k1 = pull.acceleration;
-  const V k2 = pullOn(air, velocity + half * k1, pull.magnus).acceleration;
-  const V k3 = pullOn(air, velocity + half * k2, pull.magnus).acceleration;
-  const V k4 = pullOn(air, velocity + h * k3, pull.magnus).acceleration;
+  const V k2 = stage(half, k1, 2);
+  const V k3 = stage(half, k2, 2);
+  const V k4 = stage(h, k3, 1);
   const V middle = k2 + k3;
   const V early = k1 + middle;
   position = position + h * (velocity + sixth * early);
   velocity = velocity + sixth * (early + middle + k4);
+  return decays ? T(1.0) - sixth * faded : T(1.0);
 }
 
 // The state, all but its time, after such a step.
 CAROM_INLINE State afterFlight(const Air& air, const Pull<Vec3>& pull, State state, double h) {
-  rungeKutta(air, pull, h, state.position, state.velocity);
+  const double left = rungeKutta(air, pull, h, state.position, state.velocity);
+  if (air.decays) state.spin *= left;
   return state;
+}
+
+// The rate (1/s) at which the spin of a ball in flight is dying away.
+inline double fadingOf(const Air& air, const State& state) {
+  return air.decays ? air.decay * length(state.velocity - air.wind) : 0;
 }
 
 // The solids that every step is tested against, as plain arrays that lane code can read.

@@ -1,6 +1,7 @@
 #pragma once
 // The ball and the air, reduced to what the equations of motion use.
 
+#include <memory>
 #include <string>
 
 #include "ball/air/air.hpp"
@@ -10,15 +11,24 @@ namespace carom::ball {
 // Within a revision, the engine's results never change by a bit.
 inline constexpr int kRevision = 1;
 
-struct Physics {
-  Air air;
-  double radius = 0;     // m
+// What a step of free flight depends on: for one ball, or for one in each lane.
+template <class V>
+struct FlightOf {
+  AirOf<V> air;
+  ScalarOf<V> radius{};      // m
+  ScalarOf<V> flightStep{};  // s, the longest in flight
+};
+
+enum class Integrator { RungeKutta, Euler, SemiImplicit };
+
+struct Physics : FlightOf<Vec3> {
   double inertia = 0;    // k in I = k m r²
   double grip = 0;       // the share of slip that an impact reverses
   double restSpeed = 0;  // m/s
-  bool euler = false;
-  double flightStep = 0;   // s, the longest in flight
+  Integrator integrator = Integrator::RungeKutta;
   double longestStep = 0;  // s, the longest of any kind, however simple the motion
+  std::shared_ptr<const CurveTable> dragTable;  // the scenario's own curves, to which the air points
+  std::shared_ptr<const CurveTable> liftTable;
 };
 
 struct Surface {

@@ -20,7 +20,7 @@ class Simulator {
 
  private:
   void stepRungeKutta(Shot& shot);
-  void stepEuler(Shot& shot);
+  void stepStraight(Shot& shot);
 
   const Arena& arena_;
   Contact contact_;

@@ -6,9 +6,13 @@ State StepInterpolant::at(double time) const {
   if (time >= duration) return to;
   const Cubic<Vec3> path(*this, from.position, from.velocity, to.position, to.velocity);
   const double share = time / duration;
+  const bool straight = form == Form::Euler || form == Form::SemiImplicit;
+  const Vec3 change = to.spin - from.spin;
+  Vec3 spin = from.spin + share * change;
+  // A fading spin follows the parabola that starts at its true rate.
+  if (fading > 0) spin -= (share * (1 - share)) * (change + (fading * duration) * from.spin);
   return {from.t + time, path.value(time),
-          form == Form::Euler ? from.velocity + share * (to.velocity - from.velocity) : path.rate(time),
-          from.spin + share * (to.spin - from.spin)};
+          straight ? from.velocity + share * (to.velocity - from.velocity) : path.rate(time), spin};
 }
 
 std::optional<double> StepInterpolant::fallsTo(double height) const {
@@ -22,12 +26,14 @@ std::optional<double> StepInterpolant::fallsTo(double height) const {
   return std::nullopt;
 }
 
-void Profile::splitAtTurn() {
+void Profile::splitAtTurn(StepInterpolant::Form form) {
   const Cubic<double>& c = cubic_;
   const double duration = legs_[0].end;
   const double root = std::sqrt(std::max(c.c2 * c.c2 - 3 * c.c3 * c.c1, 0.0));
-  const double turn = c.c1 / (std::copysign(root, c.c1) - c.c2);
-  if (!(turn > 0 && turn < duration)) return;
+  // A semi-implicit step turns as it starts.
+  const bool atOnce = form == StepInterpolant::Form::SemiImplicit;
+  const double turn = atOnce ? 0 : c.c1 / (std::copysign(root, c.c1) - c.c2);
+  if (!atOnce && !(turn > 0 && turn < duration)) return;
   legs_[1] = {turn, duration, c.value(turn), legs_[0].to};
   legs_[0] = {0, turn, c.c0, legs_[1].from};
   count_ = 2;

@@ -11,12 +11,13 @@ namespace carom::ball {
 // One step of smooth motion. Frames and scoring planes are read off it, so that they never change the steps.
 // Times are in seconds from its start.
 struct StepInterpolant {
-  enum class Form { Smooth, Euler, Pressed };  // Pressed: by the impulse stepper
+  enum class Form { Smooth, Euler, SemiImplicit, Pressed };  // Pressed: by the impulse stepper
 
   State from;
   State to;
   double duration = 0;
   Form form = Form::Smooth;
+  double fading = 0;  // 1/s: the rate at which the air is slowing the spin at its start
 
   State at(double time) const;
 
@@ -44,6 +45,10 @@ struct Cubic {
     constexpr double kShortestCubic = 1e-4;  // s
     if (step.form == StepInterpolant::Form::Euler || step.duration == 0) return;
     const double inverse = 1 / step.duration;
+    if (step.form == StepInterpolant::Form::SemiImplicit) {
+      c1 = (to - from) * inverse;
+      return;
+    }
     c2 = (0.5 * inverse) * (toRate - fromRate);
     if (step.duration < kShortestCubic) return;
     const T excess = (fromRate + toRate - (2 * inverse) * (to - from)) * inverse;
@@ -86,9 +91,9 @@ class Profile {
   Profile(const StepInterpolant& step, double from, double fromRate, double to, double toRate)
       : cubic_(step, from, fromRate, to, toRate) {
     legs_[0] = {0, step.duration, from, to};
-    if (fromRate * toRate < 0) splitAtTurn();
+    if (fromRate * toRate < 0) splitAtTurn(step.form);
   }
-  void splitAtTurn();
+  void splitAtTurn(StepInterpolant::Form form);
 
   Cubic<double> cubic_;
   std::array<Leg, 2> legs_;

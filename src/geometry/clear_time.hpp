@@ -20,7 +20,7 @@ struct PathBound {
   V acceleration;       // m/s²
   ScalarOf<V> spread;   // m/s²
   ScalarOf<V> horizon;  // s
-  double radius;        // m
+  ScalarOf<V> radius;   // m
 };
 
 // The first t > 0 at which value + 2 slope t + bend t² falls to zero, for value >= 0; or infinity.
@@ -44,11 +44,11 @@ CAROM_INLINE T timeToClose(const T& gap, const T& rate, const T& acceleration, c
 
 // A convex solid lies behind the plane through its nearest point, which is `offset` short of the centre.
 template <class V>
-CAROM_INLINE ScalarOf<V> convexClearTime(const V& offset, double reach, const V& velocity,
+CAROM_INLINE ScalarOf<V> convexClearTime(const V& offset, const ScalarOf<V>& reach, const V& velocity,
                                          const V& acceleration, const ScalarOf<V>& spread) {
   using T = ScalarOf<V>;
   const T distance = squareRoot(dot(offset, offset));
-  return timeToClose((distance - T(reach)) * distance, dot(offset, velocity),
+  return timeToClose((distance - reach) * distance, dot(offset, velocity),
                      dot(offset, acceleration) - distance * spread, distance);
 }
 
@@ -56,7 +56,7 @@ template <class V>
 CAROM_INLINE ScalarOf<V> clearTime(const Plane& plane, const PathBound<V>& path) {
   using T = ScalarOf<V>;
   const V normal(plane.normal);
-  const T gap = dot(path.position - V(plane.point), normal) - T(path.radius);
+  const T gap = dot(path.position - V(plane.point), normal) - path.radius;
   const T rate = dot(path.velocity, normal);
   const T acceleration = dot(path.acceleration, normal) - path.spread;
   // A floor is mostly out of reach, which takes no square root to see.
@@ -83,7 +83,7 @@ CAROM_INLINE ScalarOf<V> clearTime(const Capsule& capsule, const PathBound<V>& p
   const V span = V(capsule.to) - V(capsule.from);
   const V start = path.position - V(capsule.from);
   const T along = greater(lesser(dot(start, span) / greater(dot(span, span), T(1e-300)), T(1.0)), T(0.0));
-  return convexClearTime(start - along * span, path.radius + capsule.radius, path.velocity, path.acceleration,
+  return convexClearTime(start - along * span, path.radius + T(capsule.radius), path.velocity, path.acceleration,
                          path.spread);
 }
 
@@ -98,16 +98,15 @@ CAROM_INLINE ScalarOf<V> ringClearTime(const Ring& ring, bool isLip, const PathB
   const V q = toLocal(ring.axes, path.position - V(ring.center));
   const V v = toLocal(ring.axes, path.velocity);
   const V a = toLocal(ring.axes, path.acceleration);
-  const double reach = path.radius + ring.tubeRadius;
-  const double hole = ring.radius - reach;
+  const T reach = path.radius + T(ring.tubeRadius);
   const T radialSquared = q.x * q.x + q.y * q.y;
-  const T radial = greater(squareRoot(radialSquared), T(hole > 1e-10 ? hole : 1e-10));
+  const T radial = greater(squareRoot(radialSquared), greater(T(ring.radius) - reach, T(1e-10)));
   const T c = T(1.0) - T(ring.radius) / radial;
   const T height = isLip ? greater(q.z, zero) : q.z;
   const T climb = isLip ? zero : v.z;
 
   const T value =
-      c * radialSquared + T(ring.radius) * (T(ring.radius) - radial) + height * height - T(reach * reach);
+      c * radialSquared + T(ring.radius) * (T(ring.radius) - radial) + height * height - reach * reach;
   const T slope = c * (q.x * v.x + q.y * v.y) + height * v.z;
   // The terms in t³ and t⁴, and those of the spread, are taken at their worst over the horizon.
   const T cubic = c * (v.x * a.x + v.y * a.y) + climb * a.z;
@@ -117,7 +116,7 @@ CAROM_INLINE ScalarOf<V> ringClearTime(const Ring& ring, bool isLip, const PathB
   const T bend = c * (v.x * v.x + v.y * v.y + q.x * a.x + q.y * a.y) + climb * climb + height * a.z +
                  path.horizon * lesser(cubic, zero) + T(0.25) * lesser(c, zero) * sideways * sideways -
                  lever * path.spread;
-  return timeToClose(T(0.5) * value, slope, bend, T(reach));
+  return timeToClose(T(0.5) * value, slope, bend, reach);
 }
 
 template <class V>

@@ -9,11 +9,17 @@ namespace carom {
 void declareCommon(Fields& fields, World& world, SimSettings& sim, bool hasEndHeight) {
   fields.group("world", "Gravity and the air.", [&](Fields& f) {
     f.number("gravity", world.gravity, {"m/s^2", 0, 1000}, "Downward acceleration.");
-    f.number("air_density", world.airDensity, {"kg/m^3", 0, 2000}, "Density of the air; 0 is a vacuum.");
+    const bool high = f.number("altitude", world.altitude, {"m", -1000, 20000}, "Height above the sea. Unset: 0.");
+    const bool warm = f.number("temperature_c", world.temperatureC, {"degC", -80, 80},
+                               "Temperature of the air, which also gives its viscosity. Unset: 20.");
+    const bool damp = f.number("humidity", world.humidity, kFraction, "Relative humidity. Unset: 0.");
+    if (high || warm || damp) world.airDensity.reset();
+    f.number("air_density", world.airDensity, {"kg/m^3", 0, 2000},
+             "Density of the air; 0 is a vacuum. Unless it is given, any of the three keys above sets it.");
     f.number("wind", world.wind, {"m/s", -200, 200}, "Velocity of the air.");
   });
   fields.group("sim", "How a run is stepped, sampled and ended.", [&](Fields& f) {
-    static constexpr std::array<std::string_view, 2> kIntegrators{"rk4", "euler"};
+    static constexpr std::array<std::string_view, 3> kIntegrators{"rk4", "euler", "semi_implicit"};
     f.number("fps", sim.fps, {"1/s", 0.001, 100000},
              "Frames a second in the frames table. It never changes a run.");
     f.number("max_time", sim.maxTime, {"s", 0, kLongestRun},
@@ -21,7 +27,7 @@ void declareCommon(Fields& fields, World& world, SimSettings& sim, bool hasEndHe
     f.number("rest_speed", sim.restSpeed, {"m/s", 1e-4, 10}, "Slower bounces and rolls count as none.");
     f.word("integrator", sim.integrator, kIntegrators, "How a ball's flight is stepped.");
     f.number("step", sim.step, {"s", 1e-6, 1},
-             "The longest step of a ball. Unset: 1/12 for rk4, 1/240 for euler.");
+             "The longest step of a ball. Unset: 1/12 for rk4, 1/240 for the others.");
     if (hasEndHeight) {
       f.number("end_height", sim.endHeight, kCoordinate,
                "The shot ends when the ball is moving down with its centre at or below this.");

@@ -18,12 +18,15 @@ inline constexpr double kLongestRun = 1e6;  // s
 
 struct World {
   double gravity = 9.80665;   // m/s²
-  double airDensity = 1.204;  // kg/m³
+  std::optional<double> airDensity = 1.204;  // kg/m³; unset where the next three give it
+  std::optional<double> altitude;  // m
+  std::optional<double> temperatureC;
+  std::optional<double> humidity;
   Vec3 wind;                  // m/s
 };
 
 struct SimSettings {
-  enum Integrator { kRk4, kEuler };
+  enum Integrator { kRk4, kEuler, kSemiImplicit };
   double fps = 60;          // 1/s
   double maxTime = 30;      // s
   double restSpeed = 0.02;  // m/s

@@ -63,6 +63,11 @@ struct Field {
     std::size_t minCount;
     std::size_t maxCount;
   };
+  struct Curve {  // a list of [x, y] with x rising, or the name of a table file of two columns; empty is unset
+    std::vector<Vec2>* values;
+    Quantity x;  // the field's own quantity is y's
+    std::size_t maxCount;
+  };
   struct Group {  // an object
     Declare declare;
     bool* present;  // null if it always is. Otherwise `false` switches it off, and an object or `true` on
@@ -76,7 +81,7 @@ struct Field {
   };
   using Target = std::variant<double*, std::optional<double>*, AimedNumber*, int*, std::optional<int>*, bool*,
                               std::optional<bool>*, std::string*, FileName*, Vec2*, Vec3*,
-                              std::optional<Vec2>*, std::optional<Vec3>*, Word, Numbers, Points, Group, List>;
+                              std::optional<Vec2>*, std::optional<Vec3>*, Word, Numbers, Points, Curve, Group, List>;
 
   std::string_view key;
   Target target;
@@ -118,6 +123,10 @@ class Fields {
 
   bool points(std::string_view key, Field::Points points, Quantity quantity, std::string_view meaning) {
     return visit({key, points, quantity, meaning});
+  }
+
+  bool curve(std::string_view key, Field::Curve curve, Quantity y, std::string_view meaning) {
+    return visit({key, curve, y, meaning});
   }
 
   // `declare` is walked even where the input lacks the key.

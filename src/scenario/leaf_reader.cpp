@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "scenario/list_file.hpp"
 #include "scenario/values.hpp"
 #include "text/strings.hpp"
 
@@ -120,6 +121,31 @@ struct LeafReader {
   void operator()(const Field::Points& list) const {
     sequence(*list.values, list.minCount, list.maxCount, "points [x, y, z]",
              [](const LeafReader& reader, Vec3& point) { reader(&point); });
+  }
+
+  void operator()(const Field::Curve& curve) const {
+    const Value* value = input.value();
+    if (value && value->type == Value::Type::Text) {
+      const std::shared_ptr<const InputFile> file = files.loadNamed(*value, path);
+      const Value rows = curveInFile(*file, path, curve, quantity);
+      const Overrides patches{"", nullptr, nullptr, input.patches()};
+      return LeafReader{quantity, Input(&rows, &patches), path, files}(curve);
+    }
+    std::vector<Vec2>& points = *curve.values;
+    sequence(points, 1, curve.maxCount, "points [x, y]", [&](const LeafReader& reader, Vec2& point) {
+      std::vector<double> parts{point.x, point.y};
+      reader.sequence(parts, 2, 2, "numbers", [&](const LeafReader& part, double& number) {
+        number = requireNumber(part.single(), part.path, &number == parts.data() ? curve.x : quantity);
+      });
+      point = {parts[0], parts[1]};
+    });
+    for (std::size_t i = 1; i < points.size(); ++i) {
+      if (points[i].x > points[i - 1].x) continue;
+      const Value* place = input.child(std::to_string(i)).origin();
+      refuse(*(place ? place : input.origin()), fmt::format("{}.{}", path, i),
+             fmt::format("has x = {} after x = {}; x must rise from each point to the next", points[i].x,
+                         points[i - 1].x));
+    }
   }
 
   void operator()(const Field::Group&) const {}

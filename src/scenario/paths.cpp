@@ -73,6 +73,16 @@ class PathWalk final : public Walk {
     enterItems(list.values->size(), [&](std::size_t i) { enter(&(*list.values)[i]); });
   }
 
+  void enter(const Field::Curve& curve) {
+    const Quantity y = quantity_;
+    enterItems(curve.values->size(), [&](std::size_t i) {
+      enterItems(2, [&](std::size_t part) {
+        quantity_ = part == 0 ? curve.x : y;
+        enter(&(*curve.values)[i][static_cast<int>(part)]);
+      });
+    });
+  }
+
   void enter(const Field::Group& group) {
     const bool off = group.present && !*group.present;
     if (!report(PathType::Compound) || (off && reach_ != Reach::Possible)) return;

@@ -122,6 +122,10 @@ Value formSchema(const KeyDescription& key) {
     case Form::Points:
       return listSchema(orNull("array"), listSchema(textValue("array"), number, 3, 3), key.minCount,
                         key.maxCount);
+    case Form::Curve:
+      return listSchema(orNull("array", "string"),
+                        listSchema(textValue("array"), objectOf({{"type", textList({"number", "string"})}}), 2, 2),
+                        key.minCount, key.maxCount);
     case Form::Group:
       return objectSchema(orNull("object", key.switchable ? "boolean" : nullptr), key.variants);
     case Form::List:

@@ -42,6 +42,7 @@ class Writer final : public Walk {
   static Value valueOf(const std::string* text) { return text->empty() ? Value() : textValue(*text); }
   static Value valueOf(const Field::Numbers& list) { return listOf(*list.values); }
   static Value valueOf(const Field::Points& list) { return listOf(*list.values); }
+  static Value valueOf(const Field::Curve& list) { return listOf(*list.values); }
   Value valueOf(const FileName* file) const { return file->content ? textValue(nameFile_(*file)) : Value(); }
 
   static Value valueOf(const Field::Word& word) {

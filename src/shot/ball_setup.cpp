@@ -2,17 +2,99 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <memory>
+
+#include "ball/air/atmosphere.hpp"
+#include "ball/air/presets.hpp"
 #include "math/trig.hpp"
 
 namespace carom {
+namespace {
+
+constexpr double kRoomTemperatureC = 20;
+
+void applyPreset(BallSettings& ball) {
+  const ball::Preset& preset = ball::presetAt(ball.preset);
+  ball.radius = preset.radius;
+  ball.mass = preset.mass;
+  ball.inertia = preset.inertia;
+  ball.drag = preset.dragCurve != nullptr ? std::nullopt : std::optional(preset.drag);
+  ball.lift = preset.liftCurve != nullptr ? std::nullopt : std::optional(preset.lift);
+  ball.spinDecay = preset.spinDecay;
+}
+
+void declareTable(Fields& fields, std::string_view key, CoefficientTable& table, double least,
+                  std::string_view meaning) {
+  static constexpr std::array<std::string_view, 3> kVariables{"spin_factor", "speed", "reynolds"};
+  constexpr std::size_t kMostPoints = 10'000;
+  fields.optionalGroup(key, table.present, meaning, [&](Fields& f) {
+    f.word("by", table.by, kVariables, "What x is: spin speed over air speed, air speed, or the Reynolds number.");
+    const bool bySpeed = table.by == static_cast<int>(ball::Curve::By::Speed);
+    f.curve("points", {&table.points, {bySpeed ? "m/s" : "", 0, 1e12}, kMostPoints}, {"", least, 1000},
+            "The coefficient at each x. It is straight between them, and level beyond the ends.");
+  });
+}
+
+std::shared_ptr<const ball::CurveTable> curveOf(const CoefficientTable& table, const char* path) {
+  if (!table.present) return nullptr;
+  const std::vector<Vec2>& points = table.points;
+  if (table.by < 0) throw BadValue(path, R"(needs "by": one of spin_factor, speed, reynolds)");
+  if (points.empty()) throw BadValue(path, R"(needs "points": a list of [x, C], or the name of a table file)");
+  for (std::size_t i = 1; i < points.size(); ++i) {  // a sweep or noise may have moved them
+    if (points[i].x > points[i - 1].x) continue;
+    throw BadValue(fmt::format("{}.points.{}.0", path, i),
+                   fmt::format("is {}; it must be above the x before it, {}", points[i].x, points[i - 1].x));
+  }
+  return std::make_shared<const ball::CurveTable>(static_cast<ball::Curve::By>(table.by), points);
+}
+
+// Sets all of the air but its gravity.
+void setAir(const World& world, const BallSettings& ball, double density, ball::Physics& physics) {
+  ball::Air& air = physics.air;
+  physics.dragTable = curveOf(ball.dragTable, "ball.drag_table");
+  physics.liftTable = curveOf(ball.liftTable, "ball.lift_table");
+  air.dragCurve = physics.dragTable.get();
+  air.liftCurve = physics.liftTable.get();
+  if (air.dragCurve == nullptr && !ball.drag) {
+    air.dragCurve = ball::presetAt(ball.preset).dragCurve;
+    air.spinDrag = ball::presetAt(ball.preset).spinDrag;
+  }
+  if (air.liftCurve == nullptr && !ball.lift) air.liftCurve = ball::presetAt(ball.preset).liftCurve;
+  const double k = density * (kPi * square(ball.radius)) / (2 * ball.mass);
+  air.drag = (air.dragCurve != nullptr ? k : k * ball.drag.value_or(0)) * ball.dragScale;
+  air.lift = (air.liftCurve != nullptr ? k : k * ball.lift.value_or(0) * ball.radius) * ball.liftScale;
+  air.wind = world.wind;
+  air.decay = ball.spinDecay / ball.radius;
+  air.damping = ball.linearDamping;
+  air.radius = ball.radius;
+  if (physics.dragTable || physics.liftTable)
+    air.reynolds = 2 * ball.radius * density / ball::airViscosity(world.temperatureC.value_or(kRoomTemperatureC));
+  settleForm(air);
+}
+
+}  // namespace
 
 void declareBall(Fields& fields, BallSettings& ball) {
   fields.group("ball", "The ball: a rigid sphere.", [&](Fields& f) {
+    if (f.word("preset", ball.preset, ball::kPresetNames,
+               "Sets the defaults of size, mass, inertia, the air's laws and spin decay.")) {
+      applyPreset(ball);
+    }
     f.number("radius", ball.radius, {"m", 0.001, 10}, "Its radius.");
     f.number("mass", ball.mass, {"kg", 1e-6, 1e6}, "Its mass.");
     f.number("inertia", ball.inertia, {"", 0.01, 1}, "k in I = k m r^2: 0.4 if solid, 2/3 if hollow.");
-    f.number("drag", ball.drag, {"", 0, 10}, "Drag coefficient.");
-    f.number("lift", ball.lift, {"", 0, 10}, "Lift coefficient, for each unit of spin speed over air speed.");
+    declareTable(f, "drag_table", ball.dragTable, 0, "The drag coefficient as a table. It overrides drag.");
+    declareTable(f, "lift_table", ball.liftTable, -1000, "The lift coefficient as a table. It overrides lift.");
+    if (f.offers(!ball.dragTable.present)) f.number("drag", ball.drag, {"", 0, 10}, "Drag coefficient.");
+    if (f.offers(!ball.liftTable.present))
+      f.number("lift", ball.lift, {"", 0, 10}, "Lift coefficient, for each unit of spin speed over air speed.");
+    f.number("drag_scale", ball.dragScale, {"", 0, 100}, "Multiplies whichever law of drag is in force.");
+    f.number("lift_scale", ball.liftScale, {"", 0, 100}, "Multiplies whichever law of lift is in force.");
+    f.number("spin_decay", ball.spinDecay, {"", 0, 1},
+             "The share of its spin that it loses while it flies one radius through the air.");
+    f.number("linear_damping", ball.linearDamping, {"1/s", 0, 1000},
+             "Slows it by this times its velocity, as game engines do.");
     f.value("buoyancy", ball.buoyancy, "Whether the air that it displaces lightens it.");
     f.number("grip", ball.grip, kFraction,
              "Share of the slip that a bounce reverses, where friction allows.");
@@ -28,23 +110,26 @@ void declareSurface(Fields& fields, ball::Surface& surface) {
 ball::Physics physicsOf(const World& world, const SimSettings& sim, const BallSettings& ball) {
   constexpr double kMostDisplaced = 1000;  // ball masses
   const double area = kPi * square(ball.radius);
-  const double displaced = world.airDensity * (4.0 / 3 * area * ball.radius);
+  const double density = world.airDensity ? *world.airDensity
+                                          : ball::airDensity(world.altitude.value_or(0),
+                                                             world.temperatureC.value_or(kRoomTemperatureC),
+                                                             world.humidity.value_or(0));
+  const double displaced = density * (4.0 / 3 * area * ball.radius);
   if (displaced > kMostDisplaced * ball.mass) {
     throw BadValue("ball.mass",
                    fmt::format("is {} kg, but a ball of this size displaces {:.4g} kg of air; at least "
                                "1/{} of that is allowed",
                                ball.mass, displaced, kMostDisplaced));
   }
-  const double k = world.airDensity * area / (2 * ball.mass);
   ball::Physics physics;
-  physics.air = {ball.buoyancy ? world.gravity * (1 - displaced / ball.mass) : world.gravity, k * ball.drag,
-                 k * ball.lift * ball.radius, world.wind, world.wind != Vec3{}};
+  physics.air.gravity = ball.buoyancy ? world.gravity * (1 - displaced / ball.mass) : world.gravity;
+  setAir(world, ball, density, physics);
   physics.radius = ball.radius;
   physics.inertia = ball.inertia;
   physics.grip = ball.grip;
   physics.restSpeed = sim.restSpeed;
-  physics.euler = sim.integrator == SimSettings::kEuler;
-  physics.flightStep = sim.step.value_or(physics.euler ? 1.0 / 240 : 1.0 / 12);
+  physics.integrator = static_cast<ball::Integrator>(sim.integrator);
+  physics.flightStep = sim.step.value_or(sim.integrator == SimSettings::kRk4 ? 1.0 / 12 : 1.0 / 240);
   physics.longestStep = sim.step.value_or(4);
   return physics;
 }

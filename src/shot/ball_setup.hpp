@@ -9,14 +9,28 @@ namespace carom {
 
 inline constexpr Engine kBallEngine{"ball", ball::kRevision};
 
+// A coefficient of drag or lift, as the scenario tabulates it.
+struct CoefficientTable {
+  bool present = false;
+  int by = -1;  // a Curve::By
+  std::vector<Vec2> points{};
+};
+
 struct BallSettings {
   double radius = 0.1194;  // m
   double mass = 0.6237;    // kg
   double inertia = 2.0 / 3;
-  double drag = 0.5;
-  double lift = 0.8;
+  std::optional<double> drag = 0.5;  // unset where the preset's curve applies
+  std::optional<double> lift = 0.8;  // likewise
   bool buoyancy = true;
   double grip = 0;
+  int preset = -1;
+  CoefficientTable dragTable{};
+  CoefficientTable liftTable{};
+  double dragScale = 1;
+  double liftScale = 1;
+  double spinDecay = 0;
+  double linearDamping = 0;  // 1/s
 };
 
 void declareBall(Fields& fields, BallSettings& ball);

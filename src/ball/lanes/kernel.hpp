@@ -19,6 +19,7 @@ struct alignas(64) LaneVectors {
 struct alignas(64) LaneStates {
   LaneVectors position;  // m
   LaneVectors velocity;  // m/s
+  LaneVectors spin;  // rad/s; only where it decays
   double t[kLaneCount];  // s
 };
 
@@ -32,7 +33,7 @@ struct LaneJob {
   const Physics* physics;
   const FewSolids* solids;
   const Watch* watch;
-  const LaneConstants* constants;
+  LaneConstants* constants;
   const LaneStates* from;
   LaneStates* to;
   double* step;          // s: the length of each lane's step; 0 at a touch

@@ -1,0 +1,69 @@
+#pragma once
+// A coefficient of drag or lift as a table: straight between its points, and level beyond its ends. Every law
+// becomes one when the scenario is read, since libm's functions differ by CPU and are slow in a kernel.
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "math/lanewise.hpp"
+#include "math/vec.hpp"
+
+namespace carom::ball {
+
+// Plain data, which lane code can read.
+struct Curve {
+  enum class By { SpinFactor, Speed, Reynolds, Spin };  // Speed in m/s, Spin in rad/s
+
+  By by = By::SpinFactor;
+  int pieces = 0;
+  double first = 0;               // x
+  double last = 0;                // x
+  double piecesPerX = 0;          // 0 unless the pieces are of one width
+  const double* starts = nullptr;  // each piece's x
+  const double* values = nullptr;  // each piece's coefficient there
+  const double* slopes = nullptr;
+  double least = 0;  // of the coefficient
+  double most = 0;
+  double sharpness = 0;  // the greatest jump in x dC/dx at any point
+};
+
+// A curve, and the numbers that it points to.
+class CurveTable : public Curve {
+ public:
+  CurveTable(By variable, std::span<const Vec2> points);  // at least one [x, C], with x rising
+  CurveTable(By variable, double lastX, int evenPieces, const std::function<double(double)>& law);  // from 0
+  CurveTable(const CurveTable&) = delete;
+  CurveTable& operator=(const CurveTable&) = delete;
+
+  bool operator==(const CurveTable& other) const {
+    return by == other.by && last == other.last && numbers_ == other.numbers_;
+  }
+
+ private:
+  std::vector<double> numbers_;
+};
+
+// The entry at a whole number's place. The lane types overload it.
+inline double entryAt(const double* numbers, double place) { return numbers[static_cast<int>(place)]; }
+
+template <class T>
+CAROM_INLINE T valueOf(const Curve& curve, const T& anyX) {
+  const T x = greater(lesser(anyX, T(curve.last)), T(curve.first));  // never NaN
+  if (curve.pieces == 1) return T(curve.values[0]) + T(curve.slopes[0]) * (x - T(curve.first));
+  if (curve.piecesPerX > 0) {
+    constexpr double kRounder = 0x1.8p52;  // adding it leaves a whole number
+    const T place = x * T(curve.piecesPerX);
+    const T piece = lesser((place - T(0.5) + T(kRounder)) - T(kRounder), T(curve.pieces - 1.0));
+    return entryAt(curve.values, piece) + entryAt(curve.slopes, piece) * ((place - piece) * T(1 / curve.piecesPerX));
+  }
+  T piece(0.0);
+  for (int left = curve.pieces; left > 1; left -= left / 2) {
+    const int half = left / 2;
+    const T middle = piece + T(half);
+    piece = choose(entryAt(curve.starts, middle) <= x, middle, piece);
+  }
+  return entryAt(curve.values, piece) + entryAt(curve.slopes, piece) * (x - entryAt(curve.starts, piece));
+}
+
+}  // namespace carom::ball
