@@ -34,7 +34,8 @@ CAROM_INLINE PathBound<V> flightAhead(const FlightOf<V>& flight, const V& positi
     return {position, velocity, pull.acceleration, spread, horizon, flight.radius};
   }
   // No stage of the step passes `speed`, as the air's greatest rate times the step is held to 1/8.
-  const T steady = gravity + air.damping * (magnitude(velocity.x) + magnitude(velocity.y) + magnitude(velocity.z));
+  const T steady =
+      gravity + air.damping * (magnitude(velocity.x) + magnitude(velocity.y) + magnitude(velocity.z));
   const T speed = T(1.2) * (pull.airSpeed + steady * flight.flightStep);
   const T most = stirRate(air, pull, speed);
   const T fading = air.decay * speed;
@@ -49,8 +50,8 @@ CAROM_INLINE PathBound<V> flightAhead(const FlightOf<V>& flight, const V& positi
 // One classical Runge-Kutta step of h seconds, from the pull at its start. Returns the share of the spin that
 // is left.
 template <class V>
-CAROM_INLINE ScalarOf<V> rungeKutta(const AirOf<V>& air, const Pull<V>& pull, const ScalarOf<V>& h, V& position,
-                                    V& velocity) {
+CAROM_INLINE ScalarOf<V> rungeKutta(const AirOf<V>& air, const Pull<V>& pull, const ScalarOf<V>& h,
+                                    V& position, V& velocity) {
   using T = ScalarOf<V>;
   const T half = T(0.5) * h;
   const T sixth = T(1.0 / 6) * h;
@@ -60,7 +61,8 @@ CAROM_INLINE ScalarOf<V> rungeKutta(const AirOf<V>& air, const Pull<V>& pull, co
   const auto stage = [&](const T& time, const V& slope, double weight) __attribute__((always_inline)) {
     if (!decays) return pullOn(air, velocity + time * slope, pull.magnus).acceleration;
     const T left = T(1.0) - time * fading;
-    const Pull<V> there = pullOn(air, velocity + time * slope, Magnus<V>{pull.magnus.turn, left * pull.magnus.rate});
+    const Pull<V> there =
+        pullOn(air, velocity + time * slope, Magnus<V>{pull.magnus.turn, left * pull.magnus.rate});
     fading = air.decay * there.airSpeed * left;
     faded = faded + T(weight) * fading;
     return there.acceleration;

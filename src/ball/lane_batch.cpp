@@ -23,7 +23,8 @@ Vec3 vectorIn(const LaneVectors& lanes, int lane) { return {lanes.x[lane], lanes
 }  // namespace
 
 bool LaneBatch::isUsable() const {
-  return vectorUnit().kernel != nullptr && arena_.physics.integrator == Integrator::RungeKutta && arena_.scene.onlyFewSolids() != nullptr;
+  return vectorUnit().kernel != nullptr && arena_.physics.integrator == Integrator::RungeKutta &&
+         arena_.scene.onlyFewSolids() != nullptr;
 }
 
 int LaneBatch::freeLane() {
@@ -58,7 +59,7 @@ void LaneBatch::put(int lane) {
 
 State LaneBatch::stateIn(const LaneStates& states, int lane) const {
   return {states.t[lane], vectorIn(states.position, lane), vectorIn(states.velocity, lane),
-arena_.physics.air.decays ? vectorIn(states.spin, lane) : shots_[lane]->state.spin};
+          arena_.physics.air.decays ? vectorIn(states.spin, lane) : shots_[lane]->state.spin};
 }
 
 void LaneBatch::stepAll() {
@@ -100,7 +101,10 @@ void LaneBatch::attend(int lane) {
     simulator_.contact().meet(shot);
     put(lane);
   } else {
-    arena_.advanceWatched(shot, {before, stateIn(states_[round_ & 1], lane), step_[lane], StepInterpolant::Form::Smooth, fadingOf(arena_.physics.air, before)}, 1);
+    arena_.advanceWatched(shot,
+                          {before, stateIn(states_[round_ & 1], lane), step_[lane],
+                           StepInterpolant::Form::Smooth, fadingOf(arena_.physics.air, before)},
+                          1);
   }
   if (shot.steps > kMostStepsInLane) simulator_.finish(shot);
 }

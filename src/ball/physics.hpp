@@ -26,7 +26,7 @@ struct Physics : FlightOf<Vec3> {
   double grip = 0;       // the share of slip that an impact reverses
   double restSpeed = 0;  // m/s
   Integrator integrator = Integrator::RungeKutta;
-  double longestStep = 0;  // s, the longest of any kind, however simple the motion
+  double longestStep = 0;                       // s, the longest of any kind, however simple the motion
   std::shared_ptr<const CurveTable> dragTable;  // the scenario's own curves, to which the air points
   std::shared_ptr<const CurveTable> liftTable;
 };

@@ -13,12 +13,15 @@ namespace {
 class StraightStep {
  public:
   StraightStep(const Physics& physics, const State& from)
-      : air_(physics.air), from_(from), pull_(pullOn(air_, from.velocity, from.spin)),
+      : air_(physics.air),
+        from_(from),
+        pull_(pullOn(air_, from.velocity, from.spin)),
         euler_(physics.integrator == Integrator::Euler) {
     if (pull_.airSpeed > 1e13) {
-      throw BadValue("sim.integrator",
-                     fmt::format("is \"{}\", whose error grew without bound; use \"rk4\" or a shorter sim.step",
-                                 euler_ ? "euler" : "semi_implicit"));
+      throw BadValue(
+          "sim.integrator",
+          fmt::format("is \"{}\", whose error grew without bound; use \"rk4\" or a shorter sim.step",
+                      euler_ ? "euler" : "semi_implicit"));
     }
     // Both blow up where the air changes the velocity, or the spin, by more than itself in one step.
     const double speed = pull_.airSpeed + std::abs(air_.gravity) * physics.flightStep;
@@ -101,8 +104,7 @@ void Simulator::stepStraight(Shot& shot) {
     h = clear < whole - h ? h + clear : whole;
   }
   if (h == 0) return contact_.meet(shot);
-  arena_.advance(shot, stepTo(shot, line.after(h), h, line.form()),
-                 probes);
+  arena_.advance(shot, stepTo(shot, line.after(h), h, line.form()), probes);
 }
 
 StepInterpolant flyFreely(const Physics& physics, const State& from, double longest) {

@@ -83,8 +83,8 @@ CAROM_INLINE ScalarOf<V> clearTime(const Capsule& capsule, const PathBound<V>& p
   const V span = V(capsule.to) - V(capsule.from);
   const V start = path.position - V(capsule.from);
   const T along = greater(lesser(dot(start, span) / greater(dot(span, span), T(1e-300)), T(1.0)), T(0.0));
-  return convexClearTime(start - along * span, path.radius + T(capsule.radius), path.velocity, path.acceleration,
-                         path.spread);
+  return convexClearTime(start - along * span, path.radius + T(capsule.radius), path.velocity,
+                         path.acceleration, path.spread);
 }
 
 // A ring is not convex, so its squared distance is bounded instead. With ρ the distance from the axis and

@@ -9,7 +9,8 @@ namespace carom {
 void declareCommon(Fields& fields, World& world, SimSettings& sim, bool hasEndHeight) {
   fields.group("world", "Gravity and the air.", [&](Fields& f) {
     f.number("gravity", world.gravity, {"m/s^2", 0, 1000}, "Downward acceleration.");
-    const bool high = f.number("altitude", world.altitude, {"m", -1000, 20000}, "Height above the sea. Unset: 0.");
+    const bool high =
+        f.number("altitude", world.altitude, {"m", -1000, 20000}, "Height above the sea. Unset: 0.");
     const bool warm = f.number("temperature_c", world.temperatureC, {"degC", -80, 80},
                                "Temperature of the air, which also gives its viscosity. Unset: 20.");
     const bool damp = f.number("humidity", world.humidity, kFraction, "Relative humidity. Unset: 0.");

@@ -17,12 +17,12 @@ inline constexpr Quantity kRolling{"", 0, 10};
 inline constexpr double kLongestRun = 1e6;  // s
 
 struct World {
-  double gravity = 9.80665;   // m/s²
+  double gravity = 9.80665;                  // m/s²
   std::optional<double> airDensity = 1.204;  // kg/m³; unset where the next three give it
-  std::optional<double> altitude;  // m
+  std::optional<double> altitude;            // m
   std::optional<double> temperatureC;
   std::optional<double> humidity;
-  Vec3 wind;                  // m/s
+  Vec3 wind;  // m/s
 };
 
 struct SimSettings {

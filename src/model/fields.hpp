@@ -63,7 +63,8 @@ struct Field {
     std::size_t minCount;
     std::size_t maxCount;
   };
-  struct Curve {  // a list of [x, y] with x rising, or the name of a table file of two columns; empty is unset
+  struct Curve {  // a list of [x, y] with x rising, or the name of a table file of two columns; empty is
+                  // unset
     std::vector<Vec2>* values;
     Quantity x;  // the field's own quantity is y's
     std::size_t maxCount;
@@ -79,9 +80,10 @@ struct Field {
     std::size_t maxCount;
     bool fromTableFile;  // the name of a table file, one item a row, may stand for the list
   };
-  using Target = std::variant<double*, std::optional<double>*, AimedNumber*, int*, std::optional<int>*, bool*,
-                              std::optional<bool>*, std::string*, FileName*, Vec2*, Vec3*,
-                              std::optional<Vec2>*, std::optional<Vec3>*, Word, Numbers, Points, Curve, Group, List>;
+  using Target =
+      std::variant<double*, std::optional<double>*, AimedNumber*, int*, std::optional<int>*, bool*,
+                   std::optional<bool>*, std::string*, FileName*, Vec2*, Vec3*, std::optional<Vec2>*,
+                   std::optional<Vec3>*, Word, Numbers, Points, Curve, Group, List>;
 
   std::string_view key;
   Target target;

@@ -82,7 +82,9 @@ class Describer final : public Walk {
     setList(key, Form::Points, list.minCount, list.maxCount);
   }
 
-  static void fill(KeyDescription& key, const Field::Curve& curve) { setList(key, Form::Curve, 1, curve.maxCount); }
+  static void fill(KeyDescription& key, const Field::Curve& curve) {
+    setList(key, Form::Curve, 1, curve.maxCount);
+  }
 
   void fill(KeyDescription& key, const Field::Word& word) {
     key.form = Form::Word;

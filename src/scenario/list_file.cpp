@@ -49,12 +49,13 @@ const Value& ListFile::next() {
   return row_;
 }
 
-Value curveInFile(const InputFile& file, const std::string& path, const Field::Curve& curve, const Quantity& y) {
+Value curveInFile(const InputFile& file, const std::string& path, const Field::Curve& curve,
+                  const Quantity& y) {
   TableReader table(file);
   const std::vector<TableColumn>& columns = table.columns();
   if (columns.size() != 2 || columns[0].name.find_first_not_of("0123456789+-.,eE") == std::string::npos) {
-    throw InputError(fmt::format("{}: {}: expected a header that names two columns: x, and then the value at x",
-                                 table.place(), path));
+    throw InputError(fmt::format(
+        "{}: {}: expected a header that names two columns: x, and then the value at x", table.place(), path));
   }
   const auto source = std::make_shared<const std::string>(file.label());
   const CellReader xs(table, 0, path, {PathType::Real, curve.x});
@@ -62,7 +63,8 @@ Value curveInFile(const InputFile& file, const std::string& path, const Field::C
   Value rows = placed(listValue(), source, 1);
   while (table.next()) {
     if (xs.empty() || ys.empty())
-      throw InputError(fmt::format("{}: {}: is empty; expected a number", table.place(xs.empty() ? 0 : 1), path));
+      throw InputError(
+          fmt::format("{}: {}: is empty; expected a number", table.place(xs.empty() ? 0 : 1), path));
     rows.items.push_back(placed(listValue({xs.value(source), ys.value(source)}), source, table.line()));
   }
   return rows;

@@ -29,6 +29,7 @@ class ListFile {
 };
 
 // The rows of a table file of two columns, as the list of [x, y] that it stands for. Throws InputError.
-Value curveInFile(const InputFile& file, const std::string& path, const Field::Curve& curve, const Quantity& y);
+Value curveInFile(const InputFile& file, const std::string& path, const Field::Curve& curve,
+                  const Quantity& y);
 
 }  // namespace carom

@@ -66,7 +66,8 @@ std::string allowedText(const KeyDescription& key) {
     case Form::Points:
       return fmt::format("{} points [x, y, z], each part {}", count, range);
     case Form::Curve:
-      return fmt::format("{} points [x, y] with x rising and y from {}, or a table file's name", count, range);
+      return fmt::format("{} points [x, y] with x rising and y from {}, or a table file's name", count,
+                         range);
     case Form::Group:
       return key.switchable ? "an object, `true`, `false`" : "an object";
     default:

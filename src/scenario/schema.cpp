@@ -124,7 +124,8 @@ Value formSchema(const KeyDescription& key) {
                         key.maxCount);
     case Form::Curve:
       return listSchema(orNull("array", "string"),
-                        listSchema(textValue("array"), objectOf({{"type", textList({"number", "string"})}}), 2, 2),
+                        listSchema(textValue("array"),
+                                   objectValue({{"type", "number"}, {"minimum", key.quantity.min}}), 2, 2),
                         key.minCount, key.maxCount);
     case Form::Group:
       return objectSchema(orNull("object", key.switchable ? "boolean" : nullptr), key.variants);

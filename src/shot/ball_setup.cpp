@@ -29,7 +29,8 @@ void declareTable(Fields& fields, std::string_view key, CoefficientTable& table,
   static constexpr std::array<std::string_view, 3> kVariables{"spin_factor", "speed", "reynolds"};
   constexpr std::size_t kMostPoints = 10'000;
   fields.optionalGroup(key, table.present, meaning, [&](Fields& f) {
-    f.word("by", table.by, kVariables, "What x is: spin speed over air speed, air speed, or the Reynolds number.");
+    f.word("by", table.by, kVariables,
+           "What x is: spin speed over air speed, air speed, or the Reynolds number.");
     const bool bySpeed = table.by == static_cast<int>(ball::Curve::By::Speed);
     f.curve("points", {&table.points, {bySpeed ? "m/s" : "", 0, 1e12}, kMostPoints}, {"", least, 1000},
             "The coefficient at each x. It is straight between them, and level beyond the ends.");
@@ -40,7 +41,8 @@ std::shared_ptr<const ball::CurveTable> curveOf(const CoefficientTable& table, c
   if (!table.present) return nullptr;
   const std::vector<Vec2>& points = table.points;
   if (table.by < 0) throw BadValue(path, R"(needs "by": one of spin_factor, speed, reynolds)");
-  if (points.empty()) throw BadValue(path, R"(needs "points": a list of [x, C], or the name of a table file)");
+  if (points.empty())
+    throw BadValue(path, R"(needs "points": a list of [x, C], or the name of a table file)");
   for (std::size_t i = 1; i < points.size(); ++i) {  // a sweep or noise may have moved them
     if (points[i].x > points[i - 1].x) continue;
     throw BadValue(fmt::format("{}.points.{}.0", path, i),
@@ -69,7 +71,8 @@ void setAir(const World& world, const BallSettings& ball, double density, ball::
   air.damping = ball.linearDamping;
   air.radius = ball.radius;
   if (physics.dragTable || physics.liftTable)
-    air.reynolds = 2 * ball.radius * density / ball::airViscosity(world.temperatureC.value_or(kRoomTemperatureC));
+    air.reynolds =
+        2 * ball.radius * density / ball::airViscosity(world.temperatureC.value_or(kRoomTemperatureC));
   settleForm(air);
 }
 
@@ -85,10 +88,12 @@ void declareBall(Fields& fields, BallSettings& ball) {
     f.number("mass", ball.mass, {"kg", 1e-6, 1e6}, "Its mass.");
     f.number("inertia", ball.inertia, {"", 0.01, 1}, "k in I = k m r^2: 0.4 if solid, 2/3 if hollow.");
     declareTable(f, "drag_table", ball.dragTable, 0, "The drag coefficient as a table. It overrides drag.");
-    declareTable(f, "lift_table", ball.liftTable, -1000, "The lift coefficient as a table. It overrides lift.");
+    declareTable(f, "lift_table", ball.liftTable, -1000,
+                 "The lift coefficient as a table. It overrides lift.");
     if (f.offers(!ball.dragTable.present)) f.number("drag", ball.drag, {"", 0, 10}, "Drag coefficient.");
     if (f.offers(!ball.liftTable.present))
-      f.number("lift", ball.lift, {"", 0, 10}, "Lift coefficient, for each unit of spin speed over air speed.");
+      f.number("lift", ball.lift, {"", 0, 10},
+               "Lift coefficient, for each unit of spin speed over air speed.");
     f.number("drag_scale", ball.dragScale, {"", 0, 100}, "Multiplies whichever law of drag is in force.");
     f.number("lift_scale", ball.liftScale, {"", 0, 100}, "Multiplies whichever law of lift is in force.");
     f.number("spin_decay", ball.spinDecay, {"", 0, 1},

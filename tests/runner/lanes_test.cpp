@@ -25,6 +25,7 @@ TEST_CASE("all runs of a batch but the first go through the lanes") {
   const std::uint64_t wanted = ball::vectorUnit().kernel != nullptr ? kBatchRuns - 1 : 0;
   CHECK(runsInLanes(R"("kind": "basketball")") == wanted);
   CHECK(runsInLanes(R"("kind": "ball", "shot": {"speed": 9}, "world": {"wind": [1, 2, 0]})") == wanted);
+  CHECK(runsInLanes(R"("kind": "basketball", "ball": {"preset": "soccer", "spin_decay": 0.01})") == wanted);
   CHECK(runsInLanes(R"("kind": "basketball")", false) == 0);
   CHECK(runsInLanes(R"("kind": "basketball", "sim": {"integrator": "euler"})") == 0);
 }

@@ -39,7 +39,8 @@ double pullChange(const Air& air, const Pull<Vec3>& pull, double change, double 
   return 4 * change * stirRate(air, pull, speed) + (2 * air.lift * bySpin + curveSwing(air) * speed) * speed;
 }
 
-bool neverTurnsBack(const Air& air, const Vec3& velocity, const Vec3& spin, const Vec3& direction, double gap) {
+bool neverTurnsBack(const Air& air, const Vec3& velocity, const Vec3& spin, const Vec3& direction,
+                    double gap) {
   const Vec3 u = velocity - air.wind;
   // Lift does no work in the air's own frame, so a ball climbs no higher than its speed would take it.
   const bool losesEnergy = air.wind.z <= 0 && !(air.damps && air.windy);

@@ -158,6 +158,7 @@ double pullChange(const Air& air, const Pull<Vec3>& pull, double change, double 
 
 // Whether a ball in free flight, which is not moving against the unit vector `direction`, never will go back
 // along it by as much as `gap` (m).
-bool neverTurnsBack(const Air& air, const Vec3& velocity, const Vec3& spin, const Vec3& direction, double gap);
+bool neverTurnsBack(const Air& air, const Vec3& velocity, const Vec3& spin, const Vec3& direction,
+                    double gap);
 
 }  // namespace carom::ball

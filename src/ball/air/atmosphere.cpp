@@ -16,8 +16,8 @@ double airDensity(double altitude, double temperatureC, double humidity) {
   constexpr double kGasConstant = 287.05;  // J/(kg K), of dry air
   // The pressure of the standard atmosphere, and that of the vapour after Buck (1996), in Pa.
   const double pressure = 101325 * exponential(5.25588 * logarithm(1 - 2.25577e-5 * altitude));
-  const double vapour =
-      humidity * 611.21 * exponential((18.678 - temperatureC / 234.5) * temperatureC / (257.14 + temperatureC));
+  const double vapour = humidity * 611.21 *
+                        exponential((18.678 - temperatureC / 234.5) * temperatureC / (257.14 + temperatureC));
   return (pressure - 0.378 * std::min(vapour, pressure)) / (kGasConstant * (temperatureC + kZeroCelsius));
 }
 

@@ -17,9 +17,9 @@ struct Curve {
 
   By by = By::SpinFactor;
   int pieces = 0;
-  double first = 0;               // x
-  double last = 0;                // x
-  double piecesPerX = 0;          // 0 unless the pieces are of one width
+  double first = 0;                // x
+  double last = 0;                 // x
+  double piecesPerX = 0;           // 0 unless the pieces are of one width
   const double* starts = nullptr;  // each piece's x
   const double* values = nullptr;  // each piece's coefficient there
   const double* slopes = nullptr;
@@ -55,7 +55,8 @@ CAROM_INLINE T valueOf(const Curve& curve, const T& anyX) {
     constexpr double kRounder = 0x1.8p52;  // adding it leaves a whole number
     const T place = x * T(curve.piecesPerX);
     const T piece = lesser((place - T(0.5) + T(kRounder)) - T(kRounder), T(curve.pieces - 1.0));
-    return entryAt(curve.values, piece) + entryAt(curve.slopes, piece) * ((place - piece) * T(1 / curve.piecesPerX));
+    return entryAt(curve.values, piece) +
+           entryAt(curve.slopes, piece) * ((place - piece) * T(1 / curve.piecesPerX));
   }
   T piece(0.0);
   for (int left = curve.pieces; left > 1; left -= left / 2) {

@@ -54,7 +54,8 @@ class LaneStep {
       Lanes3 position = load(job_.from->position, at);
       Lanes3 velocity = load(job_.from->velocity, at);
       const AirOf<Lanes3> air = flightAt().air;
-      const Pull<Lanes3> pull{load(acceleration_, at), kConstant ? Lanes(0.0) : load(airSpeed_ + at), magnusAt(at)};
+      const Pull<Lanes3> pull{load(acceleration_, at), kConstant ? Lanes(0.0) : load(airSpeed_ + at),
+                              magnusAt(at)};
       const Lanes left = rungeKutta(air, pull, h, position, velocity);
       if (!kConstant && air.decays) {
         const Lanes3 spin = left * load(job_.from->spin, at);
@@ -84,7 +85,10 @@ class LaneStep {
  private:
   HWY_INLINE FlightOf<Lanes3> flightAt() const {
     const Air& air = physics_.air;
-    FlightOf<Lanes3> flight{{air, Lanes(air.gravity), Lanes(air.drag), Lanes(air.lift), Lanes3(air.wind), Lanes(air.decay), Lanes(air.damping), Lanes(air.radius), Lanes(air.reynolds)}, Lanes(physics_.radius), Lanes(physics_.flightStep)};
+    FlightOf<Lanes3> flight{{air, Lanes(air.gravity), Lanes(air.drag), Lanes(air.lift), Lanes3(air.wind),
+                             Lanes(air.decay), Lanes(air.damping), Lanes(air.radius), Lanes(air.reynolds)},
+                            Lanes(physics_.radius),
+                            Lanes(physics_.flightStep)};
     flight.air.constant = kConstant;
     return flight;
   }
@@ -101,11 +105,11 @@ class LaneStep {
     }
   }
 
-  LaneVectors acceleration_;                // m/s²
-  alignas(64) double spread_[kLaneCount];   // m/s²
-  alignas(64) double horizon_[kLaneCount];  // s
+  LaneVectors acceleration_;                 // m/s²
+  alignas(64) double spread_[kLaneCount];    // m/s²
+  alignas(64) double horizon_[kLaneCount];   // s
   alignas(64) double airSpeed_[kLaneCount];  // m/s
-  const LaneJob job_;                       // a copy, which no store to a lane can change
+  const LaneJob job_;                        // a copy, which no store to a lane can change
   const Physics& physics_;
 };
 

@@ -19,7 +19,7 @@ struct alignas(64) LaneVectors {
 struct alignas(64) LaneStates {
   LaneVectors position;  // m
   LaneVectors velocity;  // m/s
-  LaneVectors spin;  // rad/s; only where it decays
+  LaneVectors spin;      // rad/s; only where it decays
   double t[kLaneCount];  // s
 };
 

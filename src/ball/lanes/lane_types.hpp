@@ -79,7 +79,8 @@ HWY_INLINE Lanes load(const double* numbers) { CAROM_EACH(Lanes, hn::Load(Tag(),
 HWY_INLINE Lanes entryAt(const double* numbers, const Lanes& place) {
   const hn::RebindToSigned<Tag> whole;
   const auto shift = hn::Set(Tag(), 0x1p52);
-  CAROM_EACH(Lanes, hn::GatherIndex(Tag(), numbers, hn::BitCast(whole, hn::Xor(hn::Add(place.part[i], shift), shift))));
+  CAROM_EACH(Lanes, hn::GatherIndex(Tag(), numbers,
+                                    hn::BitCast(whole, hn::Xor(hn::Add(place.part[i], shift), shift))));
 }
 
 HWY_INLINE bool allOf(const Flags& flags) {

@@ -20,7 +20,8 @@ bool isEmptySpace(const ball::Arena& arena, const Bounds& things) {
 bool recedes(const ball::Physics& physics, const ball::State& state, const Vec3& direction, double level) {
   return dot(state.position, direction) > level + physics.radius + 2 * kTouchGap &&
          dot(state.velocity, direction) >= 0 &&
-         neverTurnsBack(physics.air, state.velocity, state.spin, direction, dot(state.position, direction) - level - physics.radius);
+         neverTurnsBack(physics.air, state.velocity, state.spin, direction,
+                        dot(state.position, direction) - level - physics.radius);
 }
 
 }  // namespace
