@@ -9,6 +9,7 @@ Command initCommand();
 Command goldenCommand();
 Command diffCommand();
 Command solveCommand();
+Command sensitivityCommand();
 Command schemaCommand();
 Command manCommand();
 Command completionCommand();
@@ -25,8 +26,9 @@ Program describeProgram() {
       "carom run --help",
   };
   program.commands = {
-      runCommand(),    checkCommand(), initCommand(),   goldenCommand(), diffCommand(), solveCommand(),
-      schemaCommand(), mergeCommand(), exportCommand(), dbCommand(),     manCommand(),  completionCommand(),
+      runCommand(),   checkCommand(),       initCommand(),       goldenCommand(), diffCommand(),
+      solveCommand(), sensitivityCommand(), schemaCommand(),     mergeCommand(),  exportCommand(),
+      dbCommand(),    manCommand(),         completionCommand(),
   };
   return program;
 }

@@ -6,6 +6,7 @@ from typing import Any, Callable
 
 VIEW_NAMES = ("side", "top", "front", "oblique")
 BATCH_FLAGS = {"--set": "PATH=VALUE", "--sweep": "PATH=FROM:TO:STEP", "--noise": "PATH=normal:SD",
+               "--correlate": "PATH,PATH=R", "--noise-from": "FILE",
                "--table": "FILE", "--keep": "COLUMN,...", "--samples": "N", "--seed": "N", "--threads": "N"}
 PICTURE = ("png", "svg")
 ABOUT = """Pictures, replays and sound from carom's tables.

@@ -73,9 +73,11 @@ std::optional<double> parsePercent(std::string_view text) {
 
 Change noiseChange(const std::string& word) {
   static constexpr std::string_view kForm =
-      "PATH=normal:SD or PATH=uniform:HALF_WIDTH, such as normal:0.1 or normal:2%";
+      "PATH=normal:SD or PATH=uniform:HALF_WIDTH, such as normal:0.1 or normal:2%, and then perhaps ,clamp "
+      "or ,unseen";
   const auto [path, text] = splitFlag("--noise", word, '=', kForm);
-  const std::vector<std::string_view> parts = splitText(text, ':');
+  const std::vector<std::string_view> options = splitText(text, ',');
+  const std::vector<std::string_view> parts = splitText(options.front(), ':');
   const std::string form = lowered(trimmed(parts.front()));
   const std::string_view amount = trimmed(parts.back());
   const bool relative = amount.ends_with('%');
@@ -86,7 +88,23 @@ Change noiseChange(const std::string& word) {
   Value entry = objectValue();
   addMember(entry, form, numberValue(*width));
   if (relative) addMember(entry, "relative", flagValue(true));
+  for (const std::string_view given : std::span(options).subspan(1)) {
+    const std::string option = lowered(trimmed(given));
+    if (option != "clamp" && option != "unseen") refuseFlag("--noise", word, kForm);
+    setMember(entry, option, flagValue(true));
+  }
   return {"noise." + path, placed(entry, sourceOf("--noise"), 0)};
+}
+
+Change correlationChange(const std::string& word) {
+  static constexpr std::string_view kForm = "PATH,PATH=NUMBER, such as shot.speed,shot.elevation_deg=0.6";
+  const auto [pair, text] = splitFlag("--correlate", word, '=', kForm);
+  const std::vector<std::string_view> paths = splitText(pair, ',');
+  const std::optional<double> number = parseNumber(trimmed(text));
+  if (paths.size() != 2 || !number) refuseFlag("--correlate", word, kForm);
+  const Value entry =
+      listValue({textValue(trimmed(paths[0])), textValue(trimmed(paths[1])), numberValue(*number)});
+  return {std::string(Change::kAnotherCorrelation), placed(entry, sourceOf("--correlate"), 0)};
 }
 
 Change textChange(std::string_view flag, std::string_view path, std::string_view text) {
@@ -114,8 +132,15 @@ constexpr auto kShapingFlags = std::to_array<ShapingFlag>({
      addChange<setChange>},
     {"--sweep", "PATH=FROM:TO:STEP", "Run each value of a range, ends included, or of a list: PATH=A,B,C",
      addChange<sweepChange>},
-    {"--noise", "PATH=normal:SD", "Add random error to a value; also uniform:HALF_WIDTH. 2% is relative",
+    {"--noise", "PATH=normal:SD",
+     "Add random error; also uniform:HALF_WIDTH. 2% is relative; ,clamp and ,unseen may follow",
      addChange<noiseChange>},
+    {"--correlate", "PATH,PATH=R", "Correlate the normal noises of two paths, from -1 to 1",
+     addChange<correlationChange>},
+    {"--noise-from", "FILE", "Draw each sample's errors as one row of a table whose columns are paths",
+     [](BatchRequest& batch, const std::string& word) {
+       batch.changes.push_back(textChange("--noise-from", "noise_from", word));
+     }},
     {"--table", "FILE", "One run for each row of a CSV, JSON or JSON Lines table whose columns are paths",
      [](BatchRequest& batch, const std::string& word) {
        batch.changes.push_back(textChange("--table", "table", word));
@@ -184,6 +209,7 @@ Plan planOf(const BatchRequest& batch, Listener& listener, std::span<const Chang
 }
 
 void tellNotes(const Plan& plan, Listener& listener) {
+  for (const std::string& note : plan.noiseNotes) listener.note(note);
   if (!plan.table()) return;
   for (const std::string& note : plan.notes)
     listener.note(fmt::format("{}: {}", *plan.table()->source, note));

@@ -7,6 +7,7 @@
 // Later walks go over the same variables and return false, so they must leave the values as they are; and
 // sweeps and noise write numbers without a new walk, so no default may be worked out from another number.
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -36,7 +37,12 @@ struct AimedNumber {
   std::optional<double> value;
   double noise = 0;
   bool relative = false;
-  double withNoise(double settled) const { return settled + (relative ? settled * noise : noise); }
+  const Quantity* heldWithin = nullptr;  // for noise that is clamped
+
+  double withNoise(double settled) const {
+    const double noisy = settled + (relative ? settled * noise : noise);
+    return heldWithin ? std::clamp(noisy, heldWithin->min, heldWithin->max) : noisy;
+  }
 };
 
 // A file, by the name that the scenario gives it. `content` is null while there is no name.

@@ -67,6 +67,16 @@ class Model {
   bool settingChanged = true;
 
   std::uint64_t seed = 0;  // the scenario's, for what a kind draws itself
+
+  // A model of the same kind, loaded with the same values but for the noise that is `unseen`. Whatever aims
+  // or plans must read that one. Null if nothing is unseen.
+  Model* seen = nullptr;
+
+ protected:
+  template <class Self>
+  Self& asSeen(Self& self) const {
+    return seen ? static_cast<Self&>(*seen) : self;
+  }
 };
 
 struct Engine {

@@ -2,18 +2,28 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "scenario/values.hpp"
 #include "text/numbers.hpp"
 
 namespace carom {
 
-BoundModel::BoundModel(const Plan& plan, const Places& places)
+BoundModel::BoundModel(const Plan& plan, const Places& places) : BoundModel(plan, places, false) {}
+
+BoundModel::BoundModel(const Plan& plan, const Places& places, bool isSeen)
     : plan_(plan), setup_(readSetup(plan.scenario, plan.overridesAt(places))) {
   setup_->model->seed = plan.seed;
   for (const Noise& noise : plan.noise) {
     const Slot slot = slotOf(noise.path);
-    disturbances_.push_back({&noise, Draws(plan.seed, noise.path, noise.uniform), noise.width,
-                             slot.real ? *slot.real : 0, slot, isSetting(noise.path)});
+    double* width = &(noise.measured.empty() ? widths_[noise.widthPath()] = noise.width : widths_[""] = 1);
+    disturbances_.push_back(
+        {&noise, Draws(plan.seed, noise), width, slot.real ? *slot.real : 0, slot, isSetting(noise.path)});
+    // Noise on what aiming settles comes after aiming in any case.
+    if (noise.unseen && slot.real && !slot.aimed && !isSeen && !seen_) {
+      seen_.reset(new BoundModel(plan, places, true));
+      setup_->model->seen = seen_->setup_->model.get();
+    }
   }
   for (std::size_t i = 0; i < plan.axes.size(); ++i) {
     structures_.push_back(plan.axes[i].structureAt(places[i]));
@@ -35,8 +45,8 @@ bool BoundModel::isSetting(const std::string& path) {
 
 BoundModel::Target BoundModel::targetOf(const Variable& variable) {
   if (variable.path == "seed") return {&variedSeed_};
+  if (const auto width = widths_.find(variable.path); width != widths_.end()) return {&width->second};
   for (Disturbance& disturbance : disturbances_) {
-    if (variable.path == disturbance.noise->widthPath()) return {&disturbance.width};
     if (variable.path == disturbance.noise->path && !disturbance.slot.aimed) return {&disturbance.base};
   }
   const Slot slot = slotOf(variable.path);
@@ -70,12 +80,24 @@ void BoundModel::setCombination(const Places& places) {
     write(setter.target, setter.variable->number(places[setter.axis]));
   }
   if (variedSeed_ >= 0) useSeed();
+  muted_ = {};
+  if (seen_) seen_->setCombination(places);
+}
+
+void BoundModel::moveToward(const Places& places, const Places& other, double share) {
+  for (const Setter& setter : setters_) {
+    const double from = setter.variable->number(places[setter.axis]);
+    const double to = setter.variable->number(other[setter.axis]);
+    if (to != from) write(setter.target, from + share * (to - from));
+  }
+  if (seen_) seen_->moveToward(places, other, share);
 }
 
 void BoundModel::setFree(std::span<const double> point) {
   const std::size_t first = setters_.size() - point.size();
   for (std::size_t i = 0; i < point.size(); ++i) write(setters_[first + i].target, point[i]);
   if (variedSeed_ >= 0) useSeed();
+  if (seen_) seen_->setFree(point);
 }
 
 void BoundModel::useSeed() {
@@ -83,36 +105,63 @@ void BoundModel::useSeed() {
   if (seed == setup_->model->seed) return;
   setup_->model->seed = seed;
   setup_->model->settingChanged = true;
-  for (Disturbance& disturbance : disturbances_)
-    disturbance.draws = Draws(seed, disturbance.noise->path, disturbance.noise->uniform);
+  for (Disturbance& disturbance : disturbances_) disturbance.draws = Draws(seed, *disturbance.noise);
 }
 
-// Noise on a path that this structure lacks is drawn all the same, and does nothing.
-bool BoundModel::disturb(Disturbance& disturbance, double draw) {
+// Noise on a path that this structure lacks is drawn all the same, and does nothing. A draw that is clamped
+// becomes what is left of it.
+bool BoundModel::disturb(Disturbance& disturbance, double& draw) {
   const Slot& slot = disturbance.slot;
-  double value = 0;
+  const Noise& noise = *disturbance.noise;
+  const Quantity& range = slot.info.quantity;
   if (slot.aimed) {
     write({&slot.aimed->noise, nullptr, disturbance.setting}, draw);
-    slot.aimed->relative = disturbance.noise->relative;
-    if (!slot.real) return true;
-    value = slot.aimed->withNoise(*slot.real);
-  } else {
-    if (!slot.real) return true;
-    value = disturbance.base + (disturbance.noise->relative ? disturbance.base * draw : draw);
-    write({slot.real, nullptr, disturbance.setting}, value);
+    slot.aimed->relative = noise.relative;
+    slot.aimed->heldWithin = noise.clamp ? &range : nullptr;
   }
-  return value >= slot.info.quantity.min && value <= slot.info.quantity.max;
+  if (!slot.real) return true;
+  const double base = slot.aimed ? *slot.real : disturbance.base;
+  double value = base + (noise.relative ? base * draw : draw);
+  if (noise.clamp && (value < range.min || value > range.max)) {
+    value = std::clamp(value, range.min, range.max);
+    draw = (value - base) / (noise.relative ? base : 1);
+  }
+  if (!slot.aimed) write({slot.real, nullptr, disturbance.setting}, value);
+  return value >= range.min && value <= range.max;
 }
 
 void BoundModel::loadWithoutNoise() {
-  for (Disturbance& disturbance : disturbances_) disturb(disturbance, 0);
+  for (Disturbance& disturbance : disturbances_) {
+    double none = 0;
+    disturb(disturbance, none);
+  }
+  if (seen_) seen_->loadWithoutNoise();
+}
+
+// A mixture takes only from earlier noises and its own, so going backwards it finds them still independent.
+void BoundModel::mix(double* draws) const {
+  for (std::size_t i = plan_.noise.size(); i-- > 0;) {
+    const std::vector<Noise::Term>& mixture = plan_.noise[i].mixture;
+    if (mixture.empty()) continue;
+    double sum = 0;
+    for (const Noise::Term& term : mixture) sum += term.weight * draws[term.noise];
+    draws[i] = sum;
+  }
 }
 
 bool BoundModel::loadSample(std::uint32_t row, std::uint64_t sample, double* draws) {
   outOfRange_ = nullptr;
-  for (Disturbance& disturbance : disturbances_) {
-    *draws = disturbance.width * disturbance.draws.at(row, sample);
-    if (!disturb(disturbance, *draws++) && !outOfRange_) outOfRange_ = &disturbance;
+  const std::size_t count = disturbances_.size();
+  for (std::size_t i = 0; i < count; ++i) draws[i] = disturbances_[i].draws.at(row, sample);
+  mix(draws);
+  for (std::size_t i = 0; i < count; ++i) {
+    Disturbance& disturbance = disturbances_[i];
+    draws[i] = !muted_.empty() && muted_[i] ? 0 : *disturbance.width * draws[i];
+    if (seen_) {
+      double noticed = disturbance.noise->unseen ? 0 : draws[i];
+      seen_->disturb(seen_->disturbances_[i], noticed);
+    }
+    if (!disturb(disturbance, draws[i]) && !outOfRange_) outOfRange_ = &disturbance;
   }
   return !outOfRange_;
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "plan/draws.hpp"
@@ -22,6 +24,11 @@ class BoundModel {
   // Sets a combination that fits, and then perhaps the free paths. One of the two loads must follow.
   void setCombination(const Places& places);
   void setFree(std::span<const double> point);
+
+  // Until the next combination is set: its numbers moved that share of the way to those of another that fits,
+  // and the noises that are flagged left out.
+  void moveToward(const Places& places, const Places& other, double share);
+  void mute(std::span<const char> muted) { muted_ = muted; }
 
   void loadWithoutNoise();
 
@@ -49,22 +56,28 @@ class BoundModel {
   struct Disturbance {
     const Noise* noise;
     Draws draws;
-    double width;
+    double* width;    // shared by the noises of one key
     double base = 0;  // the value before noise
     Slot slot;
     bool setting = false;
   };
 
+  BoundModel(const Plan& plan, const Places& places, bool isSeen);
+
   Slot slotOf(const std::string& path);
   bool isSetting(const std::string& path);
   Target targetOf(const Variable& variable);
   void write(const Target& target, double value);
-  bool disturb(Disturbance& disturbance, double draw);
+  bool disturb(Disturbance& disturbance, double& draw);
+  void mix(double* draws) const;
   void useSeed();
 
   const Plan& plan_;
   std::unique_ptr<Setup> setup_;
+  std::unique_ptr<BoundModel> seen_;  // for Model::seen
   Places structures_;
+  std::map<std::string, double> widths_;  // by their paths
+  std::span<const char> muted_;
   std::vector<Disturbance> disturbances_;  // never resized, as setters point into it
   std::vector<Setter> setters_;            // in the order of the axes
   double variedSeed_ = -1;                 // negative unless a table or sweep gives one

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "plan/noise.hpp"
+#include "plan/wildcards.hpp"
 #include "support/nearest.hpp"
 #include "text/strings.hpp"
 
@@ -34,7 +35,11 @@ Declare Catalog::declarations() {
 std::optional<PathInfo> Catalog::find(const std::string& path) {
   if (path == "seed") return PathInfo{PathType::Whole, kVariedSeed};
   const std::optional<Noise> noise = noiseOfWidthPath(path);
-  const std::optional<Slot> slot = findSlot(declarations(), Reach::Possible, noise ? noise->path : path);
+  std::optional<Slot> slot = findSlot(declarations(), Reach::Possible, noise ? noise->path : path);
+  if (noise && hasWildcard(noise->key)) {
+    forEachMatch(declarations(), Reach::Possible, noise->key,
+                 [&slot](const std::string&, const Slot& match) { slot = match; });
+  }
   if (!slot) return std::nullopt;
   if (!noise) return slot->info;
   const Value* relative =

@@ -1,17 +1,27 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include "math/random.hpp"
+#include "plan/noise.hpp"
 
 namespace carom {
 
-// The draws of one path, before scaling. While samples follow one another they are made several at a time.
+// The draws of one noise, before scaling. While samples follow one another they are made several at a time.
 class Draws {
  public:
-  Draws(std::uint64_t seed, std::string_view path, bool uniform) : stream_(seed, path), uniform_(uniform) {}
+  // All measured noises share one stream, and so a row.
+  Draws(std::uint64_t seed, const Noise& noise)
+      : stream_(seed, noise.measured.empty() ? noise.path : "noise_from"),
+        measured_(noise.measured),
+        uniform_(noise.uniform) {}
 
   double at(std::uint32_t row, std::uint64_t sample) {
+    if (!measured_.empty()) {
+      const double place = (stream_.uniform(row, sample) + 1) / 2 * static_cast<double>(measured_.size());
+      return measured_[std::min(static_cast<std::size_t>(place), measured_.size() - 1)];
+    }
     if (uniform_) return stream_.uniform(row, sample);
     if (row != row_ || sample - first_ >= count_) {
       const bool follows = row == row_ && sample == first_ + count_;
@@ -25,6 +35,7 @@ class Draws {
 
  private:
   RandomStream stream_;
+  std::span<const double> measured_;
   bool uniform_;
   std::uint32_t row_ = 0;
   std::uint64_t first_ = 0;

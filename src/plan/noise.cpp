@@ -1,8 +1,11 @@
 #include "plan/noise.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "scenario/values.hpp"
+#include "support/digest.hpp"
 
 namespace carom {
 namespace {
@@ -11,7 +14,7 @@ Noise readEntry(const Value& entry) {
   static constexpr std::string_view kAllowed = R"({"normal": SD} or {"uniform": HALF_WIDTH})";
   const std::string path = "noise." + entry.key;
   if (entry.type != Value::Type::Object) refuseValue(entry, path, kAllowed);
-  requireKnownKeys(entry, path, {"normal", "uniform", "relative"});
+  requireKnownKeys(entry, path, {"normal", "uniform", "relative", "clamp", "unseen"});
   const Input input(&entry, nullptr);
   const Value* normal = input.child("normal").value();
   const Value* uniform = input.child("uniform").value();
@@ -19,16 +22,33 @@ Noise readEntry(const Value& entry) {
     refuse(entry, path,
            (normal ? "has two widths; expected " : "has no width; expected ") + std::string(kAllowed));
   }
-  const Value* relative = input.child("relative").value();
-  if (relative && relative->type != Value::Type::Flag)
-    refuseValue(*relative, path + ".relative", "true or false");
-
-  Noise noise{entry.key, uniform != nullptr, relative && relative->flag, 0, entry};
+  const auto isSet = [&](const std::string& option) {
+    const Value* flag = input.child(option).value();
+    if (flag && flag->type != Value::Type::Flag) refuseValue(*flag, path + "." + option, "true or false");
+    return flag && flag->flag;
+  };
+  Noise noise{entry.key, entry.key, uniform != nullptr, isSet("relative"), isSet("clamp"), isSet("unseen"),
+              0,         entry};
   noise.width = requireNumber(uniform ? *uniform : *normal, noise.widthPath(), kNoiseWidth);
   return noise;
 }
 
 }  // namespace
+
+std::string Noise::refinements() const {
+  std::string text = fmt::format("{}{}", clamp ? " clamp" : "", unseen ? " unseen" : "");
+  if (!key.empty() && key != path) text += " on " + path;
+  for (const Term& term : mixture) text += fmt::format(" {}:{}", term.noise, term.weight);
+  if (measured.empty()) return text;
+  Digest digest;
+  for (const double error : measured) digest.add(fmt::format("{},", error));
+  return fmt::format("{} on {} measured {}", text, path, digest.value());
+}
+
+std::vector<Noise>::iterator placeOfNoise(std::vector<Noise>& noise, std::string_view path) {
+  return std::partition_point(noise.begin(), noise.end(),
+                              [path](const Noise& other) { return other.path < path; });
+}
 
 std::vector<Noise> readNoise(const Scenario& scenario) {
   const Value* entries = scenario.general("noise");
@@ -48,7 +68,8 @@ std::optional<Noise> noiseOfWidthPath(std::string_view path) {
   path.remove_prefix(kStart.size());
   const bool uniform = path.ends_with(".uniform");
   if (!uniform && !path.ends_with(".normal")) return std::nullopt;
-  return Noise{std::string(path.substr(0, path.rfind('.'))), uniform};
+  const std::string key(path.substr(0, path.rfind('.')));
+  return Noise{key, key, uniform};
 }
 
 }  // namespace carom

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "scenario/scenario.hpp"
@@ -11,14 +12,31 @@ namespace carom {
 inline constexpr Quantity kNoiseWidth{"", 0, 1e6};
 
 struct Noise {
+  struct Term {
+    std::size_t noise;  // among the plan's
+    double weight;
+  };
+
   std::string path;
+  std::string key;  // in `noise`, so perhaps with `*`; empty if only `noise_from` names it
   bool uniform = false;
   bool relative = false;
+  bool clamp = false;
+  bool unseen = false;
   double width = 0;  // a standard deviation, or half a uniform range
   Value written;     // for its place
 
-  std::string widthPath() const { return "noise." + path + (uniform ? ".uniform" : ".normal"); }
+  std::vector<double> measured;  // from `noise_from`, by row, to be drawn in place of a distribution
+  std::vector<Term> mixture;     // if it is correlated, its draw as a sum of independent ones
+
+  std::string widthPath() const { return "noise." + key + (uniform ? ".uniform" : ".normal"); }
+
+  // For comparing batches: all that shapes its draws beyond its form and width. Empty if nothing does.
+  std::string refinements() const;
 };
+
+// The noise on that path, of a list in the order of its paths; or else where it would stand.
+std::vector<Noise>::iterator placeOfNoise(std::vector<Noise>& noise, std::string_view path);
 
 // The scenario's `noise`, in the order of its paths. Throws InputError.
 std::vector<Noise> readNoise(const Scenario& scenario);

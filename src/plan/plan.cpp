@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "plan/correlation.hpp"
+#include "plan/measured_noise.hpp"
 #include "plan/plan_checks.hpp"
 #include "plan/sweep.hpp"
 #include "plan/table_axis.hpp"
+#include "plan/wildcards.hpp"
 #include "scenario/values.hpp"
 #include "text/json.hpp"
 #include "text/strings.hpp"
@@ -59,8 +62,7 @@ void addVariedNoise(const std::vector<Axis>& axes, std::vector<Noise>& noise) {
         refuse(added->written, "noise." + added->path, "is given both a normal and a uniform width");
       }
       varied.push_back(added->path);
-      const auto place = std::partition_point(
-          noise.begin(), noise.end(), [&added](const Noise& other) { return other.path < added->path; });
+      const auto place = placeOfNoise(noise, added->path);
       if (place != noise.end() && place->path == added->path) {
         place->uniform = added->uniform;
       } else {
@@ -128,7 +130,10 @@ Plan::Plan(Scenario from, std::span<const Change> free)
   addVariedNoise(axes, noise);
   countRuns(*this);
   if (keepGoing && table()) setAsideFaults(*this);
+  expandWildcards(*this);
+  addMeasuredNoise(*this, catalog);
   checkStructures(*this, catalog);
+  correlateNoise(scenario, noise);
 }
 
 const std::string* Plan::faultAt(const Places& places) const {

@@ -26,9 +26,10 @@ struct Plan {
   std::uint64_t samples = 1;
   std::uint64_t seed = 0;
   std::uint64_t combinations = 1;
-  bool keepGoing = false;          // a run that cannot be read or simulated is invalid, and no error
-  bool hasCamera = false;          // in any run
-  std::vector<std::string> notes;  // for the user: how table columns were understood
+  bool keepGoing = false;               // a run that cannot be read or simulated is invalid, and no error
+  bool hasCamera = false;               // in any run
+  std::vector<std::string> notes;       // for the user: how table columns were understood
+  std::vector<std::string> noiseNotes;  // and those of `noise_from`, each with its file
 
   const Kind& kind() const { return *scenario.kind; }
   std::uint64_t runs() const { return combinations * samples; }

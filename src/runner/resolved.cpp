@@ -73,7 +73,7 @@ Value resolvedBatch(const Plan& plan) {
     keepCommon(keys, &own, "", varied);
   });
   Value scenario = withHeading(plan, std::move(keys));
-  for (const std::string_view key : {"table", "sweep", "noise"}) {
+  for (const std::string_view key : {"table", "sweep", "noise", "noise_from", "correlation"}) {
     const Value* written = plan.scenario.general(key);
     if (written) makeNamesAbsolute(addMember(scenario, key, *written), plan.scenario.files->loaded());
     if (key == "table" && written && !plan.table()->kept.empty())

@@ -56,6 +56,8 @@ std::span<const Outcome> Worker::simulate(const Trial& trial, bool columns) {
   }
   BoundModel& bound = modelAt(places);
   bound.setCombination(places);
+  if (trial.share != 0) bound.moveToward(places, plan_.placesOf(trial.toward), trial.share);
+  bound.mute(trial.muted);
   TrialRuns runs(bound, trial, freeCount(plan_), plan_.rowOf(places), draws_.data());
   runs.outcomes = std::span(outcomes_).first(size);
   runs.wantsColumns = columns;

@@ -33,7 +33,12 @@ struct Trial {
   std::uint64_t combination = 0;
   std::span<const double> points;  // for each point, one value for each free path, within its range
   bool noisy = false;
-  RunRange samples{0, 1};  // each point gets the same draws; any numbers will do, so they can be fresh
+  RunRange samples{0, 1};       // each point gets the same draws; any numbers will do, so they can be fresh
+  std::span<const char> muted;  // for each of the plan's noises, whether it is left out; or empty
+  // The numbers lie this share of the way to those of another combination, which has the same structure and
+  // whole numbers.
+  std::uint64_t toward = 0;
+  double share = 0;
 };
 
 // One thread's means of simulating a plan. It keeps its models from call to call. Every call may throw

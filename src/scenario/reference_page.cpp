@@ -20,7 +20,8 @@ Every key of every kind, and each kind's results and outcome columns. `carom sch
 page from the declarations that the program reads scenarios by, so change those and not this file.
 
 [Scenarios](scenarios.md) explains paths and the keys that make a batch: `table`, `keep`, `sweep`, `noise`,
-`samples` and `seed`. Here `N` stands for an index into a list, from 0, and a range includes both of its ends.
+`noise_from`, `correlation`, `samples` and `seed`. Here `N` stands for an index into a list, from 0, and a range
+includes both of its ends.
 )";
 constexpr std::string_view kKeysHeading = "\n| Path | Default | Allowed | Meaning |\n|---|---|---|---|\n";
 

@@ -22,7 +22,7 @@ Value& objectAt(Value& parent, std::string_view key, const Value& cause) {
 
 // The keys of `sweep` and `noise` are whole paths, dots and all. A last key from `parts` leads inside one.
 void changeEntry(Value& entries, std::string_view path, const Value& value,
-                 const std::array<std::string_view, 3>& parts) {
+                 const std::vector<std::string_view>& parts) {
   const std::size_t dot = path.rfind('.');
   const std::string_view last = path.substr(dot + 1);
   const Value* owner = entries.find(path.substr(0, dot));
@@ -43,27 +43,39 @@ void changeEntry(Value& entries, std::string_view path, const Value& value,
   }
 }
 
-void keepAnother(Value& document, const Value& name) {
-  const Value* old = document.find("keep");
-  if (!old || old->type == Value::Type::Null) {
-    setMember(document, "keep", placed(listValue(), name.source, name.line));
-  }
-  document.find("keep")->items.push_back(name);
+void addAnother(Value& document, std::string_view key, const Value& item) {
+  const Value* old = document.find(key);
+  if (!old || old->type == Value::Type::Null)
+    setMember(document, key, placed(listValue(), item.source, item.line));
+  document.find(key)->items.push_back(item);
+}
+
+// Noise that a flag takes away, one path's or all, takes its correlations with it.
+void dropCorrelations(Value& document, std::string_view removed) {
+  Value* pairs = document.find("correlation");
+  if (!pairs) return;
+  std::erase_if(pairs->items, [removed](const Value& pair) {
+    return std::any_of(pair.items.begin(), pair.items.end(), [removed](const Value& name) {
+      return removed == "noise" || removed == "noise." + name.text;
+    });
+  });
 }
 
 void applyChange(Scenario& scenario, const Change& change) {
   const std::string_view path = change.path;
   const std::string_view top = path.substr(0, path.find('.'));
+  if (change.value.type == Value::Type::Null) dropCorrelations(scenario.document, path);
   if (std::find(kGeneralKeys.begin(), kGeneralKeys.end(), top) == kGeneralKeys.end()) {
     scenario.overrides.set(path, change.value);
   } else if (top == path) {
     setMember(scenario.document, top, change.value);
-  } else if (path == Change::kAnotherKept) {
-    keepAnother(scenario.document, change.value);
+  } else if (path == Change::kAnotherKept || path == Change::kAnotherCorrelation) {
+    addAnother(scenario.document, top, change.value);
   } else if (top == "noise" || top == "sweep") {
-    using Parts = std::array<std::string_view, 3>;
+    using Parts = std::vector<std::string_view>;
     changeEntry(objectAt(scenario.document, top, change.value), path.substr(top.size() + 1), change.value,
-                top == "noise" ? Parts{"normal", "uniform", "relative"} : Parts{"from", "to", "step"});
+                top == "noise" ? Parts{"normal", "uniform", "relative", "clamp", "unseen"}
+                               : Parts{"from", "to", "step"});
   } else {
     refuse(change.value, path, fmt::format("\"{}\" can only be set as a whole", top));
   }

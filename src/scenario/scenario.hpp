@@ -17,13 +17,15 @@ inline constexpr int kScenarioFormat = 1;
 inline constexpr std::uint64_t kMaxRuns = 1'000'000'000'000'000;
 
 // The top-level keys that belong to no kind.
-inline constexpr std::array<std::string_view, 11> kGeneralKeys{
-    "$schema", "carom", "kind", "name", "table", "keep", "sweep", "noise", "keep_going", "samples", "seed"};
+inline constexpr auto kGeneralKeys =
+    std::to_array<std::string_view>({"$schema", "carom", "kind", "name", "table", "keep", "sweep", "noise",
+                                     "noise_from", "correlation", "keep_going", "samples", "seed"});
 
 // One change by path, as by --set. The other flags that shape a batch are changes to `sweep.PATH`,
-// `noise.PATH`, `table`, `samples`, `seed`, and kAnotherKept.
+// `noise.PATH`, a general key, kAnotherKept and kAnotherCorrelation.
 struct Change {
   static constexpr std::string_view kAnotherKept = "keep.+";
+  static constexpr std::string_view kAnotherCorrelation = "correlation.+";
   std::string path;
   Value value;
 };

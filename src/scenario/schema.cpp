@@ -46,13 +46,27 @@ constexpr std::string_view kFrame = R"({
         "type": ["object", "null"],
         "properties": {
           "normal": {"type": "number", "minimum": 0}, "uniform": {"type": "number", "minimum": 0},
-          "relative": {"type": ["boolean", "null"], "description": "Whether it is a fraction of the value."}
+          "relative": {"type": ["boolean", "null"], "description": "Whether it is a fraction of the value."},
+          "clamp": {"type": ["boolean", "null"], "description": "Whether a draw is held inside the value's range."},
+          "unseen": {"type": ["boolean", "null"], "description": "Whether it comes after aiming or planning."}
         },
         "anyOf": [{"required": ["normal"]}, {"required": ["uniform"]}],
         "not": {"type": "object", "required": ["normal", "uniform"]}, "additionalProperties": false
       }
     },
     "keep_going": {"type": ["boolean", "null"], "default": false, "description": "Whether a row that cannot be read or simulated is an invalid run, and no error."},
+    "noise_from": {
+      "description": "Measured errors, of which each sample draws one row: a table file, or the rows themselves.",
+      "type": ["string", "array", "null"], "items": {"type": "object"}
+    },
+    "correlation": {
+      "description": "For pairs of paths with normal noise, the correlation of their draws.",
+      "type": ["array", "null"],
+      "items": {
+        "type": "array", "minItems": 3, "maxItems": 3,
+        "items": [{"type": "string"}, {"type": "string"}, {"type": "number", "minimum": -1, "maximum": 1}]
+      }
+    },
     "samples": {"type": ["integer", "null"], "minimum": 1, "default": 1, "description": "Runs of each combination."},
     "seed": {"type": ["integer", "null"], "minimum": 0, "default": 0, "description": "The seed of all noise."}
   }

@@ -87,7 +87,8 @@ std::uint64_t batchDigest(const Plan& plan, const Selection& selection) {
   addNumbers(digest, selection);
   for (const Axis& axis : plan.axes) addAxis(digest, axis);
   for (const Noise& noise : plan.noise) {
-    digest.add(fmt::format("{} {} {}\n", noise.widthPath(), formatNumber(noise.width), noise.relative));
+    digest.add(fmt::format("{} {} {}{}\n", noise.widthPath(), formatNumber(noise.width), noise.relative,
+                           noise.refinements()));
   }
   std::map<const InputFile*, std::string> contents;
   const FileNamer byContent = [&contents](const FileName& file) {

@@ -23,12 +23,16 @@ Launched releaseByVelocity(const Launch& launch, const ball::Stance& stance) {
   const Vec2 heading = unitOr(level, stance.bearing);
   const double elevationDeg = arcTan2Deg(velocity.z, length(level));
   const ball::Release release{length(velocity), withinLimits(launch, elevationDeg),
-                              arcTan2Deg(cross(stance.bearing, heading), dot(stance.bearing, heading))};
+                              angleBetweenDeg(stance.bearing, heading)};
   if (release.elevationDeg != elevationDeg) return {release, launchState(stance, release)};
   return {release, {0, stance.position, velocity, spinFor(stance, heading)}};
 }
 
 }  // namespace
+
+double angleBetweenDeg(const Vec2& from, const Vec2& to) {
+  return arcTan2Deg(cross(from, to), dot(from, to));
+}
 
 void declareLaunch(Fields& f, Launch& launch, const Declare& declareAim) {
   f.number("position", launch.position, kCoordinate, "The ball's centre at release.");
@@ -77,13 +81,15 @@ ball::Target targetOf(const Launch& launch, const Vec3& point, std::optional<dou
           launch.elevationLimitsDeg};
 }
 
-Launched releaseShot(const Launch& launch, const ball::Stance& stance, const ball::Aim* aimed) {
+Launched releaseShot(const Launch& launch, const ball::Stance& stance, const ball::Aim* aimed,
+                     double turnDeg) {
   if (launch.velocity) return releaseByVelocity(launch, stance);
   ball::Release release{launch.speed.value.value_or(0), launch.elevationDeg.value.value_or(0), 0};
   if (aimed != nullptr) release = aimed->release;
   release.speed = launch.speed.withNoise(release.speed);
   release.elevationDeg = withinLimits(launch, launch.elevationDeg.withNoise(release.elevationDeg));
   release.azimuthDeg += launch.azimuthDeg.withNoise(launch.azimuthDeg.value.value_or(0));
+  if (turnDeg != 0) release.azimuthDeg += turnDeg;
   if (!(release.speed >= 0 && release.speed <= ball::kFastestShot)) {
     throw BadValue("shot.speed",
                    fmt::format("is {}; it must be from 0 to {} m/s", release.speed, ball::kFastestShot));

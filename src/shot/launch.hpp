@@ -31,14 +31,18 @@ ball::Stance stanceOf(const Launch& launch, const Vec2& bearing);
 // The target at this point, for the launch's elevation.
 ball::Target targetOf(const Launch& launch, const Vec3& point, std::optional<double> entryAngleDeg);
 
+// From one unit vector to another, positive to the left.
+double angleBetweenDeg(const Vec2& from, const Vec2& to);
+
 struct Launched {
   ball::Release release;
   ball::State state;
 };
 
 // The shot as released: from `aimed` if there is one, else from the launch's own keys; then its noise, then
-// its limits. Throws BadValue if noise takes the speed out of range.
-Launched releaseShot(const Launch& launch, const ball::Stance& stance, const ball::Aim* aimed);
+// its limits. `turnDeg` is added to the azimuth. Throws BadValue if noise takes the speed out of range.
+Launched releaseShot(const Launch& launch, const ball::Stance& stance, const ball::Aim* aimed,
+                     double turnDeg = 0);
 
 // Rewrites the launch so that it gives this release with no aim and no noise.
 void fixRelease(Launch& launch, const ball::Release& release);

@@ -36,14 +36,19 @@ void ShotModel::validate() {
 }
 
 std::optional<Launched> ShotModel::launchFrom(const ball::Stance& stance) {
-  const std::optional<ball::Target> aimedAt = launch_.aims() ? target(stance.bearing) : std::nullopt;
-  if (!aimedAt) return releaseShot(launch_, stance, nullptr);
-  if (!lastAim_ || lastAim_->stance != stance || lastAim_->target != *aimedAt) {
-    lastAim_ = {stance, *aimedAt, solveAim(arena_.physics, stance, *aimedAt)};
-  }
-  const std::optional<ball::Aim>& aim = lastAim_->aim;
-  if (!aim || !acceptsArrival(aim->arrival)) return std::nullopt;
-  return releaseShot(launch_, stance, &*aim);
+  ShotModel& shooter = asSeen(*this);
+  if (seen) shooter.prepare();
+  const ball::Stance believed = seen ? stanceOf(shooter.launch_, shooter.bearing()) : stance;
+  // The shooter faces where the target seems to be, and the azimuth is counted from where it is.
+  const double turnDeg = seen ? angleBetweenDeg(stance.bearing, believed.bearing) : 0;
+  const std::optional<ball::Target> aimedAt =
+      launch_.aims() ? shooter.target(believed.bearing) : std::nullopt;
+  if (!aimedAt) return releaseShot(launch_, stance, nullptr, turnDeg);
+  std::optional<Aimed>& last = shooter.lastAim_;
+  if (!last || last->stance != believed || last->target != *aimedAt)
+    last = {believed, *aimedAt, solveAim(shooter.arena_.physics, believed, *aimedAt)};
+  if (!last->aim || !shooter.acceptsArrival(last->aim->arrival)) return std::nullopt;
+  return releaseShot(launch_, stance, &*last->aim, turnDeg);
 }
 
 std::optional<Launched> ShotModel::launched() {

@@ -104,8 +104,9 @@ class TermsReader {
     for (const Noise& noise : plan_.noise) {
       const auto slot = findSlot([&setup](Fields& f) { setup.declare(f); }, Reach::Applying, noise.path);
       const bool acts = slot && (slot->real || slot->aimed);
-      terms_["noise." + noise.path].insert(fmt::format("{}{} {} {} {}", structure_, noise.uniform,
-                                                       noise.relative, formatNumber(noise.width), acts));
+      terms_["noise." + noise.path].insert(fmt::format("{}{} {} {} {}{}", structure_, noise.uniform,
+                                                       noise.relative, formatNumber(noise.width), acts,
+                                                       noise.refinements()));
     }
   }
 

@@ -65,8 +65,8 @@ class KartModel final : public Model {
   void run(Outcome& outcome, Recorder* recorder) override {
     validate();
     const bool isAuto = p_.driver == Parameters::kAuto;
-    const std::vector<Control>& controls = isAuto ? driverControls() : p_.controls;
-    DriveOptions options{.whenStill = isAuto && !route_ ? kUnreachable : kRest};
+    const std::vector<Control>& controls = isAuto ? asSeen(*this).driverControls() : p_.controls;
+    DriveOptions options{.whenStill = isAuto && !asSeen(*this).route_ ? kUnreachable : kRest};
 
     // A drive that takes too much work must be refused before its first record, so it is recorded second.
     const Lap lap = drive(track(), p_.handling, p_.sim, controls, options);
@@ -86,8 +86,8 @@ class KartModel final : public Model {
   void makeExplicit() override {
     validate();
     if (p_.driver != Parameters::kAuto) return;
-    p_.controls = driverControls();
-    if (route_) p_.driver = Parameters::kScript;  // no script ends as `unreachable`
+    p_.controls = asSeen(*this).driverControls();
+    if (asSeen(*this).route_) p_.driver = Parameters::kScript;  // no script ends as `unreachable`
   }
 
   Scenery scenery() override {
@@ -153,6 +153,7 @@ class KartModel final : public Model {
   }
 
   const std::vector<Control>& driverControls() {
+    validate();
     if (!routeIsCurrent_) {
       route_ = planRoute(track(), abilities_);
       pacedFor_.reset();

@@ -2,6 +2,7 @@
 
 #include "ball/trace.hpp"
 #include "kinds/minigolf/hole.hpp"
+#include "shot/launch.hpp"
 
 namespace carom {
 namespace minigolf {
@@ -65,6 +66,8 @@ class MinigolfModel final : public Model {
 
   void run(Outcome& outcome, Recorder* recorder) override {
     validate();
+    if (seen) seen->validate();
+    turnsDeg_.clear();
     Round round(hole_);
     std::optional<ball::Trace> trace;
     if (recorder != nullptr) trace.emplace(arena_.physics, *recorder, settings_.sim.fps);
@@ -86,6 +89,13 @@ class MinigolfModel final : public Model {
         outcome.result == kHoled ? 0 : length(end - settings_.ball.radius * lip.axes.z - lip.center);
     const std::optional<int>& par = hole_.layout.par;
     outcome.own = {1.0 * played, par ? *par : kAbsent, distance, 1.0 * round.wallHits, end.x, end.y, end.z};
+  }
+
+  void makeExplicit() override {
+    if (!seen) return;
+    Outcome outcome;
+    run(outcome, nullptr);
+    for (std::size_t i = 0; i < turnsDeg_.size(); ++i) settings_.strokes[i].azimuthDeg += turnsDeg_[i];
   }
 
   Scenery scenery() override {
@@ -111,8 +121,20 @@ class MinigolfModel final : public Model {
       if (touch.normal().z > (ground != nullptr ? ground->normal().z : 0.1)) ground = &touch;
     }
     const Vec3 up = ground != nullptr ? ground->normal() : kUnitZ;
-    const Vec3 toCup = hole_.lip.center - (state.position - settings_.ball.radius * up);
-    const Vec2 heading = turnedDeg(unitOr(Vec2(toCup.x, toCup.y), Vec2(1, 0)), stroke.azimuthDeg);
+    const auto bearing = [&](const Hole& hole, const Vec3& center) {
+      const Vec3 toCup = hole.lip.center - (center - settings_.ball.radius * up);
+      return unitOr(Vec2(toCup.x, toCup.y), Vec2(1, 0));
+    };
+    const Vec2 ahead = bearing(hole_, state.position);
+    double azimuthDeg = stroke.azimuthDeg;
+    if (seen) {
+      // The player lines up with the cup and the tee where they seem to be.
+      const Hole& believed = asSeen(*this).hole_;
+      turnsDeg_.push_back(
+          angleBetweenDeg(ahead, bearing(believed, turnsDeg_.empty() ? believed.start : state.position)));
+      azimuthDeg += turnsDeg_.back();
+    }
+    const Vec2 heading = turnedDeg(ahead, azimuthDeg);
     const Vec3 along(heading.x, heading.y, -dot(heading, Vec2(up.x, up.y)) / up.z);
     const double speed =
         stroke.power ? *stroke.power * stroke.maxSpeed.value_or(settings_.maxSpeed) : stroke.speed;
@@ -125,6 +147,7 @@ class MinigolfModel final : public Model {
 
   Settings settings_;
   Hole hole_;
+  std::vector<double> turnsDeg_;  // what unseen noise added to each azimuth of the last run
   ball::Arena arena_;
   ball::Simulator simulator_{arena_};
 };
