@@ -8,6 +8,7 @@ Command checkCommand();
 Command initCommand();
 Command goldenCommand();
 Command diffCommand();
+Command tableCommand();
 Command solveCommand();
 Command sensitivityCommand();
 Command schemaCommand();
@@ -26,9 +27,9 @@ Program describeProgram() {
       "carom run --help",
   };
   program.commands = {
-      runCommand(),   checkCommand(),       initCommand(),       goldenCommand(), diffCommand(),
-      solveCommand(), sensitivityCommand(), schemaCommand(),     mergeCommand(),  exportCommand(),
-      dbCommand(),    manCommand(),         completionCommand(),
+      runCommand(),    checkCommand(), initCommand(),        goldenCommand(),     diffCommand(),
+      tableCommand(),  solveCommand(), sensitivityCommand(), schemaCommand(),     mergeCommand(),
+      exportCommand(), dbCommand(),    manCommand(),         completionCommand(),
   };
   return program;
 }

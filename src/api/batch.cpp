@@ -8,6 +8,7 @@
 #include "scenario/values.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 namespace {
@@ -48,7 +49,7 @@ Change sweepChange(const std::string& word) {
   const auto [path, text] = splitFlag("--sweep", word, '=', kForm);
   const auto source = sourceOf("--sweep");
   const std::vector<std::string_view> parts = splitText(text, ':');
-  if (parts.size() > 1 && parseNumber(trimmed(parts[0]))) {
+  if (parts.size() > 1 && (parseNumber(trimmed(parts[0])) || isMeasure(parts[0]))) {
     if (parts.size() != 3) refuseFlag("--sweep", word, kForm);
     Value range = objectValue();
     addMember(range, "from", jsonOrText(parts[0], source));
@@ -83,10 +84,10 @@ Change noiseChange(const std::string& word) {
   const bool relative = amount.ends_with('%');
   const std::optional<double> width =
       relative ? parsePercent(trimmed(amount.substr(0, amount.size() - 1))) : parseNumber(amount);
-  if (parts.size() != 2 || !width || (form != "normal" && form != "uniform"))
+  if (parts.size() != 2 || !(width || isMeasure(amount)) || (form != "normal" && form != "uniform"))
     refuseFlag("--noise", word, kForm);
   Value entry = objectValue();
-  addMember(entry, form, numberValue(*width));
+  addMember(entry, form, width ? numberValue(*width) : textValue(amount));
   if (relative) addMember(entry, "relative", flagValue(true));
   for (const std::string_view given : std::span(options).subspan(1)) {
     const std::string option = lowered(trimmed(given));
@@ -145,7 +146,13 @@ constexpr auto kShapingFlags = std::to_array<ShapingFlag>({
      [](BatchRequest& batch, const std::string& word) {
        batch.changes.push_back(textChange("--table", "table", word));
      }},
-    {"--keep", "COLUMN,...", "Table columns to copy to the outcomes, and not read as paths",
+    {"--map", "PATH=COLUMN", "Feed a path from a table column of any name; -COLUMN flips its sign",
+     [](BatchRequest& batch, const std::string& word) {
+       const auto [path, column] = splitFlag("--map", word, '=', "PATH=COLUMN");
+       batch.changes.push_back(textChange("--map", "map." + path, column));
+     }},
+    {"--keep", "COLUMN,...",
+     "Table columns to copy to the outcomes, and not read as paths; '*' is all that feed none",
      [](BatchRequest& batch, const std::string& word) {
        for (const std::string& name : namesFlag("--keep", word))
          batch.changes.push_back(textChange("--keep", Change::kAnotherKept, name));
@@ -210,9 +217,7 @@ Plan planOf(const BatchRequest& batch, Listener& listener, std::span<const Chang
 
 void tellNotes(const Plan& plan, Listener& listener) {
   for (const std::string& note : plan.noiseNotes) listener.note(note);
-  if (!plan.table()) return;
-  for (const std::string& note : plan.notes)
-    listener.note(fmt::format("{}: {}", *plan.table()->source, note));
+  for (const std::string& note : plan.notes) listener.note(note);
 }
 
 }  // namespace carom

@@ -9,6 +9,7 @@
 #include "support/counted.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 namespace {
@@ -20,10 +21,12 @@ void addRange(SolveRequest& request, const std::string& word) {
   if (ends.size() == 3) refuseFlag("--for", word, "PATH=FROM:TO; --steps says how many values are scanned");
   const std::optional<double> from = parseNumber(trimmed(ends.front()));
   const std::optional<double> to = parseNumber(trimmed(ends.back()));
-  if (ends.size() != 2 || !from || !to || *from >= *to) refuseFlag("--for", word, kForm);
+  if (ends.size() != 2 || !(from || isMeasure(ends.front())) || !(to || isMeasure(ends.back())) ||
+      (from && to && *from >= *to))
+    refuseFlag("--for", word, kForm);
   const auto source = std::make_shared<const std::string>("--for");
-  request.froms.push_back({path, placed(numberValue(*from), source, 0)});
-  request.tos.push_back(placed(numberValue(*to), source, 0));
+  request.froms.push_back({path, jsonOrText(ends.front(), source)});
+  request.tos.push_back(jsonOrText(ends.back(), source));
 }
 
 void checkRangeCount(const SolveRequest& request) {
@@ -46,6 +49,7 @@ solve::Question questionOf(const SolveRequest& request, const Plan& plan) {
       refuse(request.tos[i], free.path, "has no effect, since intervals are found without noise");
     const bool whole = free.info.type == PathType::Whole;
     const double to = requireNumber(request.tos[i], free.path, free.info.quantity, whole);
+    if (to <= free.numbers[0]) refuseValue(request.tos[i], free.path, "an end above the start of the range");
     question.ranges.emplace_back(free.path, free.number(0), to, whole);
   }
   return question;

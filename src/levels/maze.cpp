@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "levels/cell_mazes.hpp"
 #include "text/strings.hpp"
 #include "text/text.hpp"
 
@@ -129,6 +131,10 @@ class MazeReader {
 
 }  // namespace
 
-Maze readMaze(const InputFile& file) { return MazeReader(file).read(); }
+Maze readMaze(const InputFile& file) {
+  std::optional<Maze> maze = readMaz(file);
+  if (!maze) maze = readNum(Text(file).view(), file.label());
+  return maze ? std::move(*maze) : MazeReader(file).read();
+}
 
 }  // namespace carom

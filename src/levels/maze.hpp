@@ -30,7 +30,7 @@ struct Maze {
   std::vector<bool> westWalls;
 };
 
-// Throws InputError.
+// From a drawing in text, a .maz or a .num, told apart by content. Throws InputError.
 Maze readMaze(const InputFile& file);
 
 }  // namespace carom

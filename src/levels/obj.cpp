@@ -12,35 +12,73 @@
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
 #include "text/text.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 namespace {
 
-// Statements that do not shape a surface.
-constexpr std::string_view kIgnored[] = {
-    "vt",       "vn",         "g",         "o",      "s",      "usemtl", "mtllib", "l",
-    "p",        "vp",         "mg",        "usemap", "maplib", "lod",    "bevel",  "c_interp",
-    "d_interp", "shadow_obj", "trace_obj", "ctech",  "stech",  "vc",     "vw",     "cstype",
-    "deg",      "curv",       "curv2",     "parm",   "end",    "bmat",   "step"};
+constexpr std::size_t kLongestName = 200;
+
+// Statements that do not shape a surface, and those of a material file, which some tools put in line.
+constexpr std::string_view kIgnored =
+    "vt vn g o s usemtl usemat mtllib l p vp mg usemap maplib lod bevel c_interp d_interp shadow_obj "
+    "trace_obj "
+    "ctech stech vc vw cstype deg curv curv2 parm end bmat step newmtl ka kd ks ke tf tr ns ni illum";
+
+// Without a comment of any of the kinds that tools and people write. In 1//2 the slashes are none.
+std::string_view withoutComment(std::string_view line) {
+  std::size_t end = std::min(line.find_first_of("#;\x1A"), line.size());
+  for (std::size_t at = line.find("//"); at < end; at = line.find("//", at + 2)) {
+    if (at == 0 || !isDigit(line[at - 1])) end = at;
+  }
+  return trimmed(line.substr(0, end));
+}
+
+bool isName(std::string_view keyword) {
+  return keyword == "o" || keyword == "g" || equalIgnoringCase(keyword, "usemtl") || keyword == "usemat";
+}
 
 // Calls `visit(keyword, words)` for each statement, with lines that end in a backslash joined to the next.
 template <class Visit>
 void forEachStatement(std::string_view text, std::string_view label, Visit visit) {
   std::string joined;
   for (Lines lines(text); lines.next();) {
-    Words words{trimmed(lines.text()), label, lines.number()};
+    Words words{withoutComment(lines.text()), label, lines.number()};
     const std::string_view keyword = words.next();
-    // A name may end in a backslash, as a Windows folder does.
-    if (words.rest.ends_with('\\') && keyword.size() == 1 && keyword != "g" && keyword != "o") {
+    // A name may hold a #, as 3ds Max's do, and may end in a backslash, as a Windows folder does.
+    if (isName(keyword)) {
+      const std::string_view name =
+          lines.text().substr(keyword.data() + keyword.size() - lines.text().data());
+      words.rest = trimmed(name.substr(0, name.find(" # ")));
+    } else if (words.rest.ends_with('\\') && keyword.size() == 1) {
       joined = words.rest;
       while (joined.ends_with('\\') && lines.next()) {
         joined.back() = ' ';
-        joined += trimmed(lines.text());
+        joined += withoutComment(lines.text());
       }
       words.rest = joined;
     }
     if (!keyword.empty()) visit(keyword, words);
   }
+}
+
+// Whether a statement that carom does not read is sure to be no damaged vertex or face.
+bool isHarmless(std::string_view keyword, Words words) {
+  for (std::string_view known = kIgnored; !known.empty();) {
+    if (equalIgnoringCase(takeWord(known), keyword)) return true;
+  }
+  const auto isLetter = [](char c) { return (c >= 'a' && c <= 'z') || c == '_'; };
+  const auto isNumeric = [](std::string_view word) {
+    return !word.empty() && (isDigit(word[0]) || word[0] == '-' || word[0] == '.');
+  };
+  const std::string name = lowered(keyword);
+  if (!std::all_of(name.begin(), name.end(), isLetter)) return false;
+  if (name.size() <= 3 && name.find_first_of("vf") != name.npos) return false;
+  // OpenSubdiv's tags, as in "t crease 2/1/0 0 1 2.0", and a material's maps have a word before any number.
+  if (name.starts_with("map_") || (name == "t" && !isNumeric(Words(words).next()))) return true;
+  int numbers = 0;
+  for (std::string_view word = words.next(); !word.empty(); word = words.next()) numbers += isNumeric(word);
+  return numbers < 3;
 }
 
 bool isVertex(std::string_view keyword) { return keyword == "v" || keyword == "V"; }
@@ -65,12 +103,38 @@ void reserveFor(TriangleMesh& mesh, std::string_view text, std::string_view labe
         words.fail(fmt::format("too many triangles; the limit is {}", kMaxObjTriangles));
     } else if (keyword == "surf") {
       words.fail("free-form surfaces are not read; export the mesh as polygons");
-    } else if (std::find(std::begin(kIgnored), std::end(kIgnored), lowered(keyword)) == std::end(kIgnored)) {
+    } else if (keyword != "vt" && keyword != "vn" && !isHarmless(keyword, words)) {
       words.failExpecting("a Wavefront OBJ statement such as v or f", keyword);
     }
   });
   mesh.vertices.reserve(vertices);
   mesh.triangles.reserve(triangles);
+}
+
+struct Marks {
+  bool point = false;
+  bool comma = false;
+};
+
+// Some tools write the locale's decimal comma. Beside decimal points, a comma could set thousands apart.
+Vec3 vertexIn(Words words, Marks& marks) {
+  std::string_view rest = words.rest;
+  for (int i = 0; i < 3; ++i) takeWord(rest);
+  if (rest.find_first_of("vf") != rest.npos) {
+    for (std::string_view after = rest; !after.empty();) {
+      const std::string_view word = takeWord(after);
+      if (isVertex(word) || isFace(word)) words.failExpecting("the end of the line", word);
+    }
+  }
+  words.rest.remove_suffix(rest.size());
+  marks.point |= words.rest.find('.') != rest.npos;
+  if (words.rest.find(',') == rest.npos && !(marks.point && marks.comma)) return words.point();
+  marks.comma = true;
+  if (marks.point) words.fail("the vertices have both decimal points and commas; use one of them");
+  std::string text(words.rest);
+  std::replace(text.begin(), text.end(), ',', '.');
+  words.rest = text;
+  return words.point();
 }
 
 // A corner is V, V/T, V//N or V/T/N. A negative V counts back from the vertices `soFar`.
@@ -90,21 +154,51 @@ std::uint32_t vertexOf(std::string_view corner, std::int64_t soFar, std::int64_t
 
 }  // namespace
 
-TriangleMesh readObj(const InputFile& file) {
+DeclaredUnit declaredObjUnit(const InputFile& file) {
+  constexpr int kHeadLines = 50;
   const Text text(file);
-  TriangleMesh mesh;
+  for (Lines lines(text.view()); lines.next() && lines.number() <= kHeadLines;) {
+    std::string comment = lowered(lines.text().substr(0, 200));
+    if (!withoutComment(comment).empty() || comment.find("unit") == comment.npos) continue;
+    std::replace_if(
+        comment.begin(), comment.end(), [](char c) { return c < 'a' || c > 'z'; }, ' ');
+    for (std::string_view rest = trimmed(comment); !rest.empty();) {
+      const std::string_view word = takeWord(rest);
+      const auto metres = word == "in" && !rest.empty() ? std::nullopt : unitConversion(word, "m");
+      if (metres && (*metres)(1) != 1) return {lines.number(), std::string(word), (*metres)(1)};
+    }
+  }
+  return {};
+}
+
+TriangleMesh readObj(const InputFile& file) { return readObjModel(file).mesh; }
+
+ObjModel readObjModel(const InputFile& file) {
+  const Text text(file);
+  ObjModel model;
+  TriangleMesh& mesh = model.mesh;
   reserveFor(mesh, text.view(), file.label());
 
+  Marks marks;
   // Vertices first, because a face may come before those it names. A weight or a colour may follow a point.
   forEachStatement(text.view(), file.label(), [&](std::string_view keyword, Words& words) {
-    if (isVertex(keyword)) mesh.vertices.push_back(words.point());
+    if (isVertex(keyword)) mesh.vertices.push_back(vertexIn(words, marks));
   });
 
   const auto total = static_cast<std::int64_t>(mesh.vertices.size());
   std::int64_t soFar = 0;
   std::vector<std::uint32_t> corners;
+  model.parts.emplace_back();
   forEachStatement(text.view(), file.label(), [&](std::string_view keyword, Words& words) {
     soFar += isVertex(keyword) ? 1 : 0;
+    if (isName(keyword)) {
+      if (model.parts.back().firstTriangle < mesh.triangles.size()) model.parts.push_back(model.parts.back());
+      ObjModel::Part& part = model.parts.back();
+      part.firstTriangle = mesh.triangles.size();
+      (keyword == "o"   ? part.object
+       : keyword == "g" ? part.group
+                        : part.material) = words.rest.substr(0, kLongestName);
+    }
     if (!isFace(keyword)) return;
     corners.clear();
     for (std::string_view corner = words.next(); !corner.empty(); corner = words.next())
@@ -113,7 +207,8 @@ TriangleMesh readObj(const InputFile& file) {
   });
   if (mesh.triangles.empty())
     failAt(file.label(), 0, "the mesh has no faces; expected OBJ lines like f 1 2 3");
-  return mesh;
+  if (model.parts.back().firstTriangle == mesh.triangles.size()) model.parts.pop_back();
+  return model;
 }
 
 }  // namespace carom

@@ -12,6 +12,7 @@
 
 #include "plan/decimal_range.hpp"
 #include "scenario/paths.hpp"
+#include "text/units.hpp"
 #include "text/value.hpp"
 
 namespace carom {
@@ -27,6 +28,7 @@ struct Variable {
 
   std::vector<double> numbers;  // NaN for an empty cell
   std::optional<DecimalRange> range;
+  std::optional<UnitConversion> rangeUnit;  // from the unit that the range is counted in
 
   std::vector<std::uint32_t> choices;  // indices into `values`, or kEmpty
   std::vector<Value> values;
@@ -34,7 +36,10 @@ struct Variable {
   bool hasEmptyCells = false;
   Value fallback;  // what the scenario has for all the empty cells, or null
 
-  double number(std::size_t at) const { return range ? (*range)[at] : numbers[at]; }
+  double number(std::size_t at) const {
+    if (!range) return numbers[at];
+    return rangeUnit ? (*rangeUnit)((*range)[at]) : (*range)[at];
+  }
   bool has(std::size_t at) const {
     return numeric ? range || !std::isnan(numbers[at]) : choices[at] != kEmpty;
   }

@@ -2,12 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 #include "plan/noise.hpp"
+#include "plan/released_paths.hpp"
 #include "plan/wildcards.hpp"
 #include "support/nearest.hpp"
 #include "text/strings.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 namespace {
@@ -44,32 +48,35 @@ std::optional<PathInfo> Catalog::find(const std::string& path) {
   if (!noise) return slot->info;
   const Value* relative =
       Input(scenario_.general("noise"), nullptr).child(noise->path).child("relative").value();
-  const std::string_view unit = relative && relative->flag ? "" : slot->info.quantity.unit;
+  const std::string_view unit = relative && relative->flag ? "" : differenceUnit(slot->info.quantity.unit);
   return PathInfo{PathType::Real, {unit, kNoiseWidth.min, kNoiseWidth.max}};
 }
 
+bool Catalog::isAimed(const std::string& path) {
+  return findSlot(declarations(), Reach::Applying, path).value_or(Slot()).aimed != nullptr;
+}
+
 std::vector<std::vector<std::string>> Catalog::match(const std::vector<std::string>& names) {
-  struct Matches {
-    std::vector<std::string> present;
-    std::vector<std::string> switchedOff;
-  };
-  std::map<std::string, Matches, std::less<>> found;
+  // By rank: released paths before later ones, and then those that are present before those switched off.
+  std::map<std::string, std::array<std::vector<std::string>, 4>, std::less<>> found;
   for (const std::string& name : names) found[name];
   walkPaths(declarations(), Reach::Possible, [&found](const std::string& path, const Slot& slot) {
     forEachEnding(path, [&](std::string_view ending) {
       const auto entry = found.find(ending);
       if (entry == found.end()) return;
-      std::vector<std::string>& paths = slot.switchedOff ? entry->second.switchedOff : entry->second.present;
+      std::vector<std::string>& paths =
+          entry->second[(isReleasedPath(path) ? 0 : 2) + (slot.switchedOff ? 1 : 0)];
       if (paths.size() < kMostMatches) paths.push_back(path);
     });
     return true;
   });
   std::vector<std::vector<std::string>> matches;
   for (const std::string& name : names) {
-    const Matches& entry = found[name];
-    matches.push_back(find(name)              ? std::vector{name}
-                      : entry.present.empty() ? entry.switchedOff
-                                              : entry.present);
+    const auto& ranks = found[name];
+    const auto* best =
+        std::find_if(ranks.begin(), ranks.end() - 1, [](const auto& paths) { return !paths.empty(); });
+    const bool whole = (best - ranks.begin() > 1 || isReleasedPath(name)) && find(name);
+    matches.push_back(whole ? std::vector{name} : *best);
   }
   return matches;
 }

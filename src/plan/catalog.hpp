@@ -16,9 +16,10 @@ class Catalog {
   explicit Catalog(const Scenario& scenario) : scenario_(scenario) {}
 
   std::optional<PathInfo> find(const std::string& path);
+  bool isAimed(const std::string& path);  // whether it applies, and aiming may settle it
 
   // For each name, the path that it is or else the first few that it ends. Groups that are switched off
-  // count only for a name that matches nothing else.
+  // count only for a name that matches nothing else, and paths newer than release 1.0 only after them.
   std::vector<std::vector<std::string>> match(const std::vector<std::string>& names);
 
   // "did you mean ...?"

@@ -6,6 +6,7 @@
 
 #include "plan/correlation.hpp"
 #include "plan/measured_noise.hpp"
+#include "plan/noise_units.hpp"
 #include "plan/plan_checks.hpp"
 #include "plan/sweep.hpp"
 #include "plan/table_axis.hpp"
@@ -109,7 +110,7 @@ void countRuns(Plan& plan) {
 }  // namespace
 
 Plan::Plan(Scenario from, std::span<const Change> free)
-    : scenario(std::move(from)), noise(readNoise(scenario)) {
+    : scenario(withPlainNoise(std::move(from))), noise(readNoise(scenario)) {
   if (const Value* value = scenario.general("samples"))
     samples = requireCount(*value, "samples", 1, kMaxRuns);
   if (const Value* value = scenario.general("seed")) {
@@ -120,7 +121,7 @@ Plan::Plan(Scenario from, std::span<const Change> free)
     keepGoing = value->flag;
   }
   Catalog catalog(scenario);
-  axes = readSweeps(scenario, catalog);
+  axes = readSweeps(scenario, catalog, notes);
   if (std::optional<Axis> rows = readTable(scenario, catalog, notes)) {
     dropOverwritten(*rows, axes);
     rows->findStructures();

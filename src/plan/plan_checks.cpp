@@ -54,8 +54,12 @@ void findFallbacks(Axis& table, std::size_t row, Setup& setup, std::set<const Va
 void checkStructures(Plan& plan, Catalog& catalog) {
   std::vector<bool> acts(plan.noise.size());
   std::set<const Variable*> seen;
+  std::set<std::string> noted;
   plan.forEachStructure([&](const Places& places, Setup& setup) {
     plan.hasCamera |= setup.camera.present;
+    for (const std::string& note : setup.notes) {
+      if (noted.insert(note).second) plan.notes.push_back(note);
+    }
     for (std::size_t i = 0; i < acts.size(); ++i) {
       if (acts[i]) continue;
       const auto slot =

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "scenario/values.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 namespace {
@@ -14,27 +17,60 @@ namespace {
 const Value& rangePart(const Value& entry, const std::string& path, std::string_view key) {
   const Value* part = entry.find(key);
   if (!part) refuse(entry, path, fmt::format("has no \"{}\"; a range needs from, to and step", key));
-  if (part->type != Value::Type::Number) refuseValue(*part, fmt::format("{}.{}", path, key), "a number");
+  if (part->type != Value::Type::Number && !isMeasure(part->text))
+    refuseValue(*part, fmt::format("{}.{}", path, key), "a number");
   return *part;
 }
 
-std::size_t readRange(const Value& entry, Variable& variable) {
+// Counted in the unit that all three parts were typed in, the steps land on the range's end.
+DecimalRange rangeOf(const std::array<const Value*, 3>& parts, std::array<double, 3> numbers,
+                     Variable& variable, std::vector<std::string>& notes) {
+  const std::string_view own = variable.info.quantity.unit;
+  const auto conversionOf = [own](const Value* part) {
+    return unitConversion(splitMeasure(trimmed(part->text)).unit, own).value_or(UnitConversion());
+  };
+  const UnitConversion ofStep = conversionOf(parts[2]);
+  std::array<double, 3> typed{};
+  bool shared = true;
+  bool bare = false;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const bool plain = parts[i]->type == Value::Type::Number;
+    typed[i] =
+        plain ? parts[i]->number : parseNumber(splitMeasure(trimmed(parts[i]->text)).number).value_or(0);
+    shared &= plain ? ofStep(typed[i]) == typed[i] : conversionOf(parts[i])(1) == ofStep(1);
+    bare |= plain && typed[i] != 0;
+  }
+  if (shared && ofStep(1) != 1) variable.rangeUnit = ofStep;
+  if (bare && typed != numbers) {
+    notes.push_back(fmt::format("{}: {}: a number with no unit is in {}, so the range is {}:{}:{}",
+                                parts[0]->place(), variable.path, own.empty() ? "none" : own,
+                                formatNumber(numbers[0]), formatNumber(numbers[1]),
+                                formatNumber(numbers[2])));
+  }
+  if (variable.rangeUnit) numbers = typed;
+  return {numbers[0], numbers[1], numbers[2]};
+}
+
+std::size_t readRange(const Value& entry, Variable& variable, std::vector<std::string>& notes) {
   const std::string path = "sweep." + entry.key;
   requireKnownKeys(entry, path, {"from", "to", "step"});
   if (!variable.info.isNumber())
     refuse(entry, path, "is not a number, so it needs a list of values, not a range");
   const bool whole = variable.info.type == PathType::Whole;
-  const double from =
-      requireNumber(rangePart(entry, path, "from"), path + ".from", variable.info.quantity, whole);
-  const double to = requireNumber(rangePart(entry, path, "to"), path + ".to", variable.info.quantity, whole);
+  const Value& first = rangePart(entry, path, "from");
+  const double from = requireNumber(first, path + ".from", variable.info.quantity, whole);
+  const Value& last = rangePart(entry, path, "to");
+  const double to = requireNumber(last, path + ".to", variable.info.quantity, whole);
   const Value& step = rangePart(entry, path, "step");
-  if (step.number == 0 || (to != from && (to > from) != (step.number > 0))) {
+  const double stride =
+      numberIn(step, path + ".step", differenceUnit(variable.info.quantity.unit)).value_or(0);
+  if (stride == 0 || (to != from && (to > from) != (stride > 0))) {
     refuseValue(step, path + ".step",
                 fmt::format("a {} step, to go from {} to {}", to < from ? "negative" : "positive",
                             formatNumber(from), formatNumber(to)));
   }
-  if (whole && step.number != std::floor(step.number)) refuseValue(step, path + ".step", "a whole number");
-  const DecimalRange range(from, to, step.number);
+  if (whole && stride != std::floor(stride)) refuseValue(step, path + ".step", "a whole number");
+  const DecimalRange range = rangeOf({&first, &last, &step}, {from, to, stride}, variable, notes);
   if (range.size() > kMaxSweepValues || !range.resolvesStep()) {
     refuseValue(
         step, path + ".step",
@@ -61,7 +97,7 @@ std::size_t readList(const Value& entry, Variable& variable) {
   return entry.items.size();
 }
 
-Axis readSweep(const Value& entry, Catalog& catalog) {
+Axis readSweep(const Value& entry, Catalog& catalog, std::vector<std::string>& notes) {
   const std::string path = "sweep." + entry.key;
   const bool isRange = entry.type == Value::Type::Object;
   if (!isRange && (entry.type != Value::Type::List || entry.items.empty())) {
@@ -80,7 +116,7 @@ Axis readSweep(const Value& entry, Catalog& catalog) {
   axis.source = entry.source;
   axis.lines = {entry.line};
   Variable& variable = axis.variables.emplace_back(Variable{entry.key, info.value_or(PathInfo())});
-  axis.size = isRange ? readRange(entry, variable) : readList(entry, variable);
+  axis.size = isRange ? readRange(entry, variable, notes) : readList(entry, variable);
   if (general && !variable.numeric) refuse(entry, path, "found null; expected only numbers");
   axis.findStructures();
   return axis;
@@ -88,13 +124,13 @@ Axis readSweep(const Value& entry, Catalog& catalog) {
 
 }  // namespace
 
-std::vector<Axis> readSweeps(const Scenario& scenario, Catalog& catalog) {
+std::vector<Axis> readSweeps(const Scenario& scenario, Catalog& catalog, std::vector<std::string>& notes) {
   const Value* entries = scenario.general("sweep");
   if (!entries) return {};
   if (entries->type != Value::Type::Object) refuseValue(*entries, "sweep", "an object whose keys are paths");
   std::vector<Axis> axes;
   for (const Value& entry : entries->items) {
-    if (entry.type != Value::Type::Null) axes.push_back(readSweep(entry, catalog));
+    if (entry.type != Value::Type::Null) axes.push_back(readSweep(entry, catalog, notes));
   }
   std::sort(axes.begin(), axes.end(),
             [](const Axis& a, const Axis& b) { return a.variables[0].path < b.variables[0].path; });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "plan/axis.hpp"
@@ -10,6 +11,6 @@ namespace carom {
 inline constexpr std::size_t kMaxSweepValues = 100'000'000;  // of one path
 
 // An axis for each swept path, in the order of their paths. Throws InputError.
-std::vector<Axis> readSweeps(const Scenario& scenario, Catalog& catalog);
+std::vector<Axis> readSweeps(const Scenario& scenario, Catalog& catalog, std::vector<std::string>& notes);
 
 }  // namespace carom

@@ -10,7 +10,7 @@
 namespace carom {
 
 // The scenario's `table`, if it has one, with every cell checked. Each column that is not named by its
-// whole path adds a line to `notes`. Throws InputError.
+// whole path adds a line to `notes`. With `keep_going`, a bad row is kept, with its fault. Throws InputError.
 std::optional<Axis> readTable(const Scenario& scenario, Catalog& catalog, std::vector<std::string>& notes);
 
 }  // namespace carom

@@ -76,6 +76,8 @@ Value resolvedBatch(const Plan& plan) {
   for (const std::string_view key : {"table", "sweep", "noise", "noise_from", "correlation"}) {
     const Value* written = plan.scenario.general(key);
     if (written) makeNamesAbsolute(addMember(scenario, key, *written), plan.scenario.files->loaded());
+    const Value* map = plan.scenario.general("map");
+    if (key == "table" && map) addMember(scenario, "map", *map);
     if (key == "table" && written && !plan.table()->kept.empty())
       addMember(scenario, "keep", keptNames(*plan.table()));
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "scenario/values.hpp"
 #include "support/error.hpp"
 #include "text/strings.hpp"
@@ -19,31 +21,92 @@ std::vector<std::string> keySpellings(const TableColumn& column) {
   }
   const std::string name = joinText(keys, ".");
   if (column.unit.empty()) return {name};
-  return {name, name + "_deg", name + "_hz", name + "_ft"};
+  return {name, name + "_deg", name + "_hz", name + "_ft", name + "_c"};
 }
 
-CellReader::CellReader(const TableReader& table, std::size_t column, std::string path, const PathInfo& info,
-                       std::string advice)
-    : table_(&table), column_(column), path_(std::move(path)), info_(info), advice_(std::move(advice)) {
-  const std::string& unit = table.columns()[column].unit;
-  if (unit.empty()) return;
+std::optional<std::size_t> findHeader(const TableReader& table, std::string_view name) {
+  const std::vector<TableColumn>& columns = table.columns();
+  auto found =
+      std::find_if(columns.begin(), columns.end(), [name](const auto& c) { return c.header == name; });
+  if (found == columns.end()) {
+    found = std::find_if(columns.begin(), columns.end(), [name](const TableColumn& column) {
+      return equalIgnoringCase(column.header, name) || equalIgnoringCase(column.name, name);
+    });
+  }
+  return found == columns.end() ? std::nullopt : std::optional<std::size_t>(found - columns.begin());
+}
+
+MappedColumn findMapped(const TableReader& table, const Value& name, std::string_view context) {
+  if (name.type != Value::Type::Text) refuseValue(name, context, "a column's name");
+  std::string_view text = trimmed(name.text);
+  const bool flipped = text.starts_with('-') && !findHeader(table, text);
+  const TableColumn asked = splitUnit(std::string(trimmed(text.substr(flipped ? 1 : 0))));
+  std::vector<std::string> headers;
+  std::vector<MappedColumn> exact;
+  std::vector<MappedColumn> loose;
+  for (const TableColumn& column : table.columns()) {
+    const MappedColumn mapped{headers.size(), column.unit.empty() ? asked.unit : column.unit, flipped};
+    const auto conversion = unitConversion(asked.unit, mapped.unit);
+    if (column.header == asked.header) exact.push_back(mapped);
+    if (equalIgnoringCase(column.name, asked.name) && conversion && (*conversion)(1) == 1)
+      loose.push_back(mapped);
+    headers.push_back(column.header);
+  }
+  const std::vector<MappedColumn>& found = exact.empty() ? loose : exact;
+  if (found.size() == 1) return found.front();
+  refuse(name, context,
+         found.empty() ? fmt::format("{} has no column {}; {}", table.place(), excerpt(asked.header),
+                                     suggestion(asked.header, headers))
+                       : fmt::format("{} has {} columns {}, so which is meant is unclear", table.place(),
+                                     found.size(), excerpt(asked.header)));
+}
+
+CellReader::CellReader(const TableReader& table, const MappedColumn& column, std::string path,
+                       const PathInfo& info, std::string advice)
+    : table_(&table),
+      column_(column.index),
+      sign_(column.flipped ? -1 : 1),
+      path_(std::move(path)),
+      info_(info),
+      advice_(std::move(advice)) {
+  if (column.flipped && !info.isNumber())
+    throw InputError(
+        fmt::format("{}: {} is not a number, so it has no sign to flip", table.place(column_), path_));
+  if (column.unit.empty()) return;
   const std::string_view wanted = info.isNumber() ? info.quantity.unit : "";
   const std::optional<UnitConversion> conversion =
-      info.isNumber() ? unitConversion(unit, wanted) : std::nullopt;
+      info.isNumber() ? unitConversion(column.unit, wanted) : std::nullopt;
   if (!conversion) {
-    throw InputError(fmt::format("{}: {} cannot be given in {}; expected {}", table.place(column), path_,
-                                 excerpt(unit), wanted.empty() ? "no unit" : "one of " + unitsLike(wanted)));
+    throw InputError(fmt::format("{}: {} cannot be given in {}; expected {}", table.place(column_), path_,
+                                 excerpt(column.unit),
+                                 wanted.empty() ? "no unit" : "one of " + unitsLike(wanted)));
   }
   convert_ = *conversion;
 }
 
+// A cell with a unit of its own, like 60%, or with a side, like 3.4 R, which no flip can change.
+std::optional<double> CellReader::measure() const {
+  std::string_view cell = text();
+  const double toRight = path_.ends_with("spin_axis_deg") ? 1 : -1;
+  const bool hasSides = toRight > 0 || path_.ends_with("azimuth_deg") || path_.ends_with("sidespin_hz");
+  const bool first = cell.starts_with('L') || cell.starts_with('R');
+  const bool sided = hasSides && (first || cell.ends_with('L') || cell.ends_with('R'));
+  const double sign = !sided ? sign_ : (first ? cell.front() : cell.back()) == 'R' ? toRight : -toRight;
+  if (sided) cell = trimmed(cell.substr(first ? 1 : 0, cell.size() - 1));
+  const Measure parts = splitMeasure(cell);
+  const std::optional<double> number = table_->number(column_, parts.number);
+  const auto convert = parts.unit.empty() ? convert_ : unitConversion(parts.unit, info_.quantity.unit);
+  if (!number || !convert || (sided && *number < 0)) return std::nullopt;
+  return sign * (*convert)(*number);
+}
+
 double CellReader::number() const {
   const bool whole = info_.type == PathType::Whole;
-  const std::optional<double> cell = table_->number(column_);
-  const double number = cell ? convert_(*cell) : 0;
-  if (!cell || !allows(info_.quantity, whole, number))
+  std::optional<double> cell = table_->number(column_);
+  cell = cell ? sign_ * convert_(*cell) : measure();
+  if (!cell || !allows(info_.quantity, whole, *cell))
     refuseCell(describeNumber(info_.quantity, whole), !cell);
-  return number + 0.0;  // -0 is written as 0, so it must act as 0
+  return *cell + 0.0;  // -0 is written as 0, so it must act as 0
 }
 
 bool CellReader::flag() const {

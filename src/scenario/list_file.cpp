@@ -3,11 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <string_view>
 
 #include "scenario/values.hpp"
 #include "support/error.hpp"
 
 namespace carom {
+namespace {
+
+constexpr std::array<std::string_view, 8> kTimeNames{"time",    "time_s",  "t_s",          "time_sec",
+                                                     "seconds", "elapsed", "elapsed_time", "timestamp"};
+
+}  // namespace
 
 ListFile::ListFile(const InputFile& file, const Field::List& list)
     : table_(file), source_(std::make_shared<const std::string>(file.label())), row_(objectValue()) {
@@ -22,20 +30,43 @@ ListFile::ListFile(const InputFile& file, const Field::List& list)
             });
   list.resize(0);
 
+  // A log of a drive or a game holds more than its controls.
+  const bool isLog = std::find(known.begin(), known.end(), "t") != known.end();
+  const bool hasT = findHeader(table_, "t").has_value();
+  std::vector<std::size_t> unknown;
   for (std::size_t column = 0; column < table_.columns().size(); ++column) {
-    const std::vector<std::string> spellings = keySpellings(table_.columns()[column]);
+    std::vector<std::string> spellings = keySpellings(table_.columns()[column]);
+    const bool isTime = std::find(kTimeNames.begin(), kTimeNames.end(), spellings[0]) != kTimeNames.end();
+    if (isLog && isTime && !hasT) spellings = {"t"};
     const auto key = std::find_first_of(known.begin(), known.end(), spellings.begin(), spellings.end());
     if (key == known.end()) {
-      throw InputError(
-          fmt::format("{}: unknown key; {}", table_.place(column), suggestion(spellings[0], known)));
+      unknown.push_back(column);
+      continue;
     }
     if (std::find(keys_.begin(), keys_.end(), *key) != keys_.end()) {
-      throw InputError(fmt::format("{}: a second column for {}", table_.place(column), *key));
+      throw InputError(
+          fmt::format("{}: a second column for {}; remove the duplicate", table_.place(column), *key));
     }
     keys_.push_back(*key);
     cells_.emplace_back(table_, column, *key, infos[key - known.begin()]);
   }
-  for (TableReader counter(file); counter.next();) ++size_;
+  // With no time or no action, a column that was not understood is likely to be the one that is missing.
+  const bool complete =
+      isLog && keys_.size() > 1 && std::find(keys_.begin(), keys_.end(), "t") != keys_.end();
+  std::vector<std::string> passed;
+  for (const std::size_t column : unknown) {
+    passed.push_back(excerpt(table_.columns()[column].header));
+    if (complete) continue;
+    throw InputError(fmt::format("{}: unknown key; {}", table_.place(column),
+                                 suggestion(keySpellings(table_.columns()[column])[0], known)));
+  }
+  if (!passed.empty()) {
+    notes_.push_back(fmt::format("{}: passed over the column{} {}; the controls are {}", table_.place(),
+                                 passed.size() > 1 ? "s" : "", joinText(passed), joinText(known)));
+  }
+  TableReader counter(file);
+  while (counter.next()) ++size_;
+  notes_.insert(notes_.end(), counter.notes().begin(), counter.notes().end());
   row_.source = source_;
 }
 

@@ -16,14 +16,17 @@ class ListFile {
 
   std::size_t size() const { return size_; }
 
+  const std::vector<std::string>& notes() const { return notes_; }  // for the user: what is passed over
+
   // The next row as an object without its empty cells, valid until the next call.
   const Value& next();
 
  private:
   TableReader table_;
   std::shared_ptr<const std::string> source_;
-  std::vector<std::string> keys_;  // by column
+  std::vector<std::string> keys_;  // by column that is read
   std::vector<CellReader> cells_;
+  std::vector<std::string> notes_;
   std::size_t size_ = 0;
   Value row_;
 };

@@ -132,6 +132,7 @@ class Reader final : public Walk {
     const std::shared_ptr<const InputFile> file = files_.loadNamed(*input.value(), path());
     setup_.listFiles[path()] = file;
     ListFile rows(*file, list);
+    setup_.notes.insert(setup_.notes.end(), rows.notes().begin(), rows.notes().end());
     const std::size_t size = resize(list, input, rows.size());
     for (std::size_t i = 0; i < size; ++i) readItem(list, i, i < rows.size() ? &rows.next() : nullptr, input);
   }

@@ -26,16 +26,20 @@ constexpr std::string_view kFrame = R"({
       "description": "One run for each row: a CSV, JSON or JSON Lines file, or the rows themselves.",
       "type": ["string", "array", "null"], "items": {"type": "object"}
     },
+    "map": {
+      "description": "For each path, the table column that feeds it. A - before the name flips its sign.",
+      "type": ["object", "null"], "additionalProperties": {"type": ["string", "null"]}
+    },
     "keep": {
-      "description": "Table columns that are copied to the outcomes, and not read as paths.",
-      "type": ["array", "null"], "items": {"type": "string"}
+      "description": "Table columns that are copied to the outcomes, and not read as paths; * is all that feed none.",
+      "type": ["array", "string", "null"], "items": {"type": "string"}, "pattern": "^[*]$"
     },
     "sweep": {
       "description": "For each path, the values to run: a list, or a range with both ends included.",
       "type": ["object", "null"],
       "additionalProperties": {
         "type": ["array", "object", "null"], "minItems": 1,
-        "properties": {"from": {"type": "number"}, "to": {"type": "number"}, "step": {"type": "number"}},
+        "properties": {"from": {"$ref": "#/$defs/number"}, "to": {"$ref": "#/$defs/number"}, "step": {"$ref": "#/$defs/number"}},
         "required": ["from", "to", "step"], "additionalProperties": false
       }
     },
@@ -45,7 +49,8 @@ constexpr std::string_view kFrame = R"({
       "additionalProperties": {
         "type": ["object", "null"],
         "properties": {
-          "normal": {"type": "number", "minimum": 0}, "uniform": {"type": "number", "minimum": 0},
+          "normal": {"allOf": [{"$ref": "#/$defs/number"}], "minimum": 0},
+          "uniform": {"allOf": [{"$ref": "#/$defs/number"}], "minimum": 0},
           "relative": {"type": ["boolean", "null"], "description": "Whether it is a fraction of the value."},
           "clamp": {"type": ["boolean", "null"], "description": "Whether a draw is held inside the value's range."},
           "unseen": {"type": ["boolean", "null"], "description": "Whether it comes after aiming or planning."}
@@ -74,8 +79,27 @@ constexpr std::string_view kFrame = R"({
 
 Value textList(const std::vector<std::string>& texts) { return toValue(texts); }
 
+// A number may be a text with a unit, whose kind and range only carom can check.
+constexpr std::string_view kMeasurePattern =
+    R"(^\s*[-+−]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*([^-+.,0-9eE\s]|1/))";
+
 Value numberSchema(const Quantity& quantity, Value type) {
-  return objectValue({{"type", std::move(type)}, {"minimum", quantity.min}, {"maximum", quantity.max}});
+  return objectValue({{"type", std::move(type)},
+                      {"minimum", quantity.min},
+                      {"maximum", quantity.max},
+                      {"pattern", kMeasurePattern}});
+}
+
+// The words as they are, which editors offer, or in any case, which a pattern has no flag for.
+Value wordSchema(const std::vector<std::string>& words, bool orNull) {
+  std::string pattern;
+  for (const char c : joinText(words, "|"))
+    pattern +=
+        c >= 'a' && c <= 'z' ? std::string{'[', c, static_cast<char>(c - 'a' + 'A'), ']'} : std::string(1, c);
+  Value exact = textList(words);
+  if (orNull) exact.items.emplace_back();
+  const Value anyCase = objectValue({{"type", "string"}, {"pattern", "^ *(" + pattern + ") *$"}});
+  return objectValue({{"anyOf", listValue({objectValue({{"enum", std::move(exact)}}), anyCase})}});
 }
 
 Value listSchema(Value type, Value items, std::size_t minCount, std::size_t maxCount) {
@@ -93,8 +117,7 @@ Value variantSchema(const Variant& variant, bool isDefault, std::span<const std:
   for (const KeyDescription& key : variant.keys) {
     Value& schema = addMember(properties, key.key, keySchema(key));
     if (key.key != variant.selector) continue;
-    schema.find("enum")->items = {textValue(variant.word)};
-    if (isDefault) schema.find("enum")->items.emplace_back();
+    setMember(schema, "anyOf", wordSchema({variant.word}, isDefault).items[0]);
   }
   Value schema = objectValue({{"properties", std::move(properties)}, {"additionalProperties", false}});
   if (!isDefault) addMember(schema, "required", textList({variant.selector}));
@@ -121,16 +144,13 @@ Value formSchema(const KeyDescription& key) {
   const auto orNull = [](const char* type, const char* other = nullptr) {
     return other ? textList({type, other, "null"}) : textList({type, "null"});
   };
-  const Value number = numberSchema(key.quantity, textValue("number"));
+  const Value number = numberSchema(key.quantity, textList({"number", "string"}));
   switch (key.form) {
     case Form::Number:
     case Form::Whole:
-      return numberSchema(key.quantity, orNull(key.form == Form::Whole ? "integer" : "number"));
-    case Form::Word: {
-      Value words = textList(key.words);
-      words.items.emplace_back();
-      return objectValue({{"enum", std::move(words)}});
-    }
+      return numberSchema(key.quantity, orNull(key.form == Form::Whole ? "integer" : "number", "string"));
+    case Form::Word:
+      return wordSchema(key.words, true);
     case Form::Numbers:
       return listSchema(orNull("array"), number, key.minCount, key.maxCount);
     case Form::Points:
@@ -183,13 +203,15 @@ Value scenarioSchema() {
   Value schema = parseJson(kFrame, nullptr);
   Value& general = *schema.find("properties");
   addMember(*general.find("carom"), "enum", listValue({wholeValue(kScenarioFormat), Value()}));
+  // Scripts read the kinds from this `enum`. Beside a $ref it binds no validator of draft 7.
   addMember(*general.find("kind"), "enum", textList(kindNames()));
+  addMember(*general.find("kind"), "$ref", textValue("#/$defs/kind"));
   addMember(*general.find("samples"), "maximum", wholeValue(kMaxRuns));
 
   Value cases = listValue();
   Value definitions = objectValue();
   for (const Kind* kind : allKinds()) {
-    const Value isKind = objectValue({{"kind", objectValue({{"const", kind->name}})}});
+    const Value isKind = objectValue({{"kind", wordSchema({std::string(kind->name)}, false)}});
     cases.items.push_back(objectValue(
         {{"if", objectValue({{"properties", isKind}, {"required", textList({"kind"})}})},
          {"then", objectValue({{"$ref", textValue(fmt::format("#/definitions/{}", kind->name))}})}}));
@@ -199,7 +221,10 @@ Value scenarioSchema() {
   }
   addMember(schema, "allOf", std::move(cases));
   addMember(schema, "definitions", std::move(definitions));
-  addMember(schema, "$defs", objectValue({{"units", unitsSchema()}}));
+  const Value number = objectValue({{"type", textList({"number", "string"})}, {"pattern", kMeasurePattern}});
+  addMember(
+      schema, "$defs",
+      objectValue({{"units", unitsSchema()}, {"number", number}, {"kind", wordSchema(kindNames(), false)}}));
   return schema;
 }
 

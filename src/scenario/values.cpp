@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "support/error.hpp"
 #include "support/nearest.hpp"
 #include "text/json.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 namespace {
@@ -30,6 +32,21 @@ std::string describeFound(const Value& value) {
     default:
       return "an object";
   }
+}
+
+// Puts quotes around each number with a unit, so that [0,0,6ft] is JSON.
+std::string quoteMeasures(std::string_view text) {
+  std::string json;
+  for (bool quoted = false; !text.empty();) {
+    const std::size_t size = std::min(text.find_first_of(quoted ? "\"\\" : "[]{},:\""), text.size());
+    const std::string_view token = text.substr(0, size);
+    const std::string_view mark = text.substr(size, text.substr(size).starts_with('\\') ? 2 : 1);
+    const char* quote = !quoted && isMeasure(token) && isUnit(splitMeasure(trimmed(token)).unit) ? "\"" : "";
+    json.append(quote).append(*quote ? trimmed(token) : token).append(quote).append(mark);
+    quoted ^= mark == "\"";
+    text.remove_prefix(size + mark.size());
+  }
+  return json;
 }
 
 }  // namespace
@@ -71,7 +88,7 @@ Value placed(Value value, const std::shared_ptr<const std::string>& source, int 
 Value jsonOrText(std::string_view text, const std::shared_ptr<const std::string>& source, int line) {
   text = trimmed(text);
   if (text.starts_with('[') || text.starts_with('{') || text.starts_with('"')) {
-    return parseJson(text, source, line);
+    return parseJson(quoteMeasures(text), source, line);
   }
   Value value = textValue(text);
   if (const std::optional<double> number = parseNumber(text)) {
@@ -139,11 +156,18 @@ void refuseValue(const Value& found, std::string_view path, std::string_view all
   refuse(found, path, fmt::format("found {}; expected {}", describeFound(found), allowed));
 }
 
+std::optional<double> numberIn(const Value& value, std::string_view path, std::string_view unit) {
+  if (value.type == Value::Type::Number) return value.number;
+  if (value.type != Value::Type::Text || !isMeasure(value.text)) return std::nullopt;
+  const std::optional<double> number = parseMeasure(value.text, unit);
+  if (number && std::isfinite(*number)) return number;
+  refuseValue(value, path, unit.empty() ? "a number with no unit" : "a number, or one in " + unitsLike(unit));
+}
+
 double requireNumber(const Value& value, std::string_view path, const Quantity& quantity, bool whole) {
-  if (value.type != Value::Type::Number || !allows(quantity, whole, value.number)) {
-    refuseValue(value, path, describeNumber(quantity, whole));
-  }
-  return value.number + 0.0;  // -0 is written as 0, so it must act as 0
+  const std::optional<double> number = numberIn(value, path, quantity.unit);
+  if (!number || !allows(quantity, whole, *number)) refuseValue(value, path, describeNumber(quantity, whole));
+  return *number + 0.0;  // -0 is written as 0, so it must act as 0
 }
 
 std::uint64_t requireCount(const Value& value, std::string_view path, std::uint64_t min, std::uint64_t max) {

@@ -80,6 +80,8 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& kn
 // These throw an InputError that begins "PLACE: PATH: ".
 [[noreturn]] void refuse(const Value& at, std::string_view path, std::string_view problem);
 [[noreturn]] void refuseValue(const Value& found, std::string_view path, std::string_view allowed);
+// A number, or a text such as "167 mph" converted to `unit`. Null for anything else; a wrong unit is refused.
+std::optional<double> numberIn(const Value& value, std::string_view path, std::string_view unit);
 double requireNumber(const Value& value, std::string_view path, const Quantity& quantity, bool whole = false);
 std::uint64_t requireCount(const Value& value, std::string_view path, std::uint64_t min, std::uint64_t max);
 void requireKnownKeys(const Value& object, std::string_view path, const std::vector<std::string>& known);

@@ -7,6 +7,7 @@
 #include "tables/cell_number.hpp"
 #include "tables/csv_records.hpp"
 #include "text/strings.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 namespace {
@@ -24,6 +25,7 @@ struct Shape {
   std::size_t extent = 0;
   std::size_t filled = 0;
   std::size_t numbers = 0;
+  std::size_t units = 0;   // cells that are a unit and nothing else
   bool prose = false;      // a cell has a space, other than before a unit
   bool malformed = false;  // or its only cell holds some delimiter
 };
@@ -40,6 +42,7 @@ Shape shapeOf(const CsvRecords& record) {
   for (const std::string_view cell : record.cells()) {
     shape.filled += cell.empty() ? 0 : 1;
     shape.numbers += readCellNumber(cell) ? 1 : 0;
+    shape.units += shape.numbers == 0 && shape.size < kSampleRecords && isUnit(withoutBrackets(cell)) ? 1 : 0;
     shape.prose = shape.prose || trimmed(cell.substr(0, cell.find_first_of("(["))).find(' ') != cell.npos;
   }
   return shape;
@@ -91,10 +94,12 @@ std::size_t skipTitles(const std::vector<Shape>& shapes, std::size_t first) {
   std::size_t data = first;
   while (data < shapes.size() && shapes[data].numbers == 0) ++data;
   if (data == shapes.size() || data < first + 2) return first;
-  const Shape& names = shapes[data - 1];
+  const bool hasUnits = 2 * shapes[data - 1].units >= shapes[data - 1].filled && !shapes[data - 1].afterGap;
+  const std::size_t last = data - (hasUnits ? 2 : 1);
+  const Shape& names = shapes[last];
   const bool standsOut = (names.afterGap && !shapes[data].afterGap) || (shapes[first].prose && !names.prose);
   const bool namesNumbers = names.filled >= shapes[first].filled && 2 * shapes[data].numbers >= names.filled;
-  return standsOut && namesNumbers && fits(shapes[data], names) ? data - 1 : first;
+  return standsOut && namesNumbers && fits(shapes[data], names) ? last : first;
 }
 
 struct Guess {

@@ -8,6 +8,12 @@
 
 namespace carom {
 
+std::string_view withoutBrackets(std::string_view cell) {
+  const bool enclosed =
+      (cell.starts_with('[') && cell.ends_with(']')) || (cell.starts_with('(') && cell.ends_with(')'));
+  return enclosed ? trimmed(cell.substr(1, cell.size() - 2)) : cell;
+}
+
 bool CsvRecords::next() {
   if (rest_.empty()) return false;
   line_ = nextLine_;

@@ -41,6 +41,8 @@ class CsvRecords {
   std::string_view problem_;
 };
 
+std::string_view withoutBrackets(std::string_view cell);  // "[mph]" and "(mph)" give "mph"
+
 // Where a table starts in CSV text, and how it is split.
 struct CsvDialect {
   char delimiter = ',';

@@ -1,12 +1,17 @@
 #include <fmt/core.h>
 
-#include <cmath>
+#include <algorithm>
+#include <map>
+#include <optional>
 
+#include "support/error.hpp"
 #include "tables/csv_records.hpp"
+#include "tables/statistic_rows.hpp"
 #include "tables/table_source.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
 #include "text/text.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 namespace {
@@ -16,17 +21,7 @@ bool isUnnamed(std::string_view header) {
   return header.empty() || (header.starts_with("Unnamed: ") && parseUnsigned(header.substr(9)));
 }
 
-bool isTotal(std::string_view cell) {
-  if (cell.empty() || isDigit(cell.front())) return false;
-  if (cell.ends_with(':')) cell.remove_suffix(1);
-  const auto isCell = [cell](std::string_view word) { return equalIgnoringCase(cell, word); };
-  return isCell("total") || isCell("totals") || isCell("grand total") || isCell("subtotal") || isCell("sum");
-}
-
-double valueOrZero(std::string_view cell) {
-  const auto number = readCellNumber(cell);
-  return number ? parseNumber(number->plain).value_or(0) : 0;
-}
+constexpr std::size_t kMostNotes = 10;
 
 class CsvTable final : public TableSource {
  public:
@@ -36,12 +31,22 @@ class CsvTable final : public TableSource {
     const std::string_view needed = dialect.delimiter == ',' ? "\"" : ",";
     mayHaveDecimalCommas = dialect.text.find(needed) != std::string_view::npos;
     readHeader();
+    readUnits();
   }
 
   bool next() override {
-    if (!nextRow()) return false;
-    if (!sawTotal_ && isTotal(cells.front())) refuseSums();
-    return true;
+    while (nextRow()) {
+      if (!statistics_ && labelOf(cells).statistic != Statistic::None) findStatistics();
+      if (!statistics_ || !statistics_->contains(line)) return true;
+      if (statistics_->at(line) == Statistic::Total)
+        fail("this row holds the totals of the rows above it; remove it");
+      if (notes.size() == kMostNotes)
+        notes.push_back(placeOf(label, line) + ": more such rows are passed over");
+      if (notes.size() > kMostNotes) continue;
+      notes.push_back(fmt::format("{}: the row {} sums up other rows, and is passed over",
+                                  placeOf(label, line), excerpt(cells[labelOf(cells).column])));
+    }
+    return false;
   }
 
   std::size_t rowsAhead() const override {
@@ -74,7 +79,11 @@ class CsvTable final : public TableSource {
         cells[i] = records_.cells()[named_[i]];
         empty = empty && cells[i].empty();
       }
-      if (!empty) return true;
+      // An export of several clubs or sessions repeats its heading for each.
+      const auto repeats = [this](const auto& heading) {
+        return std::equal(cells.begin(), cells.end(), heading.begin(), heading.end());
+      };
+      if (!empty && (cells.size() == 1 || !(repeats(headers) || repeats(unitCells_)))) return true;
     }
     return false;
   }
@@ -93,6 +102,39 @@ class CsvTable final : public TableSource {
     if (headers.empty()) fail("the table is empty; expected a header line that names the columns, then rows");
     width_ = records_.extent();
     cells.resize(headers.size());
+  }
+
+  // The first row may give the units. Nothing in it is a number, and its words stand above numbers.
+  void readUnits() {
+    const CsvRecords start = records_;
+    std::vector<std::string> first;
+    while (first.empty() && nextRecord()) {
+      if (records_.extent() > 0) first.assign(records_.cells().begin(), records_.cells().end());
+    }
+    first.resize(std::max(first.size(), width_));
+    const CsvRecords after = records_;
+    while (nextRecord() && records_.extent() == 0) continue;
+    const std::vector<std::string_view>& below = records_.cells();
+    std::size_t known = 0;
+    bool fits = true;
+    for (const std::size_t i : named_) {
+      const std::string_view unit = withoutBrackets(first[i]);
+      const bool bracketed = unit.size() < first[i].size();
+      const std::string_view under = i < below.size() && records_.line() > after.line() ? below[i] : "";
+      const bool aboveNumber = readCellNumber(splitMeasure(under).number).has_value();
+      const bool isTitle = equalIgnoringCase(unit, "unit") || equalIgnoringCase(unit, "units");
+      known += isUnit(unit) && unit != "-" && unit != "1" && (bracketed || aboveNumber);
+      fits &= isUnit(unit)
+                  ? !readCellNumber(first[i]) && (bracketed || aboveNumber || under.empty() || unit == "-")
+                  : std::none_of(unit.begin(), unit.end(), isDigit) &&
+                        (unit.empty() || bracketed || aboveNumber || isTitle);
+      units.emplace_back(isTitle || unit == "-" ? "" : unit);
+      unitCells_.push_back(first[i]);
+    }
+    records_ = fits && known > 0 ? after : start;
+    if (fits && known > 0) return;
+    units.clear();
+    unitCells_.clear();
   }
 
   // Below the header, # starts a comment unless the line has the cells of a row, like "#23,7.2".
@@ -126,18 +168,18 @@ class CsvTable final : public TableSource {
     }
   }
 
-  // A spreadsheet's row of totals would pass for one more run. It is one if it adds up a column above it.
-  void refuseSums() {
-    sawTotal_ = true;
-    std::vector<double> sums(cells.size());
-    std::size_t rows = 0;
-    for (CsvTable again(dialect_, label); again.nextRow() && again.line < line; ++rows) {
-      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += valueOrZero(again.cells[i]);
+  void findStatistics() {
+    StatisticRows rows(cells.size());
+    CsvTable again(dialect_, label);
+    for (bool more = true; more;) {
+      try {
+        more = again.nextRow();
+        if (more) rows.add(again.cells, again.line);
+      } catch (const InputError&) {
+        continue;  // that row is refused when its turn comes
+      }
     }
-    for (std::size_t i = 0; rows > 1 && i < sums.size(); ++i) {
-      if (std::abs(valueOrZero(cells[i]) - sums[i]) < 0.005 * std::abs(sums[i]))
-        fail("this row holds the totals of the rows above it; remove it");
-    }
+    statistics_ = rows.byLine();
   }
 
   void findMarks() {
@@ -165,8 +207,9 @@ class CsvTable final : public TableSource {
   std::vector<std::size_t> named_;  // places in a record
   std::vector<std::size_t> unnamed_;
   std::vector<DecimalMark> marks_;
-  bool startsQuoted_ = false;  // the record in hand
-  bool sawTotal_ = false;
+  bool startsQuoted_ = false;           // the record in hand
+  std::vector<std::string> unitCells_;  // the row of units as it is written
+  std::optional<std::map<int, Statistic>> statistics_;
 };
 
 }  // namespace

@@ -3,30 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "support/error.hpp"
 #include "tables/table_source.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
 #include "text/text.hpp"
+#include "text/units.hpp"
 
 namespace carom {
 namespace {
 
-TableColumn splitUnit(const std::string& header) {
-  const char opening = header.ends_with(')') ? '(' : '[';
-  const std::size_t at = header.ends_with(')') || header.ends_with(']') ? header.rfind(opening) : header.npos;
-  if (at == header.npos || at == 0) return {header, header, ""};
-  const std::string_view whole = header;
-  const std::string_view unit = trimmed(whole.substr(at + 1, whole.size() - at - 2));
-  if (opening == '[' && whole[at - 1] != ' ' && parseUnsigned(unit)) return {header, header, ""};  // an index
-  return {header, std::string(trimmed(whole.substr(0, at))), std::string(unit)};
-}
-
 // A cell with at most one mark, where that can only be the decimal mark. Nearly every number is one.
-std::optional<double> readOrdinary(TableSource& source, std::size_t column) {
-  const std::string_view cell = source.cells[column];
+std::optional<double> readOrdinary(TableSource& source, std::size_t column, std::string_view cell) {
   const char beforeThree = cell.size() > 4 ? cell[cell.size() - 4] : '0';
   if (const auto value = parseNumber(cell)) {
     if (beforeThree != '.' || !source.mayHaveDecimalCommas) return value;
@@ -42,6 +32,16 @@ std::optional<double> readOrdinary(TableSource& source, std::size_t column) {
 
 }  // namespace
 
+TableColumn splitUnit(const std::string& header) {
+  const char opening = header.ends_with(')') ? '(' : '[';
+  const std::size_t at = header.ends_with(')') || header.ends_with(']') ? header.rfind(opening) : header.npos;
+  if (at == header.npos || at == 0) return {header, header, ""};
+  const std::string_view whole = header;
+  const std::string_view unit = trimmed(whole.substr(at + 1, whole.size() - at - 2));
+  if (opening == '[' && whole[at - 1] != ' ' && parseUnsigned(unit)) return {header, header, ""};  // an index
+  return {header, std::string(trimmed(whole.substr(0, at))), std::string(unit)};
+}
+
 TableReader::TableReader(const InputFile& file) : text_(std::make_unique<Text>(file)) {
   source_ = openTable(text_->view(), file.label());
   nameColumns();
@@ -52,23 +52,32 @@ TableReader::TableReader(const Value& list) : source_(openListTable(list)) { nam
 TableReader::~TableReader() = default;
 
 void TableReader::nameColumns() {
-  std::set<std::string> seen;
+  std::map<std::string, std::size_t> firsts;
   for (const std::string& header : source_->headers) {
-    if (!seen.insert(lowered(header)).second)
+    const std::size_t index = columns_.size();
+    TableColumn& column = columns_.emplace_back(splitUnit(header));
+    const std::string_view below = source_->units.empty() ? std::string_view() : source_->units[index];
+    if (column.unit.empty()) column.unit = below;
+    const auto conversion = unitConversion(below, column.unit);
+    if (isUnit(below) && isUnit(column.unit) && (!conversion || (*conversion)(1) != 1))
       throw InputError(
-          fmt::format("{}: duplicate column {}; each may appear once", place(), excerpt(header)));
-    columns_.push_back(splitUnit(header));
+          fmt::format("{}: the row below gives it another unit, {}", place(index), excerpt(below)));
+    const auto [first, isNew] = firsts.try_emplace(lowered(header), index);
+    if (!isNew) column.repeated = columns_[first->second].repeated = true;
   }
 }
 
+const std::vector<std::string>& TableReader::notes() const { return source_->notes; }
 bool TableReader::next() { return source_->next(); }
 std::size_t TableReader::rowsAhead() const { return source_->rowsAhead(); }
+const std::string& TableReader::label() const { return source_->label; }
 int TableReader::line() const { return source_->line; }
 std::string_view TableReader::text(std::size_t column) const { return source_->cells[column]; }
 
-std::optional<double> TableReader::number(std::size_t column) const {
-  if (const auto value = readOrdinary(*source_, column)) return value;
-  const std::string_view cell = text(column);
+std::optional<double> TableReader::number(std::size_t column) const { return number(column, text(column)); }
+
+std::optional<double> TableReader::number(std::size_t column, std::string_view cell) const {
+  if (const auto value = readOrdinary(*source_, column, cell)) return value;
   const auto number = readCellNumber(cell);
   if (!number) return {};
   if (!number->ambiguous) return parseNumber(number->plain);

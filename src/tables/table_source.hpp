@@ -28,6 +28,8 @@ class TableSource {
 
   std::string label;
   std::vector<std::string> headers;
+  std::vector<std::string> units;  // from a row of units: one for each header, or none
+  std::vector<std::string> notes;
   std::vector<std::string_view> cells;  // one for each header
   int line = 0;
   bool mayHaveDecimalCommas = false;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "support/error.hpp"
 #include "text/byte_source.hpp"
@@ -31,7 +32,7 @@ std::shared_ptr<const InputFile> loadFile(const std::string& path, std::size_t m
   ByteSource source(path);
   std::string bytes;
   bool more = source.append(bytes, kChunkBytes);
-  const Decoder recognised(bytes, source.label());  // refuses an endless device at once
+  if (more) std::ignore = Decoder(bytes, source.label()).isUtf16();  // refuses an endless device at once
   if (source.knownSize() > maxBytes) failTooLarge(source.label(), maxBytes);
   if (more) bytes.reserve(source.knownSize() + kChunkBytes);
   while (more && bytes.size() < maxBytes) more = source.append(bytes, kChunkBytes);

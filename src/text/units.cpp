@@ -10,12 +10,14 @@ namespace carom {
 namespace {
 
 constexpr double kPi = std::numbers::pi;
+constexpr std::string_view kTemperatureDifference = "Δ°C";
 
 struct Unit {
   std::string_view base;       // units with one base convert to each other
   std::string_view spellings;  // the usual one first
   double multiplier = 1;       // one of it is multiplier / divisor of the base
   double divisor = 1;
+  double zero = 0;  // what it reads where the base reads 0
 };
 
 constexpr Unit kUnits[] = {
@@ -40,7 +42,7 @@ constexpr Unit kUnits[] = {
     {"deg", "deg deg. degree degrees ° º"},
     {"deg", "rad radian radians", 180, kPi},
     {"Hz", "Hz rev/s rps 1/s"},
-    {"Hz", "rpm rev/min 1/min", 1, 60},
+    {"Hz", "rpm rev/min r/min 1/min", 1, 60},
     {"Hz", "rad/s rad/sec", 1, 2 * kPi},
     {"Hz", "deg/s °/s deg/sec dps", 1, 360},
     {"s", "s sec secs second seconds"},
@@ -52,6 +54,9 @@ constexpr Unit kUnits[] = {
     {"kg", "lb lbs pounds", 45359237, 100000000},
     {"kg/m^3", "kg/m^3 kg/m3 g/l"},
     {"kg/m^3", "g/cm^3 g/cm3", 1000},
+    {"°C", "°C C degC ºC ℃ celsius Δ°C"},
+    {"°C", "°F F degF ºF ℉ fahrenheit", 5, 9, 32},
+    {"°C", "K kelvin", 1, 1, 273.15},
     {"", "1 - unitless dimensionless"},
     {"", "% percent", 1, 100},
 };
@@ -83,7 +88,9 @@ const Unit* parameterUnit(std::string_view name) {
 }  // namespace
 
 double UnitConversion::operator()(double value) const {
-  return multiplier == divisor ? value : roundedToDigits(value * multiplier / divisor, 15);
+  if (multiplier == divisor && fromZero == toZero) return value;
+  // A difference of near numbers has fewer good digits.
+  return roundedToDigits((value - fromZero) * multiplier / divisor + toZero, fromZero == toZero ? 15 : 12);
 }
 
 std::optional<UnitConversion> unitConversion(std::string_view from, std::string_view to) {
@@ -92,8 +99,9 @@ std::optional<UnitConversion> unitConversion(std::string_view from, std::string_
   const Unit* target = parameterUnit(to);
   if (target == nullptr) return {};
   for (const Unit& unit : kUnits) {
-    if (unit.base == target->base && isSpelt(unit, spelling))
-      return UnitConversion{unit.multiplier * target->divisor, unit.divisor * target->multiplier};
+    if (unit.base != target->base || !isSpelt(unit, spelling)) continue;
+    return UnitConversion{unit.multiplier * target->divisor, unit.divisor * target->multiplier,
+                          to == kTemperatureDifference ? 0 : unit.zero, target->zero};
   }
   return {};
 }
@@ -108,6 +116,34 @@ std::string unitsLike(std::string_view to) {
     list.append(list.empty() ? "" : ", ").append(takeWord(spellings));
   }
   return list;
+}
+
+bool isUnit(std::string_view text) { return !text.empty() && text.size() < 24 && parameterUnit(text); }
+
+std::string_view differenceUnit(std::string_view unit) {
+  const Unit* known = parameterUnit(unit);
+  return known && known->base == "°C" ? kTemperatureDifference : unit;
+}
+
+Measure splitMeasure(std::string_view text) {
+  std::size_t end = text.find_first_not_of("0123456789.,", text.find_first_of("0123456789"));
+  if (end < text.size() && (text[end] == 'e' || text[end] == 'E'))
+    end = text.find_first_not_of("0123456789", text.find_first_not_of("+-", end + 1));
+  const std::string_view unit = end < text.size() ? trimmed(text.substr(end)) : "";
+  // In "5-" and "5 1", what follows the number is no unit.
+  return unit.empty() || unit == "-" || unit == "1" ? Measure{text} : Measure{text.substr(0, end), unit};
+}
+
+bool isMeasure(std::string_view text) {
+  const Measure measure = splitMeasure(trimmed(text));
+  return !measure.unit.empty() && parseNumber(measure.number);
+}
+
+std::optional<double> parseMeasure(std::string_view text, std::string_view to) {
+  const Measure measure = splitMeasure(trimmed(text));
+  const std::optional<double> number = parseNumber(measure.number);
+  const auto convert = number && !measure.unit.empty() ? unitConversion(measure.unit, to) : std::nullopt;
+  return convert ? std::optional((*convert)(*number)) : std::nullopt;
 }
 
 }  // namespace carom

@@ -31,14 +31,19 @@ def kinds():
     return json.loads(ask("schema"))["definitions"]
 
 
+def words(schema):
+    """The words that a key takes, as the schema spells them."""
+    return [word for word in schema.get("anyOf", [{}])[0].get("enum", []) if word is not None]
+
+
 def ends(schema, path=()):
     """Each (path, value). In a path, a dict stands for a list's item, and holds the word that picks it."""
     if schema is True:
         return
     if "minimum" in schema:
         yield from ((path, schema[end]) for end in ("minimum", "maximum"))
-    elif "enum" in schema:
-        yield from ((path, word) for word in schema["enum"] if word is not None)
+    elif words(schema):
+        yield from ((path, word) for word in words(schema))
     elif "minimum" in schema.get("items", {}):
         usual = schema.get("default") or [1] * schema["minItems"]
         for _, end in ends(schema["items"]):
@@ -50,8 +55,7 @@ def ends(schema, path=()):
     elif "items" in schema:
         for variant in schema["items"].get("anyOf", [schema["items"]]):
             keys = variant.get("properties", {}).items()
-            selector = {key: s["enum"][0] for key, s in keys if "anyOf" in schema["items"] and
-                        len(set(s.get("enum", [])) - {None}) == 1}
+            selector = {key: words(s)[0] for key, s in keys if "anyOf" in schema["items"] and len(words(s)) == 1}
             yield from ends(variant, path + ((selector, tuple(key for key, _ in keys)),))
     elif "boolean" in schema.get("type", []) and "properties" not in schema:
         yield from ((path, flag) for flag in (False, True))

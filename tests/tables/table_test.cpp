@@ -127,7 +127,6 @@ TEST_CASE("a doubtful table is refused with its place") {
                               {"a,b\n1,\"2\"3", "f:2: text follows"},
                               {"a,b\nx,1\ny,2\nTotal,3", "f:4: this row holds the totals"},
                               {"a,b\n1,2\n\nc,d,e\n1,2,3\n1,2,3\n1,2,3\n", "f:4: this row has 3 cells"},
-                              {"a,A\n1,2", "f:1: duplicate column"},
                               {"a,,b\n1,2,3", "f:2: column 2 holds"},
                               {",b\n7.2,3", "f:2: column 1 holds"},
                               {"1,2\n3,4", "f:1: expected a header"},

@@ -1,0 +1,23 @@
+#include <memory>
+
+#include "api/table.hpp"
+#include "command.hpp"
+#include "console.hpp"
+
+namespace carom {
+
+Command tableCommand() {
+  const auto request = std::make_shared<TableRequest>();
+  Command command{"table", "Write any table that carom reads as a clean one"};
+  command.arguments = {{"FILE", "A CSV, JSON or JSON Lines table, or - for stdin", Argument::Count::One,
+                        storeIn(request->input)}};
+  command.flags = flagsOf(*request) + Flags{console().quietFlag()};
+  command.examples = {"carom table export.csv", "carom table outcomes.jsonl -o outcomes.csv"};
+  command.run = [request] {
+    rewriteTable(*request, console());
+    return kDone;
+  };
+  return command;
+}
+
+}  // namespace carom

@@ -1,0 +1,69 @@
+#include "api/table.hpp"
+
+#include <fmt/core.h>
+
+#include <optional>
+#include <set>
+#include <string_view>
+
+#include "tables/table_reader.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+#include "text/text.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kCellsInBlock = 1 << 16;
+
+TableSchema schemaOfTable(const TableReader& table) {
+  TableSchema schema;
+  std::set<std::string> taken;
+  for (const TableColumn& column : table.columns()) {
+    const bool unitBelow = column.header == column.name && !column.unit.empty();
+    const std::string name = unitBelow ? fmt::format("{} ({})", column.name, column.unit) : column.header;
+    schema.push_back({name, CellType::Copied});
+    for (int i = 1; !taken.insert(lowered(schema.back().name)).second; ++i)
+      schema.back().name = fmt::format("{}.{}", name, i);
+  }
+  return schema;
+}
+
+// A number keeps its digits where any program can read them, so that 007 and a long serial number stay whole.
+std::string cleanCell(const TableReader& table, std::size_t column) {
+  const std::string_view cell = table.text(column);
+  const std::optional<double> number = table.number(column);
+  const bool plain = isJsonNumber(cell) || cell.find_first_not_of("0123456789") == cell.npos;
+  return number && !plain ? formatNumber(*number) : std::string(cell);
+}
+
+}  // namespace
+
+Flags flagsOf(TableRequest& request) {
+  const Flags style = styleFlags(request.style);
+  return {fileFlag("-o,--output", "The clean table (default: stdout)", request.output.path), style[0],
+          style[1]};
+}
+
+void rewriteTable(const TableRequest& request, Listener& listener) {
+  const auto file = loadFile(request.input);
+  TableReader table(*file);
+  if (table.columns().empty()) failAt(file->label(), 0, "the table is empty; expected columns and rows");
+  Outputs outputs;
+  outputs.protect("the table", request.input);
+  TableSink* sink = outputs.table("-o", request.output, request.style);
+  const TableSchema schema = schemaOfTable(table);
+  sink->begin(schema);
+  ColumnBlock block(schema);
+  while (table.next()) {
+    for (std::size_t i = 0; i < schema.size(); ++i) block.columns[i].add(cleanCell(table, i));
+    if (block.rows() * schema.size() < kCellsInBlock) continue;
+    sink->write(block);
+    block.clear();
+  }
+  sink->write(block);
+  outputs.commit();
+  for (const std::string& note : table.notes()) listener.note(note);
+}
+
+}  // namespace carom

@@ -1,0 +1,40 @@
+#pragma once
+// What each column of a batch's table is for: it feeds a path, or is kept, or is an error.
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "plan/catalog.hpp"
+#include "scenario/cells.hpp"
+
+namespace carom {
+
+struct TableColumns {
+  struct Fed {
+    MappedColumn column;
+    std::string path;
+    PathInfo info;
+    std::string advice;  // for a cell of the wrong type
+  };
+  struct Kept {
+    std::size_t column;
+    std::string name;
+  };
+
+  std::vector<Fed> fed;  // in the order of the table
+  std::vector<Kept> kept;
+};
+
+using OpenTable = std::function<std::unique_ptr<TableReader>()>;
+
+std::vector<Value> keptNames(const Scenario& scenario);  // its `keep`, checked
+
+// By the scenario's `map` and `keep`, and then by the headers. `open` gives a second reader of the same
+// table. Throws InputError.
+TableColumns assignColumns(const TableReader& table, const OpenTable& open, const Scenario& scenario,
+                           Catalog& catalog, std::vector<std::string>& notes);
+
+}  // namespace carom

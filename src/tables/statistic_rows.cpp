@@ -1,0 +1,171 @@
+#include "tables/statistic_rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "tables/cell_number.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+#include "text/units.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kLongestLabel = 40;
+constexpr std::size_t kLabelColumns = 6;  // that are not empty
+constexpr std::size_t kWorkPerCell = 8;
+constexpr std::size_t kFreeWork = 1'000'000;
+
+// In lower case, and with letters only. The names of a Deviation are nobody else's.
+constexpr std::pair<Statistic, std::string_view> kLabels[] = {
+    {Statistic::Total, "total totals grandtotal subtotal sum"},
+    {Statistic::Mean, "average averages avg avgs ave mean means mittelwert durchschnitt moyenne promedio"},
+    {Statistic::Median, "median"},
+    {Statistic::Least, "min minimum"},
+    {Statistic::Greatest, "max maximum"},
+    {Statistic::Spread, "sd std dev var sigma deviation consistency range stderr sem"},
+    {Statistic::Deviation,
+     "stddev stdev stdevp stdevs stddeviation standarddeviation standarddev "
+     "standarderror variance standardabweichung"},
+    {Statistic::Count, "count"}};
+
+Statistic statisticNamed(std::string_view word) {
+  static const auto named = [] {
+    std::map<std::string_view, Statistic> all;
+    for (auto [statistic, words] : kLabels) {
+      while (!words.empty()) all[takeWord(words)] = statistic;
+    }
+    return all;
+  }();
+  const auto found = named.find(word);
+  return found == named.end() ? Statistic::None : found->second;
+}
+
+RowLabel labelIn(std::string_view cell, std::size_t column) {
+  std::string words = lowered(cell);
+  std::replace_if(
+      words.begin(), words.end(), [](char c) { return c < 'a' || c > 'z'; }, ' ');
+  std::string letters = words;
+  std::erase(letters, ' ');
+  RowLabel label{statisticNamed(letters), column};
+  label.alone = label.statistic != Statistic::None && std::none_of(cell.begin(), cell.end(), isDigit);
+  for (std::string_view rest = words; label.statistic == Statistic::None && !rest.empty();)
+    label.statistic = statisticNamed(takeWord(rest));
+  return label;
+}
+
+bool isExtreme(const RowLabel& label) {
+  return label.statistic == Statistic::Least || label.statistic == Statistic::Greatest;
+}
+
+struct Printed {
+  double value;
+  double lastPlace;
+};
+
+std::optional<Printed> printedIn(std::string_view cell) {
+  const Measure measure = splitMeasure(cell);
+  const auto number = readCellNumber(isUnit(measure.unit) ? measure.number : cell);
+  if (!number) return {};
+  Printed printed{parseNumber(number->plain).value_or(0), 1};
+  for (std::size_t i = number->plain.find('.'); i < number->plain.size() - 1; ++i) printed.lastPlace /= 10;
+  return printed;
+}
+
+double statisticOf(Statistic statistic, std::vector<double> numbers) {
+  std::sort(numbers.begin(), numbers.end());
+  const double sum = std::accumulate(numbers.begin(), numbers.end(), 0.0);
+  if (statistic == Statistic::Total) return sum;
+  if (statistic == Statistic::Mean) return sum / static_cast<double>(numbers.size());
+  if (statistic == Statistic::Median)
+    return (numbers[numbers.size() / 2] + numbers[(numbers.size() - 1) / 2]) / 2;
+  if (statistic == Statistic::Least) return numbers.front();
+  if (statistic == Statistic::Greatest) return numbers.back();
+  if (statistic == Statistic::Count) return static_cast<double>(numbers.size());
+  const double mean = sum / static_cast<double>(numbers.size());
+  double squares = 0;
+  for (const double number : numbers) squares += (number - mean) * (number - mean);
+  return std::sqrt(squares / static_cast<double>(numbers.size() - 1));
+}
+
+}  // namespace
+
+RowLabel labelOf(std::span<const std::string_view> cells) {
+  for (std::size_t i = 0, filled = 0; i < cells.size() && filled < kLabelColumns; ++i) {
+    if (cells[i].empty()) continue;
+    if (parseNumber(cells[i])) break;
+    ++filled;
+    const RowLabel label = cells[i].size() <= kLongestLabel ? labelIn(cells[i], i) : RowLabel();
+    if (label.statistic != Statistic::None) return label;
+  }
+  return {};
+}
+
+bool StatisticRows::bearsOut(std::span<const std::string_view> cells, const RowLabel& label,
+                             bool ofSection) const {
+  std::size_t tried = 0;
+  std::size_t agreed = 0;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const auto above = std::span(columns_[i].numbers).subspan(ofSection ? columns_[i].sectionStart : 0);
+    const std::optional<Printed> cell = printedIn(cells[i]);
+    if (!cell || above.size() < 2) continue;
+    const double expected = statisticOf(label.statistic, {above.begin(), above.end()});
+    const double error = std::abs(cell->value - expected);
+    if (label.statistic == Statistic::Total && label.alone && error < 0.005 * std::abs(expected)) return true;
+    if (std::equal(above.begin() + 1, above.end(), above.begin())) continue;  // any row would agree
+    ++tried;
+    // The rows above were rounded too.
+    agreed += error <= (isExtreme(label) ? 0 : 0.75 * cell->lastPlace) + 1e-9 * std::abs(expected);
+  }
+  const bool isName = !label.alone || isExtreme(label);
+  return agreed >= (isName ? 2U : 1U) && 4 * agreed >= 3 * tried;
+}
+
+void StatisticRows::add(std::span<const std::string_view> cells, int line) {
+  const RowLabel label = labelOf(cells);
+  const bool afterStatistics =
+      !candidates_.empty() && candidates_.back().certain && candidates_.back().row == rows_;
+  ++rows_;
+  if (label.statistic != Statistic::None) {
+    const bool affordable = work_ < kFreeWork + kWorkPerCell * rows_ * cells.size();
+    if (affordable) work_ += rows_ * cells.size();
+    const bool certain = (label.statistic == Statistic::Deviation && label.alone) ||
+                         (affordable && (bearsOut(cells, label, true) || bearsOut(cells, label, false)));
+    candidates_.push_back({label, line, rows_, certain});
+    if (certain) return;
+  }
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    Column& column = columns_[i];
+    if (afterStatistics) column.sectionStart = column.numbers.size();
+    const std::optional<Printed> cell = printedIn(cells[i]);
+    if (cell) column.numbers.push_back(cell->value);
+    column.hasText |= !cell && !cells[i].empty() && (label.statistic == Statistic::None || i != label.column);
+  }
+}
+
+std::map<int, Statistic> StatisticRows::byLine() {
+  const auto spread = [](const Candidate& from, Candidate& to) {
+    // After a section's statistics, the next may start with a shot by Max.
+    const bool beside =
+        (from.row + 1 == to.row || to.row + 1 == from.row) && from.label.column == to.label.column;
+    to.certain |= from.certain && beside && to.label.statistic != from.label.statistic &&
+                  !isExtreme(to.label) && (to.label.alone || !from.label.alone);
+  };
+  for (std::size_t i = 0; i < candidates_.size(); ++i) {
+    const Column& column = columns_[candidates_[i].label.column];
+    candidates_[i].certain |= candidates_[i].label.alone && !column.hasText && !column.numbers.empty();
+    if (i > 0) spread(candidates_[i - 1], candidates_[i]);
+  }
+  std::map<int, Statistic> found;
+  for (std::size_t i = candidates_.size(); i-- > 0;) {
+    if (i > 0) spread(candidates_[i], candidates_[i - 1]);
+    if (candidates_[i].certain) found[candidates_[i].line] = candidates_[i].label.statistic;
+  }
+  return found;
+}
+
+}  // namespace carom

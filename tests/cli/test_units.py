@@ -1,0 +1,60 @@
+"""A number may carry its unit wherever it is typed."""
+import json
+
+import jsonschema
+import pytest
+
+BALL = {"kind": "ball", "shot": {"position": [0, 0, 1], "speed": 10}, "sim": {"end_height": 0}}
+
+
+@pytest.mark.parametrize("flag, typed, plain", [
+    ("--set", "shot.speed=167mph", "shot.speed=74.65568"),
+    ("--set", "shot.speed=1e2 KM/H", "shot.speed=27.7777777777778"),
+    ("--set", "shot.backspin_hz=-3000rpm", "shot.backspin_hz=-50"),
+    ("--set", "ball.inertia=60%", "ball.inertia=0.6"),
+    ("--set", 'shot.position=[3in, "1 yd", 6 ft]', "shot.position=[0.0762,0.9144,1.8288]"),
+    ("--sweep", "shot.speed=10mph,5", "shot.speed=4.4704,5"),
+    ("--sweep", "shot.speed=10mph:30mph:10mph", "shot.speed=4.4704:13.4112:4.4704"),
+    ("--sweep", "shot.speed=10kph:20kph:10kph", "shot.speed=2.77777777777778,5.55555555555556"),
+    ("--sweep", "shot.position.2=1ft:2ft:6in", "shot.position.2=0.3048,0.4572,0.6096"),
+    ("--noise", "shot.speed=normal:2mph", "shot.speed=normal:0.89408"),
+    ("--set", "noise.shot.speed.uniform=2%", 'noise.shot.speed={"uniform":0.02,"relative":true}'),
+])
+def test_a_unit_gives_the_very_number(carom, flag, typed, plain):
+    assert carom.table(BALL, flag, typed) == carom.table(BALL, flag, plain)
+
+
+def test_units_in_a_scenario_and_in_its_schema(carom):
+    typed = {"kind": "Basketball", "league": "NBA", "shot": {"speed": "16 mph", "position": ["15ft", 0, "2 m"]},
+             "noise": {"shot.speed": {"normal": "1 mph"}},
+             "sweep": {"hoop.height": {"from": "9ft", "to": "10ft", "step": "1ft"}},
+             "obstacles": [{"shape": "Sphere", "center": [9, 9, 9], "radius": "1 in"}]}
+    plain = {"kind": "basketball", "shot": {"speed": 7.15264, "position": [4.572, 0, 2]},
+             "noise": {"shot.speed": {"normal": 0.44704}}, "sweep": {"hoop.height": [2.7432, 3.048]}}
+    assert carom.table(typed) == carom.table(plain)
+    validator = jsonschema.Draft7Validator(json.loads(carom("schema").stdout))
+    validator.validate(typed)
+    for wrong in ({"kind": "Netball"}, {"league": "NBAA"}, {"shot": {"speed": "16"}}, {"goal": {}}):
+        assert not validator.is_valid({**typed, **wrong})
+
+
+def test_solve_takes_units(carom):
+    scenario = carom.write("s.json", {"kind": "ball", "goal": {"center": [5, 0, 1], "radius": 0.5}})
+    assert (carom("solve", scenario, "--for", "shot.speed=10mph:20mph").stdout ==
+            carom("solve", scenario, "--for", "shot.speed=4.4704:8.9408").stdout)
+    assert "above the start" in carom("solve", scenario, "--for", "shot.speed=5:10mph", status=2).stderr
+
+
+@pytest.mark.parametrize("flag, typed, message", [
+    ("--set", "shot.speed=3kg", "m/s, cm/s"), ("--set", "shot.speed=9e6mph", "expected a number from"),
+    ("--set", "shot.speed=5-", "expected a number"), ("--set", "ball.inertia=1m", "no unit"),
+    ("--sweep", "shot.speed=1mph:2mph:1s", "step"), ("--noise", "shot.speed=normal:1deg", "m/s, cm/s"),
+    ("--noise", "shot.sped=normal:1mph", "is not a path"),
+])
+def test_a_wrong_unit_is_refused(carom, flag, typed, message):
+    assert message in carom.error(BALL, flag, typed)
+
+
+def test_a_bare_number_beside_a_unit_is_pointed_out(carom):
+    said = carom("run", carom.write("s.json", BALL), "--sweep", "shot.speed=10:20:10mph").stderr
+    assert "a number with no unit is in m/s" in said
