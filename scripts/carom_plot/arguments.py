@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Any, Callable
 
-VIEW_NAMES = ("side", "top", "front", "oblique")
+VIEW_NAMES = ("side", "top", "front", "oblique", "camera")
 BATCH_FLAGS = {"--set": "PATH=VALUE", "--sweep": "PATH=FROM:TO:STEP", "--noise": "PATH=normal:SD",
-               "--correlate": "PATH,PATH=R", "--noise-from": "FILE",
-               "--table": "FILE", "--keep": "COLUMN,...", "--samples": "N", "--seed": "N", "--threads": "N"}
+               "--table": "FILE", "--keep": "COLUMN,...", "--samples": "N", "--seed": "N", "--threads": "N",
+               "--map": "PATH=COLUMN", "--correlate": "A,B=R", "--noise-from": "FILE", "--where": "TEST"}
 PICTURE = ("png", "svg")
 ABOUT = """Pictures, replays and sound from carom's tables.
 
@@ -67,10 +67,13 @@ FLAGS: dict[str, dict[str, Any]] = {
     "--view many":
     dict(type=view_names, metavar="VIEW,...",
          help=f"{', '.join(VIEW_NAMES)}; several are stacked (default: by the kind)"),
+    "--view ends":
+    dict(choices=VIEW_NAMES, nargs=1, help="where it is seen from (default: top)"),
     "--view one":
     dict(choices=VIEW_NAMES, nargs=1, help="where it is seen from (default: by the kind)"),
     "--limits":
-    dict(type=limits, metavar="L:R,B:T", help="the part to show, in metres, as in --limits=-1:1,2:4"),
+    dict(type=limits, metavar="L:R,B:T",
+         help="the part to show, in the axes' units, as in --limits=-1:1,2:4"),
     "--to-score": dict(action="store_true", help="end each path where it scores"),
     "--boxes":
     dict(action="store_true", help="draw the bounding box of each part and body"),
@@ -80,7 +83,15 @@ FLAGS: dict[str, dict[str, Any]] = {
     dict(metavar="COLUMN", help="the column across (default: a swept value)"),
     "--y":
     dict(metavar="COLUMN", help="the column upward (default: the other swept value)"),
-    "--series":
+    "--x any":
+    dict(metavar="COLUMN", help="the column across"),
+    "--y any":
+    dict(metavar="COLUMN", help="the column upward"),
+    "--color-by":
+    dict(metavar="COLUMN", help="colour the runs by this column (default: made and missed)"),
+    "--units":
+    dict(choices=("metric", "imperial"), help="imperial shows feet, inches and mph (default: metric)"),
+    "--series --color-by":
     dict(metavar="COLUMN", help="a curve for each of its values (default: a second swept value)"),
     "--bins":
     dict(type=number_in(2, 2000, int), metavar="N", help="pool the values into N equal bins"),
@@ -96,7 +107,7 @@ FLAGS: dict[str, dict[str, Any]] = {
 @dataclass(frozen=True)
 class Command:
     summary: str
-    maker: str  # module.function
+    maker: str  # module.function, from the inputs and options to axes, or to the bytes of a file
     formats: tuple[str, ...]
     flags: tuple[str, ...]
     examples: tuple[str, ...]
@@ -105,12 +116,13 @@ class Command:
 COMMANDS = {
     "paths":
     Command("paths over the scene, from frames and outcomes", "paths.make", PICTURE,
-            ("--runs many", "--max-runs", "--view many", "--limits", "--to-score", "--boxes", "--axes"),
+            ("--runs many", "--max-runs", "--view many", "--limits", "--to-score", "--boxes", "--axes",
+             "--color-by"),
             ("carom-plot paths shot.json --samples 40 -o paths.png",
              "carom-plot paths frames.csv outcomes.csv shot.json --view side,top --boxes -o paths.svg")),
     "rate":
     Command("make rate over one value, from a summary or outcomes", "rates.make_curves", PICTURE,
-            ("--x", "--series", "--bins"),
+            ("--x", "--series --color-by", "--bins"),
             ("carom run shot.json --sweep shot.elevation_deg=40:65:1 --samples 2000 --summary - |\n"
              "    carom-plot rate -o rate.png", "carom-plot rate outcomes.csv --x entry_depth -o depth.svg")),
     "map":
@@ -119,8 +131,22 @@ COMMANDS = {
             ("carom-plot map summary.csv shot.json -o court.png",
              "carom-plot map outcomes.csv shot.json --x board_y --y board_z -o bank.png")),
     "arrivals":
-    Command("where shots arrive at the ring, from outcomes", "arrivals.make", PICTURE, (),
+    Command("where shots arrive at the ring, from outcomes", "arrivals.make", PICTURE, ("--color-by", ),
             ("carom run shot.json --samples 5000 | carom-plot arrivals -o ring.png", )),
+    "landings":
+    Command("where runs end, over the scene, from outcomes", "landings.make", PICTURE,
+            ("--view ends", "--limits", "--color-by"),
+            ("carom-plot landings shot.json --samples 20000 -o landings.png", )),
+    "hist":
+    Command("a histogram of any column", "spread.make_hist", PICTURE, ("--x any", "--bins", "--color-by"),
+            ("carom-plot hist outcomes.csv --x apex --color-by result --units imperial -o apex.png", )),
+    "scatter":
+    Command("any two columns, with a dot for each row", "spread.make_scatter", PICTURE,
+            ("--x any", "--y any", "--color-by"),
+            ("carom-plot scatter outcomes.csv --x speed --y elevation_deg -o releases.png", )),
+    "sensitivity":
+    Command("what each error costs as bars, from `carom sensitivity`", "sensitivity.make", PICTURE, (),
+            ("carom sensitivity shot.json | carom-plot sensitivity -o errors.png", )),
     "lookup":
     Command("a lookup table from `carom solve`", "lookup.make", PICTURE, ("--x", "--for"),
             ("carom solve shot.json --sweep shot.position.0=2:7:1 --for shot.speed=4:12 |\n"
@@ -147,13 +173,14 @@ def add_flags(parser: argparse.ArgumentParser, command: Command) -> None:
                         help=f"the .{' or .'.join(command.formats)} file to write (default: stdout)")
     parser.add_argument("--format", choices=command.formats, help="for stdout and unknown extensions")
     for flag in command.flags:
-        parser.add_argument(flag.split()[0], **FLAGS[flag])
+        parser.add_argument(*(word for word in flag.split() if word.startswith("--")), **FLAGS[flag])
     if command.formats != ("wav",):
+        parser.add_argument("--units", **FLAGS["--units"])
         parser.add_argument("--title", metavar="TEXT", help="a heading")
         parser.add_argument("--dpi", type=number_in(30, 600, int), metavar="N",
                             help="pixels an inch (default: 100)", default=100)
     parser.add_argument("-q", "--quiet", action="store_true", help="print only errors")
-    parser.set_defaults(batch_flags=[])
+    parser.set_defaults(batch_flags=[], units="metric")
     batch = parser.add_argument_group("for a scenario, as in `carom run`")
     for flag, value in BATCH_FLAGS.items() if command.maker != "lookup.make" else ():
         batch.add_argument(flag, dest="batch_flags", action="append", type=f"{flag}={{}}".format,

@@ -19,11 +19,20 @@ def carry_out(command: Command, options: Namespace, launcher: Path) -> None:
         check_distinct(options.sound, options.inputs)
         if Path(options.sound).resolve() == Path(options.output).resolve():
             raise PlotError(f"{options.sound}: is named by both -o and --sound")
-    from .inputs import Inputs  # pandas and matplotlib take a second to load
+    import matplotlib  # with pandas, it takes a second to load
+
+    from . import style
+    from .inputs import Inputs
+    matplotlib.rcdefaults()
+    matplotlib.rcParams.update(style.SETTINGS)
     module, function = command.maker.split(".")
     make = getattr(importlib.import_module(f"{__package__}.{module}"), function)
-    write_output(options.output,
-                 make(Inputs(options.inputs or ["-"], options.batch_flags, Carom(launcher)), options))
+    imperial = options.units == "imperial"
+    inputs = Inputs(options.inputs or ["-"], options.batch_flags, Carom(launcher), imperial)
+    made = make(inputs, options)
+    if not isinstance(made, bytes):
+        made = style.encode((made[0] if isinstance(made, list) else made).figure, options)
+    write_output(options.output, made)
 
 
 def main(words: list[str], launcher: Path) -> int:

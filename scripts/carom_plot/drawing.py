@@ -1,13 +1,13 @@
-"""Draws a scene's parts in a view."""
-from dataclasses import dataclass, field
+"""Draws a scene's parts in a plan or section, and the lines that go over any view."""
+from dataclasses import dataclass
 from itertools import product
-from typing import Any, Iterable, Iterator
+from typing import Any, Callable, Iterable, Iterator, Optional
 
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
 
-from .scene import Floats, Part, Scene
+from .scene import Floats, Part, Pose, Scene
 from .style import FAINT, INK, SERIES
 from .views import View, Window
 
@@ -16,15 +16,6 @@ GROUND_ROLES = ("floor", "green")
 QUAD = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 CORNERS = np.array(list(product((0, 1), repeat=3)))
 BOX_EDGES = np.array([(a, b) for a in range(8) for b in range(a) if a ^ b in (1, 2, 4)])
-
-
-@dataclass
-class Pose:
-    position: Floats = field(default_factory=lambda: np.zeros(3))  # m
-    axes: Floats = field(default_factory=lambda: np.eye(3))  # a row for each of the body's own
-
-    def place(self, points: Floats) -> Floats:
-        return points @ self.axes + self.position
 
 
 @dataclass
@@ -40,8 +31,12 @@ def shade(part: Part, brightness: float, opacity: float = 1) -> tuple[float, ...
     return (*(channel * brightness for channel in to_rgb(part.color)), opacity)
 
 
+def brightness(normals: Floats) -> Floats:
+    return np.array(0.8 + 0.25 * np.minimum(np.abs(normals @ LIGHT), 0.8))
+
+
 def lit(part: Part, normal: Floats) -> tuple[float, ...]:
-    return shade(part, 0.8 + 0.25 * min(abs(float(normal @ LIGHT)), 0.8), part.opacity)
+    return shade(part, float(brightness(normal)), part.opacity)
 
 
 def round_faces(part: Part, pose: Pose, view: View) -> Iterator[Face]:
@@ -50,7 +45,7 @@ def round_faces(part: Part, pose: Pose, view: View) -> Iterator[Face]:
     ends = pose.place(np.array([part.vector(key) for key in keys]))
     first, second = view.project(ends)
     angles = np.arctan2(*(second - first)[::-1]) + np.linspace(-np.pi / 2, np.pi / 2, 20)
-    arc = part.spec["radius"] * np.column_stack([np.cos(angles), np.sin(angles)])
+    arc = view.scale * part.spec["radius"] * np.column_stack([np.cos(angles), np.sin(angles)])
     yield Face(np.vstack([second + arc, first - arc]), float(ends.mean(axis=0) @ view.toward),
                shade(part, 1, part.opacity), shade(part, 0.55))
 
@@ -122,10 +117,19 @@ def draw_fixed(axes: Any, parts: list[Part], view: View, window: Window) -> None
         axes.add_collection(solids(chosen, view, 2.8 if on_top else 1), autolim=False)
 
 
-def draw_markings(axes: Any, scene: Scene, view: View, color: str = FAINT, zorder: float = 1.5) -> None:
+def seen_stretches(points: Floats, visible: Callable[[Floats], Any]) -> Floats:
+    """The line in short steps, with gaps where it is hidden."""
+    along = np.linspace(0, len(points) - 1, (len(points) - 1) * max(600 // len(points), 4) + 1)
+    fine = np.column_stack([np.interp(along, np.arange(len(points)), values) for values in points.T])
+    return np.where(visible(fine)[:, None], fine, np.nan)
+
+
+def draw_markings(axes: Any, scene: Scene, view: View, color: str = FAINT, zorder: float = 1.5,
+                  visible: Optional[Callable[[Floats], Any]] = None) -> None:
     """The floor's lines are left out where it is seen from its edge, and a net from straight above."""
-    unseen = {0: "floor", 1: "net"}.get(view.toward[2])
-    shown = [(role, points) for role, points in scene.markings if role != unseen]
+    unseen = {0: "floor", 1: "net"}.get(view.toward[2]) if view.is_plan else None
+    shown = [(role, seen_stretches(points, visible) if visible else points)
+             for role, points in scene.markings if role != unseen]
     axes.add_collection(LineCollection([view.project(points) for _, points in shown], colors=color,
                                        linewidths=[0.6 if role == "net" else 1.1 for role, _ in shown],
                                        zorder=zorder, gid="markings"), autolim=False)
@@ -144,7 +148,9 @@ def draw_bounding_boxes(axes: Any, placed: Iterable[tuple[Part, Pose]], view: Vi
 
 def draw_axes(axes: Any, pose: Pose, view: View, length: float) -> None:
     origin = view.project(pose.position)
-    for name, direction, color in zip("xyz", view.project(pose.axes), (SERIES[1], SERIES[2], INK)):
+    directions = view.project(pose.position + 1e-3 * pose.axes) - origin
+    directions /= np.linalg.norm(directions) / np.sqrt(2)  # so that an axis across the view has length 1
+    for name, direction, color in zip("xyz", directions, (SERIES[1], SERIES[2], INK)):
         if np.linalg.norm(direction) > 0.15:
             axes.annotate(name, origin, origin + length * direction, color=color, ha="center", va="center",
                           arrowprops={

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Optional, Sequence
 
@@ -12,7 +13,8 @@ import numpy as np
 from .messages import PlotError, listed
 from .program import Carom
 from .scene import Scene, parse_scene
-from .tables import Table, first_object
+from .tables import Table, clean_without_carom, first_object
+from .units import Units
 
 
 @dataclass(frozen=True)
@@ -20,8 +22,9 @@ class Need:
     """A table that a picture is made from."""
     name: str
     columns: tuple[str, ...]
-    flag: str  # of `carom run`
+    flag: str  # that makes carom write it; empty if a scenario alone is not enough
     command: str  # that makes one
+    verb: str = "run"
 
     def refusal(self, problem: str) -> PlotError:
         return PlotError(f"{problem}\nMake the {self.name} with: {self.command}")
@@ -32,13 +35,16 @@ FRAMES = Need("frames", ("run", "t", "body", "x", "y", "z", "vx"), "--frames",
 EVENTS = Need("events", ("run", "t", "event", "speed"), "--events", "carom run SCENARIO --events events.csv")
 OUTCOMES = Need("outcomes", ("run", "made"), "-o", "carom run SCENARIO -o outcomes.csv")
 SMOOTH_FPS = 60
+FILTER = "--where="  # which only `carom run` takes
 
 
 def read_input(name: str) -> bytes:
-    """The file as UTF-8 with no byte order mark."""
     if name == "-" and sys.stdin.isatty():
         raise PlotError("no input: name a table or a scenario, or pipe one in")
-    data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+    return sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+
+
+def as_utf8(data: bytes) -> bytes:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", errors="replace").encode()
     return data.removeprefix(codecs.BOM_UTF8)
@@ -53,29 +59,44 @@ def is_scenario(data: bytes) -> bool:
 
 
 class Inputs:
-    def __init__(self, names: Sequence[str], batch_flags: Sequence[str], carom: Carom) -> None:
+    def __init__(self, names: Sequence[str], batch_flags: Sequence[str], carom: Carom,
+                 imperial: bool) -> None:
         self.carom = carom
+        self._imperial = imperial
         self.tables: list[Table] = []
         self._batch_flags = batch_flags
         self._scenario: Optional[tuple[str, Optional[bytes]]] = None  # carom's argument and its stdin
         self._scene: Optional[Scene] = None
         for name in names:
             self._add(name, read_input(name))
+        self.filters = any(flag.startswith(FILTER) for flag in batch_flags)
+        if self.tables and self.filters:
+            raise PlotError("--where picks from a scenario's runs, not from a table; give it to `carom run`")
         if batch_flags and self._scenario is None:
             raise PlotError(
                 f"{batch_flags[0].split('=')[0]} changes a scenario, but none is among the inputs")
 
-    def _add(self, name: str, data: bytes) -> None:
-        label = "stdin" if name == "-" else name
-        if not is_scenario(data) and b'"carom_scene"' not in data[:100]:
-            self.tables.append(Table(label, data))
+    def _add(self, name: str, raw: bytes) -> None:
+        label, data = "stdin" if name == "-" else name, as_utf8(raw)
+        is_file = name != "-" and Path(name).is_file() and not name.startswith(("/dev/", "/proc/"))
+        source = (name, None) if is_file else ("-", raw)  # a pipe cannot be read twice
+        if not data[:1000].strip(b"[] \t\r\n") and len(data) < 1000:
+            self.tables.append(Table(label, b""))  # so that the refusal can say how to make one
+        elif not is_scenario(data) and b'"carom_scene"' not in data[:100]:
+            self.tables.append(Table(label, self.carom(["table", "--", source[0]], source[1])
+                                     if self.carom.path else clean_without_carom(label, data)))
         elif self._scenario is not None or self._scene is not None:
             raise PlotError(f"{label}: is a second scenario or scene; give only one")
         elif b'"carom_scene"' in data[:100]:
             self._scene = parse_scene(label, data)
-        else:  # a pipe cannot be read twice
-            is_file = name != "-" and Path(name).is_file() and not name.startswith(("/dev/", "/proc/"))
-            self._scenario = (name, None) if is_file else ("-", data)
+        else:
+            self._scenario = source
+
+    @cached_property
+    def units(self) -> Units:
+        """Tables alone can be drawn without carom, though with no units."""
+        known = self.carom.path or self._imperial
+        return Units(json.loads(self.carom(["schema"])) if known else None, self._imperial)
 
     @property
     def has_scenario(self) -> bool:
@@ -96,10 +117,11 @@ class Inputs:
     def _ask(self, command: str, flags: Sequence[str]) -> bytes:
         assert self._scenario is not None
         name, stdin = self._scenario
-        return self.carom([command, "-q", *self._batch_flags, *flags, "--", name], stdin)
+        shared = [flag for flag in self._batch_flags if command == "run" or not flag.startswith(FILTER)]
+        return self.carom([command, "-q", *shared, *flags, "--", name], stdin)
 
     def simulate(self, need: Need, *flags: str) -> Table:
-        return Table(f"the scenario's {need.name}", self._ask("run", [need.flag, "-", *flags]))
+        return Table(f"the scenario's {need.name}", self._ask(need.verb, [need.flag, "-", *flags]))
 
     def given(self, need: Need) -> Optional[Table]:
         return next((table for table in self.tables if set(need.columns) <= set(table.columns)), None)

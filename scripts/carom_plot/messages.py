@@ -4,7 +4,7 @@ import logging
 LOG = logging.getLogger("carom-plot")
 
 
-class PlotError(Exception):
+class PlotError(ValueError):
     """Bad usage, bad input or failed I/O. The message is complete, and the exit status is 2."""
 
 

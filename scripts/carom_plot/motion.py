@@ -1,20 +1,22 @@
 """The frames, events and outcomes of the runs that a picture shows."""
-from argparse import Namespace
 from dataclasses import dataclass
 from typing import Optional
 
 import numpy as np
 import pandas as pd
 
-from .drawing import Pose
+from .coloring import VERDICT
 from .inputs import EVENTS, FRAMES, OUTCOMES, Inputs, Need
-from .messages import PlotError, note
-from .scene import Floats, Part, Scene
-from .tables import Table
+from .messages import PlotError, listed, note
+from .scene import Floats, Part, Pose, Scene
+from .tables import Table, columns_of
 
 XYZ = ["x", "y", "z"]
 VELOCITY = ["vx", "vy", "vz"]
 ROTATION = ["qw", "qx", "qy", "qz"]
+EVENT_NUMBERS, EVENT_WORDS = ["run", "t", "speed", *XYZ], ["event", "body", "other"]
+MARKS = ("hit", "miss")  # events that are placed where a shot arrives, not where their body is
+Ranges = Optional[list[tuple[int, int]]]
 
 
 def rotation_axes(quaternion: Floats) -> Floats:
@@ -26,14 +28,19 @@ def rotation_axes(quaternion: Floats) -> Floats:
 
 
 class Track:
-    """One body in one run."""
+    """One body in one run. Its path goes through its events too, as a bounce falls between two frames."""
 
-    def __init__(self, frames: pd.DataFrame) -> None:
+    def __init__(self, frames: pd.DataFrame, events: pd.DataFrame, jumps: bool = False) -> None:
         self.times: Floats = frames["t"].to_numpy()
         self.positions: Floats = frames[XYZ].to_numpy()
         self.velocities: Floats = frames[VELOCITY].to_numpy()
         self.rotations: Floats = frames[ROTATION].to_numpy()
-        self._jumps = not self.velocities.any()  # as a gun's joints do
+        self._jumps = jumps or not self.velocities.any()  # as a gun's joints do
+        turns = events[["t", *XYZ]].to_numpy(dtype=float)[:0 if self._jumps else None]
+        turns = turns[(self.times[0] < turns[:, 0]) & (turns[:, 0] < self.times[-1])
+                      & ~np.isin(turns[:, 0], self.times)]
+        path = np.vstack([np.column_stack([self.times, self.positions]), turns])
+        self._path = path[np.argsort(path[:, 0], kind="stable")]  # t, x, y, z
 
     def index_at(self, t: float) -> int:
         return max(int(np.searchsorted(self.times, t, side="right")) - 1, 0)
@@ -44,11 +51,12 @@ class Track:
         gap = self.times[j] - self.times[i]
         share = 0.0 if self._jumps or gap <= 0 else max(t - self.times[i], 0) / gap
         turned = self.rotations[j] * np.copysign(1, self.rotations[i] @ self.rotations[j])
-        return Pose((1 - share) * self.positions[i] + share * self.positions[j],
+        between = np.array([np.interp(t, self._path[:, 0], values) for values in self._path[:, 1:].T])
+        return Pose(self.positions[i] if self._jumps else between,
                     rotation_axes((1 - share) * self.rotations[i] + share * turned))
 
     def path_until(self, t: float) -> Floats:
-        return np.vstack([self.positions[:self.index_at(t) + 1], self.pose_at(t).position])
+        return np.vstack([self._path[self._path[:, 0] < t, 1:], self.pose_at(t).position])
 
 
 def leaves_a_path(body: str) -> bool:
@@ -62,6 +70,7 @@ class Run:
     tracks: dict[str, Track]
     events: pd.DataFrame
     outcome: Optional[pd.Series]
+    camera: Optional[Track]
 
     @property
     def start(self) -> float:
@@ -78,7 +87,7 @@ class Run:
 
     def rays(self) -> list[tuple[float, bool, Floats]]:
         """For each ray of a gun: its time, whether it hit, and its two ends."""
-        shots = self.events[self.events["event"].isin(["hit", "miss"])].dropna(subset=XYZ)
+        shots = self.events[self.events["event"].isin(MARKS)].dropna(subset=XYZ)
         return [(shot.t, shot.event == "hit",
                  np.array([self.tracks[shot.body].pose_at(shot.t).position, (shot.x, shot.y, shot.z)]))
                 for shot in shots.itertuples() if shot.body in self.tracks and not leaves_a_path(shot.body)]
@@ -89,7 +98,7 @@ class Run:
         return np.vstack([*(track.positions for track in self.tracks.values()), *hits])
 
 
-def pick_runs(numbers: pd.Series, ranges: list[tuple[int, int]], most: int) -> list[int]:
+def pick_runs(numbers: pd.Series, ranges: Ranges, most: int) -> list[int]:
     """Up to `most` of the runs in `ranges`, evenly spread."""
     runs = np.unique(numbers.dropna().to_numpy())
     if ranges:
@@ -100,41 +109,36 @@ def pick_runs(numbers: pd.Series, ranges: list[tuple[int, int]], most: int) -> l
     return [int(run) for run in runs]
 
 
-def runs_flag(ranges: list[tuple[int, int]]) -> list[str]:
+def runs_flag(ranges: Ranges) -> list[str]:
     return ["--runs", ",".join(f"{first}-{last}" for first, last in ranges)] if ranges else []
 
 
-def read_chosen(table: Table, need: Need, rows: pd.DataFrame, options: Namespace, most: int) -> pd.DataFrame:
-    chosen = pick_runs(rows["run"], options.runs, most)
+def read_chosen(table: Table, need: Need, rows: pd.DataFrame, ranges: Ranges, most: int) -> pd.DataFrame:
+    chosen = pick_runs(rows["run"], ranges, most)
     if not chosen:
-        raise need.refusal(f"{table.label}: has no rows" + (" for those --runs" if options.runs else ""))
+        raise need.refusal(f"{table.label}: has no rows" + (" for those --runs" if ranges else ""))
     return rows[rows["run"].isin(chosen)]
 
 
+def events_of(events: Optional[pd.DataFrame]) -> pd.DataFrame:
+    columns = EVENT_NUMBERS + EVENT_WORDS
+    rows = pd.DataFrame() if events is None else columns_of(events, ["run", "t", "event"], columns)
+    return rows.reindex(columns=columns).dropna(subset=["run", "t"])
+
+
 def read_events(table: Optional[Table]) -> pd.DataFrame:
-    numbers, words = ["run", "t", "speed", *XYZ], ["event", "body", "other"]
-    rows = pd.DataFrame() if table is None else table.read(numbers, words).dropna(subset=["run", "t"])
-    return rows.reindex(columns=numbers + words)
+    return events_of(table and table.read(EVENT_NUMBERS, EVENT_WORDS))
 
 
-def read_frames(inputs: Inputs, options: Namespace, most: int) -> pd.DataFrame:
-    ranges = options.runs or ([(0, 0)] if most == 1 else [])
+def read_frames(inputs: Inputs, ranges: Ranges, most: int) -> pd.DataFrame:
     flags = []
     if inputs.has_scenario and not inputs.tables:  # so that a large batch is not filmed whole
-        numbers = inputs.simulate(OUTCOMES, "--columns", "run", *runs_flag(ranges)).read(["run"])["run"]
+        wanted = runs_flag(ranges or ([(0, 0)] if most == 1 and not inputs.filters else []))
+        numbers = inputs.simulate(OUTCOMES, "--columns", "run", *wanted).read(["run"])["run"]
         flags = runs_flag([(run, run) for run in pick_runs(numbers, [], most)]) + inputs.smooth_frames()
     table = inputs.require(FRAMES, *flags)
     frames = table.read(["run", "t", *XYZ, *VELOCITY, *ROTATION], ["body"]).dropna(subset=["t", "body", *XYZ])
-    frames = read_chosen(table, FRAMES, frames[frames["body"] != "camera"], options, most)
-    return frames.reindex(columns=["run", "t", "body", *XYZ, *VELOCITY, *ROTATION]).fillna({
-        "qw": 1
-    }).fillna(0)
-
-
-def read_outcomes(table: Optional[Table]) -> pd.DataFrame:
-    if table is None:
-        return pd.DataFrame()
-    return table.read(["run", "made", "time", "points"], ["result"]).drop_duplicates("run").set_index("run")
+    return read_chosen(table, FRAMES, frames, ranges, most)
 
 
 def rerun(inputs: Inputs, ends: pd.Series) -> tuple[Optional[Table], Optional[Table]]:
@@ -144,20 +148,52 @@ def rerun(inputs: Inputs, ends: pd.Series) -> tuple[Optional[Table], Optional[Ta
         outcomes = inputs.simulate(OUTCOMES, *flags) if inputs.has_scenario else None
     except PlotError:  # it has no such runs
         return None, None
-    if outcomes is None or not np.allclose(read_outcomes(outcomes)["time"], ends, rtol=1e-3):
+    times = outcomes.read(["time"])["time"] if outcomes else []
+    if len(times) != len(ends) or not np.allclose(times, ends, rtol=1e-3):
         return None, None
     return outcomes, inputs.simulate(EVENTS, *flags)
 
 
-def load_runs(inputs: Inputs, options: Namespace, most: int) -> list[Run]:
-    frames = read_frames(inputs, options, most).sort_values(["run", "t"], kind="stable")
+def load_runs(inputs: Inputs, ranges: Ranges, most: int,
+              color_by: Optional[str] = None) -> tuple[pd.DataFrame, Optional[pd.DataFrame], pd.DataFrame]:
+    """The frames of up to `most` runs, and whatever outcomes and events can be had."""
+    frames = read_frames(inputs, ranges, most)
     given = inputs.given(OUTCOMES), inputs.given(EVENTS)
     fresh = given if all(given) else rerun(inputs, frames.groupby("run")["t"].max())
-    outcomes, events = read_outcomes(given[0] or fresh[0]), read_events(given[1] or fresh[1])
-    if outcomes.empty:
-        note(
-            "made and missed are unknown: add the outcomes (carom run -o FILE) and events (--events FILE) to "
-            "the inputs, or the scenario with the flags that made these frames")
-    return [Run(int(number), {str(body): Track(own) for body, own in rows.groupby("body", sort=False)},
-                events[events["run"] == number], outcomes.loc[number] if number in outcomes.index else None)
-            for number, rows in frames.groupby("run")]
+    outcomes, events = given[0] or fresh[0], given[1] or fresh[1]
+    if outcomes is None:
+        note("made and missed are unknown: add the outcomes (carom run -o FILE) and events (--events FILE) "
+             "to the inputs, or the scenario with the flags that made these frames")
+    elif events is None:
+        note("the paths cut the corners of bounces: add the events (carom run --events FILE) to the inputs")
+    if outcomes and color_by and color_by not in outcomes.columns:
+        raise PlotError(f"{outcomes.label}: has no column {color_by}; "
+                        f"its columns are {listed(outcomes.columns)}")
+    ends = outcomes.read(["run", "made", "points"], [*VERDICT, color_by]) if outcomes else None
+    return frames, ends, read_events(events)
+
+
+def runs_of(frames: pd.DataFrame, outcomes: Optional[pd.DataFrame], events: Optional[pd.DataFrame], most: int,
+            color_by: Optional[str] = None) -> list[Run]:
+    """Up to `most` of the runs in the frames. Their outcomes hold the column `color_by` too."""
+    columns = ["run", "t", "body", *XYZ]
+    frames = columns_of(frames, columns, VELOCITY + ROTATION).reindex(columns=columns + VELOCITY + ROTATION)
+    chosen = pick_runs(frames.loc[frames["body"] != "camera", "run"], [], most)
+    if not chosen:
+        raise FRAMES.refusal("there are no frames")
+    if outcomes is None and color_by:
+        raise OUTCOMES.refusal(f"colouring by {color_by} needs the outcomes of these frames")
+    frames = frames[frames["run"].isin(chosen)].fillna({"qw": 1}).fillna(0)
+    frames = frames.sort_values(["run", "t"], kind="stable")
+    ends = pd.DataFrame() if outcomes is None else columns_of(
+        outcomes, ["run", color_by], [*VERDICT, "points"]).drop_duplicates("run").set_index("run", drop=False)
+    all_events = events_of(events)
+    runs = []
+    for number, rows in frames.groupby("run"):
+        own = all_events[all_events["run"] == number]
+        turns = dict(iter(own[~own["event"].isin(MARKS)].dropna(subset=XYZ).groupby("body")))
+        tracks = {str(body): Track(track, turns.get(body, own[:0]), jumps=body == "camera")
+                  for body, track in rows.groupby("body", sort=False)}
+        camera = tracks.pop("camera", None)
+        runs.append(Run(int(number), tracks, own, ends.loc[number] if number in ends.index else None, camera))
+    return runs

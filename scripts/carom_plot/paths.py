@@ -1,95 +1,101 @@
-"""Paths over the scene, made and missed told apart."""
+"""Paths over the scene, told apart by how they end or by a column."""
 from argparse import Namespace
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Optional, Sequence, Union
 
 import numpy as np
+import pandas as pd
 from matplotlib.collections import LineCollection
-from matplotlib.lines import Line2D
 
 from . import style
-from .drawing import Pose, draw_axes, draw_bounding_boxes, solids
+from .coloring import Coloring
+from .drawing import draw_axes, draw_bounding_boxes
 from .inputs import Inputs
-from .motion import Run, leaves_a_path, load_runs
-from .scene import Floats
-from .stage import Stage
+from .messages import note
+from .motion import Run, leaves_a_path, load_runs, runs_of
+from .scene import Floats, Pose, Scene
+from .stage import Stage, stage_scene
+from .units import NO_UNITS, Units
 from .views import View
 
-TALLEST = 6.0  # inches, of one view
 
-
-@dataclass
-class Bundle:
-    """Paths that are drawn alike. Dashes and end marks tell them apart without colour."""
-    name: str
-    color: str
-    dashes: Any
-    marker: str
-    paths: list[Floats] = field(default_factory=list)
-    count: int = 0
-
-    def draw(self, axes: Any, view: View, crowd: int) -> None:
-        lines = [view.project(path) for path in self.paths]
-        axes.add_collection(LineCollection(lines, colors=self.color, linestyles=[self.dashes], gid=self.name,
-                                           linewidths=1.5 if crowd < 10 else 0.9, zorder=2,
-                                           alpha=float(np.clip(6 / np.sqrt(crowd), 0.2, 0.9))), autolim=False)
-        axes.plot(*np.array([line[-1] for line in lines]).T, self.marker, color=self.color, markersize=4,
-                  zorder=3)
-
-    def legend_entry(self) -> Line2D:
-        return Line2D([], [], color=self.color, linestyle=self.dashes, marker=self.marker, markersize=4,
-                      label=f"{self.name} ({self.count})")
-
-
-def paths_of(run: Run, to_score: bool) -> list[Floats]:
-    scores = run.events.loc[run.events["event"] == "score", "t"]
-    end = scores.iloc[0] if to_score and len(scores) > 0 else run.end
-    return [track.path_until(end) for body, track in run.tracks.items() if leaves_a_path(body)]
-
-
-def bundles_of(runs: list[Run], to_score: bool) -> list[Bundle]:
-    """A gun's rays are judged one by one, and everything else by its run."""
-    made = Bundle("made", style.MADE, "solid", "o")
-    missed = Bundle("missed", style.MISSED, (0, (5, 1.5)), "x")
-    unknown = Bundle("runs", style.INK, "solid", ".")
+def strands_of(runs: list[Run], to_score: bool) -> tuple[list[list[Floats]], pd.DataFrame]:
+    """The paths of each run, with its outcome. A gun's rays are judged one by one."""
+    strands: list[list[Floats]] = []
+    rows = []
     for run in runs:
+        outcome = {} if run.outcome is None else dict(run.outcome)
         for _, hit, ends in run.rays():
-            bundle = made if hit else missed
-            bundle.paths.append(ends)
-            bundle.count += 1
-        paths = paths_of(run, to_score)
-        bundle = unknown if run.outcome is None else made if run.outcome["made"] == 1 else missed
-        bundle.paths += paths
-        bundle.count += bool(paths)
-    return [bundle for bundle in (unknown, missed, made) if bundle.paths]
+            strands.append([ends])
+            rows.append({**outcome, "made": float(hit)})
+        scores = run.events.loc[run.events["event"] == "score", "t"]
+        end = scores.iloc[0] if to_score and len(scores) > 0 else run.end
+        if own := [track.path_until(end) for body, track in run.tracks.items() if leaves_a_path(body)]:
+            strands.append(own)
+            rows.append(outcome)
+    return strands, pd.DataFrame(rows, index=range(len(rows)))
 
 
-def draw_view(axes: Any, view: View, stage: Stage, run: Run, options: Namespace) -> None:
-    """The scene, with the bodies of one run as they are at t = 0."""
-    stage.draw(axes, view, stage.scene.fixed)
+def draw_strands(axes: Any, view: View, stage: Stage, strands: list[list[Floats]],
+                 coloring: Coloring) -> None:
+    """What runs behind a solid is faint."""
+    crowd = sum(map(len, strands))
+    opacity = float(np.clip(6 / np.sqrt(max(crowd, 1)), 0.2, 0.9))
+    for group in reversed(coloring.groups):
+        members = np.flatnonzero(group.members)
+        own = [path for row in members for path in strands[row]]
+        colors = coloring.colors(group, np.array([row for row in members for _ in strands[row]]))
+        layers = [([*map(view.project, own)], opacity if view.is_plan else 0.3 * opacity, group.name)]
+        if not view.is_plan:
+            layers.append(([view.project(stage.seen(view, path)) for path in own], opacity, "in sight"))
+        for lines, alpha, name in layers:
+            axes.add_collection(LineCollection(lines, colors=colors, linestyles=[group.dashes], gid=name,
+                                               linewidths=1.5 if crowd < 10 else 0.9, zorder=2, alpha=alpha),
+                                autolim=False)
+        ends = view.project(np.array([path[-1] for path in own]))
+        axes.scatter(*ends.T, 16, colors, group.marker, linewidths=1, zorder=3)
+
+
+def draw_guides(axes: Any, view: View, stage: Stage, run: Run, boxes: bool, body_axes: bool) -> None:
     bodies = run.bodies_at(max(run.start, 0), stage.scene)
-    axes.add_collection(solids(bodies, view, 3.5), autolim=False)
-    if options.boxes:
+    stage.draw_bodies(axes, view, bodies, 3.5)
+    if boxes:
         draw_bounding_boxes(axes, [*((part, Pose()) for part in stage.scene.fixed), *bodies], view)
-    if options.axes:
+    if body_axes:
         length = 0.12 * float(stage.window(view).size.max())
         draw_axes(axes, Pose(), view, length)
         for _, pose in bodies:
             draw_axes(axes, pose, view, 0.6 * length)
 
 
-def make(inputs: Inputs, options: Namespace) -> bytes:
-    runs = load_runs(inputs, options, options.max_runs)
-    stage = Stage(inputs, runs, options)
-    bundles = bundles_of(runs, options.to_score)
-    heights = [min(style.WIDTH * stage.window(view).aspect, TALLEST) for view in stage.views]
-    width = max(height / stage.window(view).aspect for height, view in zip(heights, stage.views))
-    figure = style.new_figure(sum(heights) + 0.55 * len(heights), max(width, 1) + 0.6)
-    grid = figure.subplots(len(heights), squeeze=False, height_ratios=heights)
-    for axes, view in zip(grid[:, 0], stage.views):
-        draw_view(axes, view, stage, runs[0], options)
-        for bundle in bundles:
-            bundle.draw(axes, view, sum(len(bundle.paths) for bundle in bundles))
-    if bundles:
-        style.legend_below(figure, [bundle.legend_entry() for bundle in reversed(bundles)])
-    return style.encode(figure, options)
+@style.styled
+def paths(frames: pd.DataFrame, outcomes: Optional[pd.DataFrame] = None,
+          events: Optional[pd.DataFrame] = None, scene: Optional[Scene] = None, *,
+          view: Union[None, str, Sequence[str]] = None, limits: Optional[list[float]] = None,
+          max_runs: int = 200, to_score: bool = False, boxes: bool = False, body_axes: bool = False,
+          color_by: Optional[str] = None, units: Units = NO_UNITS, ax: Any = None) -> Any:
+    """The runs' paths, with the first run's bodies at t = 0. Several views give a list of axes."""
+    runs = runs_of(frames, outcomes, events, max_runs, color_by)
+    views = [view] if isinstance(view, str) else view
+    camera = runs[0].camera
+    stage = Stage(scene, np.vstack([run.points() for run in runs]), views, limits, units,
+                  camera.pose_at(0) if camera else None)
+    moves = camera and np.ptp(np.hstack([camera.positions, camera.rotations]), axis=0).any()
+    if moves and "camera" in (views or ()):
+        note("the camera moves, and the paths are drawn as it stands at t = 0; a replay follows it")
+    strands, rows = strands_of(runs, to_score)
+    coloring = Coloring(rows, color_by if color_by in rows else None, units, scene)
+    grid = stage.new_axes(ax)
+    for axes, seen_from in zip(grid, stage.views):
+        stage.draw(axes, seen_from, stage.scene.fixed)
+        draw_guides(axes, seen_from, stage, runs[0], boxes, body_axes)
+        draw_strands(axes, seen_from, stage, strands, coloring)
+    coloring.explain(grid[-1], lines=True)
+    return grid if len(grid) > 1 else grid[0]
+
+
+def make(inputs: Inputs, options: Namespace) -> Any:
+    frames, outcomes, events = load_runs(inputs, options.runs, options.max_runs, options.color_by)
+    scene = stage_scene(inputs, sorted(map(int, frames["run"].unique())))
+    return paths(frames, outcomes, events, scene, view=options.view, limits=options.limits,
+                 max_runs=options.max_runs, to_score=options.to_score, boxes=options.boxes,
+                 body_axes=options.axes, color_by=options.color_by, units=inputs.units)

@@ -22,5 +22,6 @@ class Carom:
         done = subprocess.run([self.path, *words], input=stdin or b"", capture_output=True, check=False)
         if done.returncode != 0:
             reason = done.stderr.decode(errors="replace").strip() or f"exit status {done.returncode}"
-            raise PlotError(f"`carom {words[0]}` failed: {reason}")
+            raise PlotError(reason.removeprefix("carom: ") if words[0] == "table" else
+                            f"`carom {words[0]}` failed: {reason}")
         return done.stdout

@@ -11,13 +11,15 @@ from matplotlib.patches import Rectangle
 from PIL import Image
 
 from . import sound, style
-from .drawing import Pose, solids
 from .gauges import Gauges
 from .inputs import Inputs
 from .messages import PlotError, note
-from .motion import Run, leaves_a_path, load_runs
+from .motion import Run, leaves_a_path, load_runs, runs_of
 from .output import write_output
-from .stage import Stage
+from .scene import Pose
+from .stage import Stage, stage_scene
+from .units import Units
+from .views import CameraView
 
 FRAME_MS = 40
 AIM_FRAMES = 15  # before the run starts, while the power bar fills
@@ -31,14 +33,17 @@ UNCHANGED = 255  # the transparent colour, which lets the frame before show thro
 
 
 class Screen:
-    """Draws the scene once, and for each frame only what moves."""
+    """Draws the scene once for each pose of the camera, and for each frame only what moves."""
 
-    def __init__(self, run: Run, stage: Stage, options: Namespace, speed: float) -> None:
+    def __init__(self, run: Run, stage: Stage, options: Namespace, speed: float, units: Units) -> None:
+        self._speed_unit = units.shown("m/s")
         self._run, self._stage, self._view, self._speed = run, stage, stage.views[0], speed
         self._gauges = Gauges(run, stage.scene)
         self._rays = run.rays()
         window = stage.window(self._view)
-        self._aim_length = 0.25 * float(window.size.max())
+        is_camera = isinstance(self._view, CameraView)
+        self._aim_length = 0.25 * float(np.ptp(np.vstack([run.points(), stage.scene.corners()]), axis=0).max()
+                                        if is_camera else window.size.max() / self._view.scale)  # m
         left, bottom, right, top = MARGINS
         room = ROOM[0], min(ROOM[0] * window.aspect, ROOM[1])
         width, height = left + room[0] + right, bottom + room[1] + top + (0.3 if options.title else 0)
@@ -48,7 +53,12 @@ class Screen:
         self._panel = self._figure.add_axes([0.03, (bottom + room[1] + 0.2) / height, 0.94, 0.22 / height])
         self._panel.set_title(options.title or "")
         self._panel.axis("off")
-        stage.draw(self._axes, self._view, [part for part in stage.scene.fixed if part.role != "pickup"])
+        self._draw_background()
+
+    def _draw_background(self) -> None:
+        self._axes.clear()
+        self._stage.draw(self._axes, self._view,
+                         [part for part in self._stage.scene.fixed if part.role != "pickup"])
         self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(self._figure.bbox)
 
@@ -58,6 +68,10 @@ class Screen:
 
     def picture(self, t: float, charge: float) -> Image.Image:
         """`charge` rises to 1 while the shot is aimed."""
+        if isinstance(self._view, CameraView) and self._run.camera:
+            before, self._view = self._view, self._view.at(self._run.camera.pose_at(t))
+            if self._view != before:
+                self._draw_background()
         self._canvas.restore_region(self._background)
         for artist in [*self._lines(t, charge), self._solids(t), *self._readings(t, charge)]:
             self._figure.draw_artist(artist)
@@ -86,21 +100,20 @@ class Screen:
         taken = set(events.loc[(events["event"] == "pickup") & (events["t"] <= t), "other"])
         pickups = [(part, Pose()) for part in scene.fixed if part.role == "pickup" and part.name not in taken]
         if scene.bodies:
-            return self._axes.add_collection(solids(pickups + self._run.bodies_at(t, scene), self._view, 3),
-                                             False)
+            return self._stage.draw_bodies(self._axes, self._view, pickups + self._run.bodies_at(t, scene), 3)
         places = [track.pose_at(t).position for track in self._run.tracks.values() if track.times[0] <= t]
         return self._axes.plot(*self._view.project(np.array(places)).T, "o", color=style.MISSED)[0]
 
     def _readings(self, t: float, charge: float) -> list[Any]:
         panel, gauges = self._panel, self._gauges
-        speed = gauges.aim(t).speed
+        speed, (unit, scale) = gauges.aim(t).speed, self._speed_unit
         power = charge * (1 if speed is None else min(speed / gauges.top_speed, 1))
         clock = f"{t:.2f} s" + (f"  ×{self._speed:g}" if self._speed != 1 else "")
         score = gauges.score(t if charge == 1 else -np.inf)
         ended = charge == 1 and t >= self._run.end and gauges.verdict()
         words = [(0, clock, "left"), (0.3, "power", "right"),
                  (1, f"{ended}, {score}" if ended else score, "right"),
-                 (0.53, "ray" if speed is None else f"{charge * speed:.1f} m/s", "left")]
+                 (0.53, "ray" if speed is None else f"{charge * speed * scale:.1f} {unit}", "left")]
         return [panel.add_artist(Rectangle((0.315, 0.1), 0.2, 0.8, color="#e6e8eb")),
                 panel.add_artist(Rectangle((0.315, 0.1), 0.2 * power, 0.8, color=style.SERIES[1])),
                 *(panel.text(x, 0.45, text, ha=side, va="center", fontsize=11) for x, text, side in words)]
@@ -144,10 +157,11 @@ def encode_gif(frames: list[Image.Image]) -> bytes:
 
 
 def make(inputs: Inputs, options: Namespace) -> bytes:
-    run = load_runs(inputs, options, 1)[0]
+    run, = runs_of(*load_runs(inputs, options.runs, 1), 1)
     speed = playing_speed(run, options)
     step = speed * FRAME_MS / 1000  # s of the run
-    screen = Screen(run, Stage(inputs, [run], options), options, speed)
+    stage = Stage(stage_scene(inputs, [run.number]), run.points(), options.view, options.limits, inputs.units)
+    screen = Screen(run, stage, options, speed, inputs.units)
     count = AIM_FRAMES + (run.end - run.start) / step
     if count * screen.pixels > MOST_PIXELS:
         raise PlotError(

@@ -12,6 +12,15 @@ Floats = NDArray[np.float64]
 
 
 @dataclass
+class Pose:
+    position: Floats = field(default_factory=lambda: np.zeros(3))  # m
+    axes: Floats = field(default_factory=lambda: np.eye(3))  # a row for each of the body's own
+
+    def place(self, points: Floats) -> Floats:
+        return points @ self.axes + self.position
+
+
+@dataclass
 class Part:
     name: str
     role: str

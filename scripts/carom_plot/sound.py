@@ -64,6 +64,6 @@ def render(events: pd.DataFrame, start: float, end: float, speed: float) -> byte
 
 
 def make(inputs: Inputs, options: Namespace) -> bytes:
-    table = inputs.require(EVENTS, *runs_flag(options.runs or [(0, 0)]))
-    events = read_chosen(table, EVENTS, read_events(table), options, 1)
+    table = inputs.require(EVENTS, *runs_flag(options.runs or ([] if inputs.filters else [(0, 0)])))
+    events = read_chosen(table, EVENTS, read_events(table), options.runs, 1)
     return render(events, 0, max(events["t"].max(), 0), options.speed or 1)

@@ -1,37 +1,76 @@
-"""The setting in which paths and replays are drawn."""
-from argparse import Namespace
-from typing import Any
+"""The setting in which paths, landings and replays are drawn."""
+from typing import Any, Optional, Sequence
 
 import numpy as np
 
-from .drawing import draw_fixed, draw_markings
+from . import style
+from .depth import DepthPicture
+from .drawing import draw_fixed, draw_markings, seen_stretches, solids
 from .inputs import Inputs
 from .messages import note
-from .motion import Run
-from .scene import Part, Scene
-from .views import VIEWS, View, Window, natural_view, window_around
+from .scene import Floats, Part, Pose, Scene
+from .units import Units
+from .views import View, Window, natural_view, view_named
+
+TALLEST = 6.0  # inches, of one view
+
+
+def stage_scene(inputs: Inputs, runs: Sequence[int] = ()) -> Optional[Scene]:
+    scene = inputs.scene(*runs[:1])
+    if scene is None:
+        note("there is no scene to draw: add the scenario to the inputs")
+    if len(runs) > 1 and inputs.scenery_differs(runs[-1]):
+        note(f"the runs differ in scenery, and run {runs[0]}'s is drawn; --runs picks others")
+    return scene
 
 
 class Stage:
-    def __init__(self, inputs: Inputs, runs: list[Run], options: Namespace) -> None:
-        scene = inputs.scene(runs[0].number)
-        if scene is None:
-            note("there is no scene to draw: add the scenario to the inputs")
-        if len(runs) > 1 and inputs.scenery_differs(runs[-1].number):
-            note(f"the runs differ in scenery, and run {runs[0].number}'s is drawn; --runs picks others")
+    def __init__(self, scene: Optional[Scene], motion: Floats, views: Optional[Sequence[str]],
+                 limits: Optional[list[float]], units: Units, camera: Optional[Pose] = None) -> None:
+        """`motion` holds the points that must be in sight, and `camera` overrides the scene's pose of it."""
         self.scene = scene or Scene()
-        motion = np.vstack([run.points() for run in runs])
-        self.views = [VIEWS[name] for name in options.view or [natural_view(motion, self.scene)]]
+        self.views = [view_named(name, self.scene, units, camera)
+                      for name in views or [natural_view(motion, self.scene)]]
         self._points = np.vstack([motion, self.scene.corners()])
-        self._limits = options.limits
+        self._limits = limits
+        self._drawn: Optional[DepthPicture] = None  # the fixed parts that were drawn last
         self.body_reach = max((float(np.linalg.norm(part.vertices, axis=1).max())
                                for part in self.scene.bodies), default=0)  # m
 
     def window(self, view: View) -> Window:
-        return window_around(self._points, view, self.body_reach, self._limits)
+        if self._limits:
+            return Window(np.array(self._limits[0::2]), np.array(self._limits[1::2]))
+        return view.window_around(self._points, self.body_reach)
+
+    def new_axes(self, given: Any = None) -> list[Any]:
+        """One for each view, stacked, unless some are given."""
+        if given is not None:
+            return list(np.ravel(given))
+        aspects = [self.window(view).aspect for view in self.views]
+        heights = [min(style.WIDTH * aspect, TALLEST) for aspect in aspects]
+        width = max(height / aspect for height, aspect in zip(heights, aspects))
+        figure = style.new_figure(sum(heights) + 0.55 * len(heights), max(width, 1) + 0.6)
+        return list(figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0])
 
     def draw(self, axes: Any, view: View, parts: list[Part]) -> None:
         window = self.window(view)
-        draw_fixed(axes, parts, view, window)
-        draw_markings(axes, self.scene, view)
-        window.apply(axes, view)
+        if view.is_plan:
+            draw_fixed(axes, parts, view, window)
+            draw_markings(axes, self.scene, view)
+        else:
+            pixels = int(np.clip(2 * max(axes.bbox.size), 400, 2400))  # twice as fine, for smooth edges
+            self._drawn = DepthPicture([(part, Pose()) for part in parts], view, window, pixels)
+            self._drawn.draw(axes, 1)
+            draw_markings(axes, self.scene, view, visible=self._drawn.visible)
+        view.frame(axes, window)
+
+    def seen(self, view: View, path: Floats) -> Floats:
+        """The path, with gaps where the fixed parts hide it. After `draw` of the same view."""
+        return path if view.is_plan or self._drawn is None else seen_stretches(path, self._drawn.visible)
+
+    def draw_bodies(self, axes: Any, view: View, placed: list[tuple[Part, Pose]], zorder: float) -> Any:
+        """After `draw` of the same view. Gives the artist."""
+        if view.is_plan or self._drawn is None:
+            return axes.add_collection(solids(placed, view, zorder), autolim=False)
+        picture = DepthPicture(placed, view, self.window(view), self._drawn.pixels, self._drawn)
+        return picture.draw(axes, zorder)

@@ -1,7 +1,8 @@
 """The look that all pictures share."""
 import io
 from argparse import Namespace
-from typing import Any
+from functools import wraps
+from typing import Any, Callable, TypeVar, cast
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -16,27 +17,56 @@ INK = "#2b2f36"
 FAINT = "#9aa1ab"
 WIDTH = 8.0  # inches
 
-matplotlib.rcdefaults()
-matplotlib.rcParams.update({
+OWN_FIGURE = "carom"
+
+SETTINGS = {
     "font.size": 10, "text.color": INK, "axes.labelcolor": INK, "xtick.color": INK, "ytick.color": INK,
     "axes.edgecolor": FAINT, "axes.spines.top": False, "axes.spines.right": False, "axes.axisbelow": True,
     "axes.titlelocation": "left", "axes.titleweight": "bold", "axes.titlesize": 11, "grid.color": "#e6e8eb",
     "legend.frameon": False, "axes.formatter.useoffset": False, "agg.path.chunksize": 10_000,
     "text.parse_math": False,  # a $ in a name stays text
     "svg.fonttype": "none", "svg.hashsalt": "carom",  # searchable, and the same bytes every time
-})
+}
+
+Drawing = TypeVar("Drawing", bound=Callable[..., Any])
+
+
+def styled(draw: Drawing) -> Drawing:
+    """Gives a picture the shared look, and leaves its caller's settings alone."""
+    @wraps(draw)
+    def in_style(*args: Any, **keywords: Any) -> Any:
+        with matplotlib.rc_context(SETTINGS):
+            return draw(*args, **keywords)
+    return cast(Drawing, in_style)
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
-    return Figure(figsize=(width, height), layout="constrained")
+    return Figure(figsize=(width, height), layout="constrained", label=OWN_FIGURE)
+
+
+def new_axes(height: float, width: float = WIDTH) -> Any:
+    return new_figure(height, width).subplots()
+
+
+def cell_text(value: Any) -> str:
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def color_bar(axes: Any, colors: Any, label: str) -> Any:
+    return axes.figure.colorbar(colors, cax=axes.inset_axes([1.04, 0, 0.035, 1]), label=label)
 
 
 def percent_ticks(axis: Any) -> None:
     axis.set_major_formatter(PercentFormatter(1, symbol=""))
 
 
-def legend_below(figure: Figure, handles: list[Any], title: str = "") -> None:
-    figure.legend(handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncol=4, title=title or None)
+def legend_below(axes: Any, handles: list[Any], title: str = "") -> None:
+    """In a figure that is not ours, the legend stays inside the axes."""
+    entries = dict(handles=handles, labels=[handle.get_label() for handle in handles], title=title or None)
+    if axes.figure.get_label() == OWN_FIGURE:
+        axes.figure.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncol=4, **entries)
+    else:
+        axes.legend(**entries)
 
 
 def encode(figure: Figure, options: Namespace) -> bytes:

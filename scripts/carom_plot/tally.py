@@ -1,50 +1,55 @@
 """Counts of made and missed runs by the values of some columns, from outcomes or a summary."""
 import re
 from dataclasses import dataclass
-from typing import Optional, Sequence
+from typing import Any, Optional, Sequence
 
 import numpy as np
 import pandas as pd
 
 from .inputs import Inputs, Need
-from .messages import listed
+from .messages import PlotError, listed
 from .scene import Floats
-from .tables import Table
+from .tables import columns_of
 
 Z_95 = 1.959963984540054
 MOST_UNEVEN = 60  # distinct values
 MOST_EVEN = 4000
 
 
-def varied_columns(table: Table) -> list[str]:
+def varied_columns(columns: list[str]) -> list[str]:
     """Swept, tabled and kept columns, which stand before the counts or `made`."""
-    leading = table.columns[:table.columns.index("runs" if "runs" in table.columns else "made")]
+    leading = columns[:columns.index("runs" if "runs" in columns else "made")]
     return [
         name for name in leading
         if not re.fullmatch(r"run|row|sample|noise\..*(?<!\.normal)(?<!\.uniform)", name)
     ]
 
 
-def read_counts(inputs: Inputs, command: str,
-                named: Sequence[Optional[str]]) -> tuple[pd.DataFrame, list[str], Need]:
-    """Rows with `made` and `tried`; and the columns that vary and are not among those `named`."""
+def read_counts(inputs: Inputs, command: str, named: Sequence[Optional[str]]) -> pd.DataFrame:
+    """The columns of a summary or of outcomes that `counts_of` needs."""
     columns = [name for name in named if name]
     by_summary = inputs.has_scenario and not inputs.tables and inputs.sweeps(columns)
-    need = Need("summary or outcomes", ("made", *columns), "--summary" if by_summary else "-o", command)
-    table = inputs.require(need)
-    varied = [name for name in varied_columns(table) if name not in columns]
-    rows = table.read(["made", "missed"], ["result", *columns, *varied])
+    flag = "--summary" if by_summary else "-o"
+    table = inputs.require(Need("summary or outcomes", ("made", *columns), flag, command))
+    return table.read(["made", "missed"], ["runs", "result", *columns, *varied_columns(table.columns)])
+
+
+def counts_of(table: pd.DataFrame, named: Sequence[Optional[str]]) -> tuple[pd.DataFrame, list[str]]:
+    """Rows with `made` and `tried`; and the columns that vary and are not among those `named`."""
+    columns = [name for name in named if name]
+    leading = varied_columns(list(table.columns)) if "made" in table else []
+    varied = [name for name in leading if name not in columns]
+    rows = columns_of(table, ["made", *columns, *varied], ["missed", "result"])
     if "missed" in rows:
         rows["tried"] = rows["made"] + rows["missed"]
     elif rows["made"].max() > 1:
-        raise need.refusal(f"{table.label}: has counts in made, but no column missed")
+        raise PlotError("the table has counts in made, but no column missed")
     else:
         rows["tried"] = (rows["result"] != "invalid").astype(float) if "result" in rows else 1.0
     rows = rows[(rows["tried"] > 0) & rows[["made", *columns]].notna().all(axis=1)]
     if rows.empty:
-        raise need.refusal(f"{table.label}: has no runs" +
-                           (f" with a value for {listed(columns)}" if columns else ""))
-    return rows, [name for name in varied if rows[name].nunique() > 1], need
+        raise PlotError("the table has no runs" + (f" with a value for {listed(columns)}" if columns else ""))
+    return rows, [name for name in varied if rows[name].nunique() > 1]
 
 
 @dataclass
@@ -78,6 +83,15 @@ def cells_of(column: pd.Series, bins: Optional[int]) -> Cells:
     width = (distinct[-1] - distinct[0]) / count
     index = ((values - distinct[0]) // width).clip(upper=count - 1).fillna(-1).astype(int)
     return Cells(index, distinct[0] + width * (np.arange(count) + 0.5), [])
+
+
+def name_cells(axis: Any, cells: Cells, column: str) -> None:
+    if len(cells.names) > MOST_UNEVEN:
+        raise PlotError(
+            f"{column}: has {len(cells.names)} different words; an axis takes at most {MOST_UNEVEN}")
+    if cells.names:
+        axis.set_ticks(cells.centers, cells.names,
+                       rotation=90 if axis.axis_name == "x" and len(cells.names) > 8 else 0)
 
 
 def count_by(rows: pd.DataFrame, *cells: Cells) -> tuple[Floats, Floats]:

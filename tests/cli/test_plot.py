@@ -1,5 +1,4 @@
-"""carom-plot. Most cases call it in this process, because loading matplotlib and pandas takes a second."""
-import importlib
+"""carom-plot: its inputs and outputs, paths, rates, replays and sound."""
 import io
 import json
 import os
@@ -13,46 +12,10 @@ import numpy as np
 import pytest
 from conftest import CAROM, ROOT, all_kinds
 from PIL import Image, ImageSequence
+from plotting import FREE_THROW, LAUNCHER, column, drawn, labels, module, plot_fixture  # noqa: F401
 
-LAUNCHER = Path(CAROM).with_name("carom-plot")
-FREE_THROW = ROOT / "scenarios/basketball/free-throw.json"
 SPEEDS = ["--sweep", "shot.speed=7:7.4:0.1", "--samples", 40]
 ANGLES = ["--sweep", "shot.elevation_deg=48,52,56"]
-
-
-def module(name):
-    return importlib.import_module(f"carom_plot.{name}")
-
-
-@pytest.fixture
-def plot(carom, monkeypatch, capsys):
-    """Gives the figure that was drawn, if there is one; or for a refusal, its message."""
-    monkeypatch.syspath_prepend(ROOT / "scripts")
-    monkeypatch.chdir(carom.folder)
-    figures, encode = [], module("style").encode
-    monkeypatch.setattr(module("style"), "encode", lambda *args: figures.append(args[0]) or encode(*args))
-
-    def call(*args, status=0):
-        try:
-            found = module("cli").main([*map(str, args)], LAUNCHER)
-        except SystemExit as stop:
-            found = stop.code
-        call.stderr = capsys.readouterr().err
-        assert found == status, call.stderr
-        return call.stderr if status else figures and figures.pop()
-    return call
-
-
-def drawn(figure, gid):
-    return next(artist for artist in figure.findobj(lambda artist: artist.get_gid() == gid))
-
-
-def column(rows, name):
-    return np.array([float(row[name]) for row in rows])
-
-
-def labels(figure):
-    return figure.axes[0].get_xlabel(), figure.axes[0].get_ylabel()
 
 
 def samples(name):
@@ -66,7 +29,7 @@ def test_every_kind_has_paths_to_scale_and_a_replay(carom, plot, kind):
     figure = plot("paths", "s.json", "--boxes", "--axes", "-o", "p.png")
     assert Image.open("p.png").format == "PNG" and all(label.endswith("(m)") for label in labels(figure))
     assert figure.axes[0].get_aspect() == 1 and len(drawn(figure, "boxes").get_segments()) >= 12
-    assert figure.legends[0].get_texts()[0].get_text().startswith(("made", "missed"))
+    assert figure.legends[0].get_texts()[0].get_text().startswith(("made", "missed", "runs"))
     end = float(carom.table("s.json", "--runs", 0)[0]["time"])
     plot("replay", "s.json", "--speed", max(end, 0.1) * 5, "--dpi", 40, "-o", "r.gif")
     # A GIF holds equal frames as one, so count time: 0.6 s of aiming, the run, and 1.5 s on the last frame.
@@ -85,8 +48,8 @@ def test_paths_are_the_frames_sorted_by_outcome(carom, plot, inputs):
         runs = [row["run"] for row in outcomes if row["made"] == made]
         assert len(drawn(figure, name).get_segments()) == len(runs) > 0
         own = [row for row in frames if row["run"] == runs[0]]
-        assert drawn(figure, name).get_segments()[0][:len(own)] == pytest.approx(
-            np.column_stack([column(own, "x"), column(own, "z")]))
+        path = {tuple(point) for point in drawn(figure, name).get_segments()[0].round(9)}
+        assert path >= set(zip(column(own, "x").round(9), column(own, "z").round(9)))
 
 
 def test_frames_of_another_batch_are_not_judged_by_the_scenario(carom, plot):
@@ -206,7 +169,7 @@ def test_the_wrong_table_is_answered_with_the_right_command(carom, plot, command
     ("run,made\n0,1\n", ["rate"], "no swept value varies"),
     ("run,a,made\n0,1,1\n1,2,0\n", ["map"], "the values that vary are a"),
     ('[{"run": 0, "a": 1, "made": true},\n{"run": 1, "a": 2', ["rate"], "cut short"),
-    (b"\x89PNG\0\0", ["rate"], "is not text"),
+    (b"\x89PNG\0\0", ["rate"], "the file is binary"),
     ('{"kind": "basketbal"}', ["paths"], 'did you mean "basketball"'),
     ('{"kind": "kart"}', ["arrivals"], "has no column entry_depth"),
     ('{"kind": "gun"}', ["paths", "--dpi", "nan"], "from 30 to 600"),

@@ -104,7 +104,7 @@ class KartModel final : public Model {
                        .scoreName = "pickups",
                        .pointer = "kart",
                        .topSpeed = p_.handling.maxSpeed,
-                       .liveSpeed = true};
+                       .liveSpeed = true, .hasGoal = index > 0};
     return scenery;
   }
 
