@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 from typing import Optional, Sequence
 
-from .messages import PlotError
+from .messages import PlotError, note
 
 
 class Carom:
@@ -22,6 +22,8 @@ class Carom:
         done = subprocess.run([self.path, *words], input=stdin or b"", capture_output=True, check=False)
         if done.returncode != 0:
             reason = done.stderr.decode(errors="replace").strip() or f"exit status {done.returncode}"
-            raise PlotError(reason.removeprefix("carom: ") if words[0] == "table" else
+            raise PlotError(reason.removeprefix("carom: error: ") if words[0] == "table" else
                             f"`carom {words[0]}` failed: {reason}")
+        if words[0] == "table" and done.stderr:  # what it passed over
+            note(done.stderr.decode(errors="replace").strip())
         return done.stdout
