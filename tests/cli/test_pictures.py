@@ -178,3 +178,11 @@ def test_caroms_own_tables_are_drawn_where_it_is_not_installed(carom, plot, monk
     monkeypatch.setattr(module("program").shutil, "which", lambda *args, **keywords: None)
     figure = plot("scatter", name, "--x", "apex", "--y", "time", *SMALL)
     assert drawn(figure, "made").get_xdata() == pytest.approx([*map(float, apexes)])
+
+
+def test_a_scenario_alone_is_asked_for_its_gains_and_for_the_runs_that_pass_a_test(carom, plot):
+    gains = pd.read_csv(io.StringIO(carom("sensitivity", FREE_THROW, "--samples", 100).stdout))["gain"]
+    bars, = plot("sensitivity", FREE_THROW, "--samples", 100, *SMALL).axes[0].containers
+    assert bars.datavalues == pytest.approx(100 * gains.to_numpy())
+    missed = sum(row["made"] == "0" for row in carom.table(FREE_THROW))
+    assert legend(plot("paths", FREE_THROW, "--where", "made=0", *SMALL)) == [f"missed ({missed})"]

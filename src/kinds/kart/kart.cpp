@@ -104,7 +104,8 @@ class KartModel final : public Model {
                        .scoreName = "pickups",
                        .pointer = "kart",
                        .topSpeed = p_.handling.maxSpeed,
-                       .liveSpeed = true, .hasGoal = index > 0};
+                       .liveSpeed = true,
+                       .hasGoal = index > 0};
     return scenery;
   }
 
