@@ -60,6 +60,11 @@ void Console::note(std::string_view message) {
   if (!quiet_ && !message.empty()) put(fmt::format("{}\n", message));
 }
 
+void Console::warn(std::string_view message) {
+  endBar();
+  put(fmt::format("carom: {} {}\n", usesColour() ? "\x1b[1;33mwarning:\x1b[0m" : "warning:", message));
+}
+
 void Console::endBar() {
   if (lastDrawn_ != start_) overwrite("");
   lastDrawn_ = start_ = Clock::now();

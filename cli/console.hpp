@@ -28,6 +28,7 @@ class Console final : public Listener {
   void willWriteRows(const std::string& path);
 
   void note(std::string_view message) override;
+  void warn(std::string_view message) override;  // even when quiet
   void progress(std::uint64_t done, std::uint64_t total) override;
   void endBar();
 

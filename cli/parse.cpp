@@ -57,9 +57,10 @@ void addCommand(CLI::App& parent, const Command& command, Takers& takers) {
   std::vector<std::string> names{"--help"};
   for (const Flag& flag : command.flags) names.emplace_back(splitText(flag.names, ',').back());
   const std::string name = word.substr(0, word.find('='));
+  const std::vector<std::string> near = nearNames(name, names, 1);
   const std::string problem =
       word.size() > 1 && word[0] == '-'
-          ? "unknown flag " + excerpt(name) + "; did you mean " + nearestNames(name, names, 1)[0] + "?"
+          ? "unknown flag " + excerpt(name) + (near.empty() ? "." : "; did you mean " + near[0] + "?")
           : excerpt(word) + " is one argument too many.";
   throw InputError(command.name + ": " + problem + " See carom " + command.name + " --help");
 }

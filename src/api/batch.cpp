@@ -218,6 +218,7 @@ Plan planOf(const BatchRequest& batch, Listener& listener, std::span<const Chang
 void tellNotes(const Plan& plan, Listener& listener) {
   for (const std::string& note : plan.noiseNotes) listener.note(note);
   for (const std::string& note : plan.notes) listener.note(note);
+  for (const std::string& warning : plan.warnings) listener.warn(warning);
 }
 
 }  // namespace carom

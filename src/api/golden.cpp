@@ -41,6 +41,7 @@ Verdict judgeScenario(const std::string& path, const GoldenRequest& request, Lis
   Verdict verdict;
   try {
     const Plan plan(loadScenario(path, {}, files));
+    for (const std::string& warning : plan.warnings) listener.warn(warning);
     verdict = (request.record ? recordGolden : verifyGolden)(
         path, plan, request.settings, [&](std::uint64_t runs) { listener.progress(runs, plan.runs()); });
   } catch (const InputError& error) {

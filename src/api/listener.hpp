@@ -12,6 +12,7 @@ class Listener {
   virtual ~Listener() = default;
 
   virtual void note(std::string_view /*message*/) {}
+  virtual void warn(std::string_view /*message*/) {}  // the work goes on, but may not be what was meant
   virtual void progress(std::uint64_t /*done*/, std::uint64_t /*total*/) {}
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 // From a shooter's angles to a ball's motion, and back from a target to the angles.
 
+#include <functional>
 #include <optional>
 
 #include "ball/physics.hpp"
@@ -21,12 +22,17 @@ struct Stance {
   Vec2 bearing{1, 0};   // a unit vector
   double backspin = 0;  // rad/s, about the horizontal axis across the shot
   Vec3 spin;            // rad/s, besides that
+  Vec3 carrier{};       // m/s, the shooter's own velocity
+  // Wheels tie the backspin to the speed.
+  double backspinPerSpeed = 0;  // rad/m
+  double leastSpeed = 0;        // m/s
 
   bool operator==(const Stance&) const = default;
 };
 
 State launchState(const Stance& stance, const Release& release);
-Vec3 spinFor(const Stance& stance, const Vec2& heading);
+// Likewise from the velocity as the shooter sees it, whose level direction is `heading`.
+State launchState(const Stance& stance, const Vec3& velocity, const Vec2& heading);
 
 struct Target {
   Vec3 point;  // m, for the ball's centre to pass through
@@ -34,6 +40,7 @@ struct Target {
   std::optional<double>
       entryAngleDeg;  // below the horizontal, there. It frees the elevation, within its limits
   Vec2 elevationLimitsDeg{-90, 90};
+  Vec3 side{};  // a unit vector toward the side that the ball must come from; zero for any
 
   bool operator==(const Target&) const = default;
 };
@@ -43,7 +50,10 @@ struct Aim {
   Vec3 arrival;  // m/s, the velocity at the target
 };
 
-// The release whose unobstructed flight meets the target, if there is one.
-std::optional<Aim> solveAim(const Physics& physics, const Stance& stance, const Target& target);
+// A release whose unobstructed flight meets the target from its side, if there is one. One from the other
+// side is taken only if `isMadeAnyway` holds for its first state, as for a ball that rises through a goal and
+// drops back.
+std::optional<Aim> solveAim(const Physics& physics, const Stance& stance, const Target& target,
+                            const std::function<bool(const State&)>& isMadeAnyway);
 
 }  // namespace carom::ball

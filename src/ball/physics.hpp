@@ -36,6 +36,7 @@ struct Surface {
   double restitution = 0.5;
   double friction = 0.5;
   double rolling = 0;
+  bool foul = false;  // for the referee
 };
 
 struct State {

@@ -26,6 +26,9 @@ class Referee {
   // The ball is about to bounce off a surface, or to begin lasting contact. True ends the shot first.
   virtual bool hit(const Shot& /*shot*/, int /*surface*/, const Vec3& /*normal*/) { return false; }
 
+  // The ball passes smoothly onto another surface, which is no hit. True ends the shot.
+  virtual bool rolledOnto(const Shot& /*shot*/, int /*surface*/) { return false; }
+
   // The ball starts in contact with a surface.
   virtual void placedOn(const Shot& /*shot*/, int /*surface*/, const Vec3& /*normal*/) {}
 

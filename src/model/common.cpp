@@ -9,11 +9,14 @@ namespace carom {
 void declareCommon(Fields& fields, World& world, SimSettings& sim, bool hasEndHeight) {
   fields.group("world", "Gravity and the air.", [&](Fields& f) {
     f.number("gravity", world.gravity, {"m/s^2", 0, 1000}, "Downward acceleration.");
+    constexpr std::string_view kOverridden = "world.air_density overrides it";
     const bool high =
+        f.offers(!world.airDensity || !world.altitude, kOverridden) &&
         f.number("altitude", world.altitude, {"m", -1000, 20000}, "Height above the sea. Unset: 0.");
     const bool warm = f.number("temperature_c", world.temperatureC, {"degC", -80, 80},
                                "Temperature of the air, which also gives its viscosity. Unset: 20.");
-    const bool damp = f.number("humidity", world.humidity, kFraction, "Relative humidity. Unset: 0.");
+    const bool damp = f.offers(!world.airDensity || !world.humidity, kOverridden) &&
+                      f.number("humidity", world.humidity, kFraction, "Relative humidity. Unset: 0.");
     if (high || warm || damp) world.airDensity.reset();
     f.number("air_density", world.airDensity, {"kg/m^3", 0, 2000},
              "Density of the air; 0 is a vacuum. Unless it is given, any of the three keys above sets it.");

@@ -37,6 +37,7 @@ struct AimedNumber {
   std::optional<double> value;
   double noise = 0;
   bool relative = false;
+  std::string_view idleBecause{};        // why the value has no effect, if aiming replaces it
   const Quantity* heldWithin = nullptr;  // for noise that is clamped
 
   double withNoise(double settled) const {
@@ -75,6 +76,10 @@ struct Field {
     Quantity x;  // the field's own quantity is y's
     std::size_t maxCount;
   };
+  struct Names {  // a list of texts; empty is unset
+    std::vector<std::string>* values;
+    std::size_t maxCount;
+  };
   struct Group {  // an object
     Declare declare;
     bool* present;  // null if it always is. Otherwise `false` switches it off, and an object or `true` on
@@ -89,7 +94,7 @@ struct Field {
   using Target =
       std::variant<double*, std::optional<double>*, AimedNumber*, int*, std::optional<int>*, bool*,
                    std::optional<bool>*, std::string*, FileName*, Vec2*, Vec3*, std::optional<Vec2>*,
-                   std::optional<Vec3>*, Word, Numbers, Points, Curve, Group, List>;
+                   std::optional<Vec3>*, Word, Numbers, Points, Curve, Names, Group, List>;
 
   std::string_view key;
   Target target;
@@ -102,8 +107,11 @@ class Fields {
   virtual ~Fields() = default;
 
   // Whether to declare keys that only apply sometimes: always when reading or describing the format,
-  // otherwise only if they do apply.
-  virtual bool offers(bool applies) const = 0;
+  // otherwise only if they do apply. `otherwise` is a literal that tells a user why they do not.
+  bool offers(bool applies, std::string_view otherwise = "other keys override it") {
+    if (!applies) idleBecause_ = otherwise;
+    return applies || walksIdleKeys();
+  }
 
   // The path of the group being declared, with a final dot, or empty at the top: for a BadValue.
   virtual std::string prefix() const = 0;
@@ -137,6 +145,10 @@ class Fields {
     return visit({key, curve, y, meaning});
   }
 
+  bool names(std::string_view key, Field::Names names, std::string_view meaning) {
+    return visit({key, names, {}, meaning});
+  }
+
   // `declare` is walked even where the input lacks the key.
   bool group(std::string_view key, std::string_view meaning, Declare declare) {
     return visit({key, Field::Group{std::move(declare), nullptr}, {}, meaning});
@@ -159,6 +171,9 @@ class Fields {
 
  protected:
   virtual bool visit(const Field& field) = 0;
+  virtual bool walksIdleKeys() const = 0;
+
+  std::string_view idleBecause_;  // of the last keys that did not apply
 };
 
 }  // namespace carom

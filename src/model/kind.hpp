@@ -50,6 +50,9 @@ class Model {
   // Checks what ranges alone cannot, without simulating. Throws BadValue, or InputError for a bad file.
   virtual void validate() = 0;
 
+  // The loaded values that can be run, but cannot do what their author meant. Throws as validate() does.
+  virtual std::vector<BadValue> warnings() { return {}; }
+
   // Simulates the loaded values. `recorder` may be null. Throws as validate() does, before any record.
   virtual void run(Outcome& outcome, Recorder* recorder) = 0;
 

@@ -85,6 +85,7 @@ void declareObstacles(Fields& fields, std::vector<Obstacle>& obstacles, Obstacle
         f.number("friction", o.friction, kFriction, "Coulomb friction coefficient.");
         f.number("rolling", o.rolling, kRolling,
                  "Rolling resistance, as a share of the normal acceleration.");
+        if (use == ObstacleUse::Shot) f.value("foul", o.foul, "Whether a touch ends the run as a foul.");
       });
 }
 

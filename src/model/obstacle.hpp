@@ -16,6 +16,7 @@ struct Obstacle {
   double restitution = 0.5;
   double friction = 0.5;
   double rolling = 0;
+  bool foul = false;
   Vec3 center;               // m; a plane's point, a capsule's start, a mesh's position
   Vec3 to{0, 0, 1};          // m
   Vec3 axis = kUnitZ;        // a plane's normal, a torus's axis
@@ -30,7 +31,8 @@ struct Obstacle {
   double scale = 1;
 };
 
-enum class ObstacleUse { Ball, Kart };  // a kart meets only boxes and meshes, and has no use for a surface
+// Only a single shot can end in a foul. A kart meets only boxes and meshes, and has no use for a surface.
+enum class ObstacleUse { Shot, Ball, Kart };
 
 void declareObstacles(Fields& fields, std::vector<Obstacle>& obstacles, ObstacleUse use);
 

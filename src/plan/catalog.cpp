@@ -94,7 +94,9 @@ std::string Catalog::suggest(const std::string& name) {
   // Trackers call a position's parts x, y and z.
   const std::size_t axis = name.size() == 1 ? std::string_view("xyz").find(lowered(name)) : name.npos;
   const std::string meant = axis == name.npos ? name : fmt::format("position.{}", axis);
-  return fmt::format("did you mean \"{}\"?", pathOf[nearestNames(meant, endings, 1).at(0)]);
+  const std::vector<std::string> near = nearNames(meant, endings, 1);
+  return near.empty() ? "carom schema --markdown lists the paths."
+                      : fmt::format("did you mean \"{}\"?", pathOf[near[0]]);
 }
 
 }  // namespace carom

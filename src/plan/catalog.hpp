@@ -22,7 +22,7 @@ class Catalog {
   // count only for a name that matches nothing else, and paths newer than release 1.0 only after them.
   std::vector<std::vector<std::string>> match(const std::vector<std::string>& names);
 
-  // "did you mean ...?"
+  // "did you mean ...?", or where to look if no path is near.
   std::string suggest(const std::string& name);
 
  private:

@@ -10,6 +10,7 @@
 #include "plan/plan_checks.hpp"
 #include "plan/sweep.hpp"
 #include "plan/table_axis.hpp"
+#include "plan/warnings.hpp"
 #include "plan/wildcards.hpp"
 #include "scenario/values.hpp"
 #include "text/json.hpp"
@@ -135,6 +136,7 @@ Plan::Plan(Scenario from, std::span<const Change> free)
   addMeasuredNoise(*this, catalog);
   checkStructures(*this, catalog);
   correlateNoise(scenario, noise);
+  for (std::string& warning : findWarnings(*this)) warnings.push_back(std::move(warning));
 }
 
 const std::string* Plan::faultAt(const Places& places) const {

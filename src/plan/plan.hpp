@@ -30,6 +30,7 @@ struct Plan {
   bool hasCamera = false;               // in any run
   std::vector<std::string> notes;       // for the user: how table columns were understood
   std::vector<std::string> noiseNotes;  // and those of `noise_from`, each with its file
+  std::vector<std::string> warnings;    // input that cannot do what was meant, each with its place
 
   const Kind& kind() const { return *scenario.kind; }
   std::uint64_t runs() const { return combinations * samples; }

@@ -12,13 +12,16 @@
 namespace carom {
 namespace {
 
-[[noreturn]] void refuseNoise(const Noise& noise, Catalog& catalog) {
+[[noreturn]] void refuseNoise(const Noise& noise, Catalog& catalog, std::string_view whyIdleNoise) {
   const std::optional<PathInfo> info = catalog.find(noise.path);
   if (!info) {
     refuse(noise.written, "noise",
            fmt::format("{} is not a path; {}", excerpt(noise.path), catalog.suggest(noise.path)));
   }
   const std::string path = "noise." + noise.path;
+  if (!whyIdleNoise.empty()) {
+    refuse(noise.written, path, fmt::format("{} has no effect, because {}", noise.path, whyIdleNoise));
+  }
   switch (info->type) {
     case PathType::Real:
       refuse(noise.written, path,
@@ -53,6 +56,7 @@ void findFallbacks(Axis& table, std::size_t row, Setup& setup, std::set<const Va
 
 void checkStructures(Plan& plan, Catalog& catalog) {
   std::vector<bool> acts(plan.noise.size());
+  std::vector<std::string_view> idle(acts.size());
   std::set<const Variable*> seen;
   std::set<std::string> noted;
   plan.forEachStructure([&](const Places& places, Setup& setup) {
@@ -62,14 +66,15 @@ void checkStructures(Plan& plan, Catalog& catalog) {
     }
     for (std::size_t i = 0; i < acts.size(); ++i) {
       if (acts[i]) continue;
-      const auto slot =
-          findSlot([&setup](Fields& f) { setup.declare(f); }, Reach::Applying, plan.noise[i].path);
+      const Declare declare = [&setup](Fields& f) { setup.declare(f); };
+      const auto slot = findSlot(declare, Reach::Applying, plan.noise[i].path);
       acts[i] = slot && (slot->real || slot->aimed);
+      if (!slot) idle[i] = whyIdle(declare, plan.noise[i].path);
     }
     if (plan.table()) findFallbacks(plan.axes[0], places[0], setup, seen);
   });
   for (std::size_t i = 0; i < acts.size(); ++i) {
-    if (!acts[i]) refuseNoise(plan.noise[i], catalog);
+    if (!acts[i]) refuseNoise(plan.noise[i], catalog, idle[i]);
   }
 }
 

@@ -14,7 +14,7 @@ using Form = KeyDescription::Form;
 
 class Describer final : public Walk {
  public:
-  bool offers(bool) const override { return true; }
+  bool walksIdleKeys() const override { return true; }
 
   std::vector<Variant> describeObject(const Declare& declare) {
     Object outer = std::exchange(object_, Object());
@@ -84,6 +84,10 @@ class Describer final : public Walk {
 
   static void fill(KeyDescription& key, const Field::Curve& curve) {
     setList(key, Form::Curve, 1, curve.maxCount);
+  }
+
+  static void fill(KeyDescription& key, const Field::Names& list) {
+    setList(key, Form::Names, 0, list.maxCount);
   }
 
   void fill(KeyDescription& key, const Field::Word& word) {

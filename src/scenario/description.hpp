@@ -20,7 +20,7 @@ struct Variant {
 };
 
 struct KeyDescription {
-  enum class Form { Number, Whole, Flag, Text, File, Word, Numbers, Points, Curve, Group, List };
+  enum class Form { Number, Whole, Flag, Text, File, Word, Numbers, Points, Curve, Names, Group, List };
 
   std::string key;
   std::string meaning;

@@ -148,6 +148,11 @@ struct LeafReader {
     }
   }
 
+  void operator()(const Field::Names& list) const {
+    sequence(*list.values, 0, list.maxCount, "names",
+             [](const LeafReader& reader, std::string& name) { reader(&name); });
+  }
+
   void operator()(const Field::Group&) const {}
   void operator()(const Field::List&) const {}
 };

@@ -21,19 +21,21 @@ class PathWalk final : public Walk {
  public:
   PathWalk(Reach reach, const PathVisitor& visitor) : reach_(reach), visitor_(visitor) {}
 
-  bool offers(bool applies) const override { return applies || reach_ != Reach::Applying; }
+  bool walksIdleKeys() const override { return reach_ != Reach::Applying; }
 
  protected:
   bool visit(const Field& field) override {
     const Step step(*this, field.key);
     quantity_ = field.quantity;
+    const std::string_view outer = idleBecause_;
     std::visit([this](const auto& target) { enter(target); }, field.target);
+    idleBecause_ = outer;
     return false;
   }
 
  private:
   bool report(PathType type, double* real = nullptr, int* whole = nullptr, AimedNumber* aimed = nullptr) {
-    return visitor_(path(), {{type, quantity_}, real, whole, aimed, switchedOff_});
+    return visitor_(path(), {{type, quantity_}, real, whole, aimed, switchedOff_, idleBecause_});
   }
 
   template <class EnterItem>
@@ -41,7 +43,9 @@ class PathWalk final : public Walk {
     if (!report(PathType::Compound)) return;
     for (std::size_t i = 0; i < count; ++i) {
       const Step step(*this, std::to_string(i));
+      const std::string_view outer = idleBecause_;
       enterItem(i);
+      idleBecause_ = outer;
     }
   }
 
@@ -83,6 +87,10 @@ class PathWalk final : public Walk {
     });
   }
 
+  void enter(const Field::Names& list) {
+    enterItems(list.values->size(), [&](std::size_t) { report(PathType::Text); });
+  }
+
   void enter(const Field::Group& group) {
     const bool off = group.present && !*group.present;
     if (!report(PathType::Compound) || (off && reach_ != Reach::Possible)) return;
@@ -117,6 +125,12 @@ std::optional<Slot> findSlot(const Declare& declare, Reach reach, const std::str
     return !found && isWithin(path, other);
   });
   return found;
+}
+
+std::string_view whyIdle(const Declare& declare, const std::string& path) {
+  if (const std::optional<Slot> slot = findSlot(declare, Reach::Applying, path))
+    return slot->aimed ? slot->aimed->idleBecause : "";
+  return findSlot(declare, Reach::Offered, path).value_or(Slot()).mayIdleBecause;
 }
 
 }  // namespace carom

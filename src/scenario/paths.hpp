@@ -23,7 +23,8 @@ struct Slot {
   double* real = nullptr;
   int* whole = nullptr;
   AimedNumber* aimed = nullptr;
-  bool switchedOff = false;  // it lies in an optional group that is not present
+  bool switchedOff = false;           // it lies in an optional group that is not present
+  std::string_view mayIdleBecause{};  // set if it is, or follows, a key that does not apply
 };
 
 enum class Reach {
@@ -39,5 +40,8 @@ void walkPaths(const Declare& declare, Reach reach, const PathVisitor& visitor);
 
 // The slot of one path, if the walk comes to it.
 std::optional<Slot> findSlot(const Declare& declare, Reach reach, const std::string& path);
+
+// Why other keys leave this path with no effect, such as "shot.velocity overrides it". Empty if they do not.
+std::string_view whyIdle(const Declare& declare, const std::string& path);
 
 }  // namespace carom

@@ -18,7 +18,7 @@ class Reader final : public Walk {
  public:
   Reader(FileSource& files, Setup& setup) : files_(files), setup_(setup) {}
 
-  bool offers(bool) const override { return true; }
+  bool walksIdleKeys() const override { return true; }
 
   // Walks one object's declarations, and then refuses the keys that they did not ask for.
   template <class DeclareKeys>

@@ -69,6 +69,8 @@ std::string allowedText(const KeyDescription& key) {
     case Form::Curve:
       return fmt::format("{} points [x, y] with x rising and y from {}, or a table file's name", count,
                          range);
+    case Form::Names:
+      return fmt::format("up to {} names", key.maxCount);
     case Form::Group:
       return key.switchable ? "an object, `true`, `false`" : "an object";
     default:

@@ -161,6 +161,8 @@ Value formSchema(const KeyDescription& key) {
                         listSchema(textValue("array"),
                                    objectValue({{"type", "number"}, {"minimum", key.quantity.min}}), 2, 2),
                         key.minCount, key.maxCount);
+    case Form::Names:
+      return listSchema(orNull("array"), objectValue({{"type", "string"}}), 0, key.maxCount);
     case Form::Group:
       return objectSchema(orNull("object", key.switchable ? "boolean" : nullptr), key.variants);
     case Form::List:

@@ -143,7 +143,8 @@ bool allows(const Quantity& quantity, bool whole, double number) {
 
 std::string suggestion(std::string_view name, const std::vector<std::string>& known) {
   if (known.empty()) return "none is allowed here";
-  std::string text = fmt::format("did you mean \"{}\"?", nearestNames(name, known, 1).front());
+  const std::vector<std::string> near = nearNames(name, known, 1);
+  std::string text = near.empty() ? "none is like it." : fmt::format("did you mean \"{}\"?", near[0]);
   if (known.size() <= kMostNamesListed) text += " Allowed: " + joinText(known);
   return text;
 }

@@ -74,7 +74,7 @@ std::string describeRange(const Quantity& quantity);               // "from 0 to
 std::string describeNumber(const Quantity& quantity, bool whole);  // "a number from 0 to 1000 m/s"
 bool allows(const Quantity& quantity, bool whole, double number);
 
-// "did you mean X? Allowed: A, B, C", for a name that is not among `known`.
+// "did you mean X? Allowed: A, B, C", for a name that is not among `known`. Only a near X is offered.
 std::string suggestion(std::string_view name, const std::vector<std::string>& known);
 
 // These throw an InputError that begins "PLACE: PATH: ".

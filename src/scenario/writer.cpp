@@ -13,7 +13,7 @@ class Writer final : public Walk {
   Writer(const std::set<std::string>& cleared, const FileNamer& nameFile)
       : cleared_(cleared), nameFile_(nameFile) {}
 
-  bool offers(bool applies) const override { return applies; }
+  bool walksIdleKeys() const override { return false; }
 
   template <class DeclareKeys>
   Value writeObject(DeclareKeys&& declare) {
@@ -43,6 +43,7 @@ class Writer final : public Walk {
   static Value valueOf(const Field::Numbers& list) { return listOf(*list.values); }
   static Value valueOf(const Field::Points& list) { return listOf(*list.values); }
   static Value valueOf(const Field::Curve& list) { return listOf(*list.values); }
+  static Value valueOf(const Field::Names& list) { return listOf(*list.values); }
   Value valueOf(const FileName* file) const { return file->content ? textValue(nameFile_(*file)) : Value(); }
 
   static Value valueOf(const Field::Word& word) {

@@ -90,8 +90,9 @@ void declareBall(Fields& fields, BallSettings& ball) {
     declareTable(f, "drag_table", ball.dragTable, 0, "The drag coefficient as a table. It overrides drag.");
     declareTable(f, "lift_table", ball.liftTable, -1000,
                  "The lift coefficient as a table. It overrides lift.");
-    if (f.offers(!ball.dragTable.present)) f.number("drag", ball.drag, {"", 0, 10}, "Drag coefficient.");
-    if (f.offers(!ball.liftTable.present))
+    if (f.offers(!ball.dragTable.present, "ball.drag_table overrides it"))
+      f.number("drag", ball.drag, {"", 0, 10}, "Drag coefficient.");
+    if (f.offers(!ball.liftTable.present, "ball.lift_table overrides it"))
       f.number("lift", ball.lift, {"", 0, 10},
                "Lift coefficient, for each unit of spin speed over air speed.");
     f.number("drag_scale", ball.dragScale, {"", 0, 100}, "Multiplies whichever law of drag is in force.");
@@ -142,8 +143,8 @@ ball::Physics physicsOf(const World& world, const SimSettings& sim, const BallSe
 void addObstacles(const std::vector<Obstacle>& obstacles, ball::Scene& scene) {
   for (std::size_t i = 0; i < obstacles.size(); ++i) {
     const Obstacle& obstacle = obstacles[i];
-    const int surface = scene.addSurface(
-        {obstacleName(obstacle, i), obstacle.restitution, obstacle.friction, obstacle.rolling});
+    const int surface = scene.addSurface({obstacleName(obstacle, i), obstacle.restitution, obstacle.friction,
+                                          obstacle.rolling, obstacle.foul});
     if (obstacle.shape == Obstacle::kMesh) {
       scene.addMesh(obstacleMesh(obstacle, i), surface);
     } else {

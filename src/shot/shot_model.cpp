@@ -21,6 +21,7 @@ void ShotModel::prepare() {
     buildSetting();
     addObstacles(obstacles_, arena_.scene);
     arena_.scene.finish();
+    arena_.watch = watch(true);
     settingChanged = false;
   }
   validateLaunch(launch_);
@@ -32,43 +33,58 @@ void ShotModel::prepare() {
 
 void ShotModel::validate() {
   prepare();
-  if (launch_.aims()) target(bearing());
+  aimedAt(bearing());
+}
+
+std::optional<ball::Target> ShotModel::aimedAt(const Vec2& bearing) const {
+  if (!launch_.aims()) return std::nullopt;
+  const std::optional<ball::Target> found = target(bearing);
+  if (!found && launch_.launcher.present)
+    throw BadValue("shot.launcher.wheel_hz", "is missing, and there is no goal to aim at");
+  return found;
 }
 
 std::optional<Launched> ShotModel::launchFrom(const ball::Stance& stance) {
   ShotModel& shooter = asSeen(*this);
   if (seen) shooter.prepare();
-  const ball::Stance believed = seen ? stanceOf(shooter.launch_, shooter.bearing()) : stance;
+  const ball::Stance believed =
+      seen ? stanceOf(shooter.launch_, shooter.bearing(), shooter.ball_.radius) : stance;
   // The shooter faces where the target seems to be, and the azimuth is counted from where it is.
   const double turnDeg = seen ? angleBetweenDeg(stance.bearing, believed.bearing) : 0;
-  const std::optional<ball::Target> aimedAt =
-      launch_.aims() ? shooter.target(believed.bearing) : std::nullopt;
-  if (!aimedAt) return releaseShot(launch_, stance, nullptr, turnDeg);
+  const std::optional<ball::Target> wanted = shooter.aimedAt(believed.bearing);
+  if (!wanted) return releaseShot(launch_, stance, nullptr, turnDeg);
   std::optional<Aimed>& last = shooter.lastAim_;
-  if (!last || last->stance != believed || last->target != *aimedAt)
-    last = {believed, *aimedAt, solveAim(shooter.arena_.physics, believed, *aimedAt)};
-  if (!last->aim || !shooter.acceptsArrival(last->aim->arrival)) return std::nullopt;
-  return releaseShot(launch_, stance, &*last->aim, turnDeg);
+  if (!last || last->stance != believed || last->target != *wanted) {
+    const auto isMade = [&shooter](const ball::State& first) { return shooter.isMadeAnyway(first); };
+    last = {believed, *wanted, solveAim(shooter.arena_.physics, believed, *wanted, isMade)};
+  }
+  if (!last->aim) return std::nullopt;
+  const Intent intent = intentOf(shooter.launch_, last->aim->release);
+  return releaseShot(launch_, stance, &intent, turnDeg);
 }
 
 std::optional<Launched> ShotModel::launched() {
   prepare();
-  return launchFrom(stanceOf(launch_, bearing()));
+  return launchFrom(stanceOf(launch_, bearing(), ball_.radius));
 }
 
 void ShotModel::makeExplicit() {
-  if (const std::optional<Launched> shot = launched()) fixRelease(launch_, shot->release);
+  if (const std::optional<Launched> shot = launched()) fixRelease(launch_, *shot);
 }
 
 Attempt& ShotModel::start(int lane, bool columns) {
-  const ball::Stance stance = stanceOf(launch_, bearing());
+  const ball::Stance stance = stanceOf(launch_, bearing(), ball_.radius);
   const std::optional<Launched> launched = launchFrom(stance);
-  Attempt& attempt = newAttempt(lane, stance, columns);
+  const ball::State first = launched ? launched->state : ball::State{0, stance.position};
+  Attempt& attempt = newAttempt(lane, stance, first, columns);
   launchedOk_ = launched.has_value();
   ball::Shot& shot = attempt.shot;
-  shot = {launched ? launched->state : ball::State{0, stance.position}, sim_.maxTime, &attempt};
+  shot = {first, sim_.maxTime, &attempt};
   shot.wantsEnd = columns || !decidesEarly();
-  if (launched) attempt.release = launched->release;
+  if (launched) {
+    attempt.release = launched->release;
+    attempt.wheelHz = launched->wheelHz;
+  }
   return attempt;
 }
 

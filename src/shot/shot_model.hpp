@@ -16,6 +16,7 @@ class Attempt : public ball::Referee {
 
   ball::Shot shot;
   ball::Release release;
+  double wheelHz = kAbsent;
 };
 
 // What basketball and ball share: aiming, placing the ball, and playing blocks of shots on vector lanes.
@@ -41,9 +42,11 @@ class ShotModel : public Model {
   virtual Vec2 bearing() const = 0;
   // Where the shot is aimed, if anywhere. Throws BadValue.
   virtual std::optional<ball::Target> target(const Vec2& bearing) const = 0;
-  virtual bool acceptsArrival(const Vec3& /*velocity*/) const { return true; }
-  // The attempt for one of the lanes, reset for the loaded values.
-  virtual Attempt& newAttempt(int lane, const ball::Stance& stance, bool columns) = 0;
+  // Whether a shot that meets the target from the wrong side is made all the same.
+  virtual bool isMadeAnyway(const ball::State& /*first*/) { return false; }
+  // The attempt for one of the lanes, reset for the loaded values and this first state of the ball.
+  virtual Attempt& newAttempt(int lane, const ball::Stance& stance, const ball::State& first,
+                              bool columns) = 0;
 
   // The loaded shot as released; none if it cannot be aimed.
   std::optional<Launched> launched();
@@ -57,6 +60,7 @@ class ShotModel : public Model {
 
  private:
   void prepare();
+  std::optional<ball::Target> aimedAt(const Vec2& bearing) const;
   std::optional<Launched> launchFrom(const ball::Stance& stance);
   Attempt& start(int lane, bool columns);
   void runAlone(Outcome& outcome, Recorder* recorder, bool columns);

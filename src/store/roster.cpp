@@ -26,10 +26,11 @@ std::int64_t find(Connection& database, std::string_view role, const std::string
   for (Statement row(database, fmt::format("SELECT name FROM {}s ORDER BY name", role)); row.next();) {
     names.push_back(row.text(0));
   }
-  names = nearestNames(name, std::move(names), kMostSuggested);
-  for (std::string& near : names) near = excerpt(near);
-  const std::string hint =
-      names.empty() ? "there are none yet." : "did you mean " + joinText(names, " or ") + "?";
+  std::vector<std::string> near = nearNames(name, names, kMostSuggested);
+  for (std::string& other : near) other = excerpt(other);
+  const std::string hint = names.empty()  ? "there are none yet."
+                           : near.empty() ? "none is like it."
+                                          : "did you mean " + joinText(near, " or ") + "?";
   failAt(database.path(), 0,
          fmt::format("unknown {0} {1}; {2} Add one with carom db FILE add-{0}", role, excerpt(name), hint));
 }

@@ -7,8 +7,7 @@
 
 namespace carom {
 
-// Up to `count` of `known`, the most like `name` first. Case is ignored.
-std::vector<std::string> nearestNames(std::string_view name, std::vector<std::string> known,
-                                      std::size_t count);
+// Up to `count` of `known` that `name` may be a slip for, the likeliest first; perhaps none. Case is ignored.
+std::vector<std::string> nearNames(std::string_view name, std::vector<std::string> known, std::size_t count);
 
 }  // namespace carom

@@ -46,14 +46,14 @@ TEST_CASE("noise is added after the aim, and a fixed release repeats the shot") 
   launch.elevationDeg = {45, 2};
   launch.azimuthDeg = {3, -1};
   launch.backspinHz = 2;
-  const ball::Stance stance = stanceOf(launch, {0, 1});
-  const ball::Aim aim{{10, 45, 5}, {}};
+  const ball::Stance stance = stanceOf(launch, {0, 1}, 0.1);
+  const Intent aim{{10, 45, 5}};
   const Launched noisy = releaseShot(launch, stance, &aim);
   CHECK(noisy.release.speed == 11);
   CHECK(noisy.release.elevationDeg == 47);
   CHECK(noisy.release.azimuthDeg == 7);
 
-  fixRelease(launch, noisy.release);
+  fixRelease(launch, noisy);
   CHECK_FALSE(launch.aims());
   const Launched again = releaseShot(launch, stance, nullptr);
   CHECK(again.state.velocity == noisy.state.velocity);

@@ -1,82 +1,27 @@
 #include "kinds/ball/ball.hpp"
 
-#include "ball/trace.hpp"
-#include "kinds/ball/escape.hpp"
-#include "shot/shot_model.hpp"
+#include "kinds/ball/goal_checks.hpp"
+#include "kinds/ball/rules.hpp"
 
 namespace carom {
 namespace anyball {
 namespace {
 
-enum Result { kGoal, kRest, kEnded, kTimeout, kUnreachable };
-constexpr std::array<std::string_view, 5> kResults{"goal", "rest", "ended", "timeout", "unreachable"};
-
-constexpr std::array<Column, 5> kColumns{{
-    {"impacts", ColumnType::Count, "", "Bounces, and lasting contacts begun."},
-    {"miss_distance", ColumnType::Measured, "m",
-     "From the goal's centre to its nearest crossing of the goal's plane, against the normal."},
-    {"x", ColumnType::Measured, "m", "Its centre at the end."},
-    {"y", ColumnType::Measured, "m", "Its centre at the end."},
-    {"z", ColumnType::Measured, "m", "Its centre at the end."},
-}};
-
-class Throw final : public Attempt {
- public:
-  void reset(const ball::Arena& arena, const std::optional<Goal>& goal) {
-    arena_ = &arena;
-    goal_ = &goal;
-    impacts_ = 0;
-    missDistance_ = kInfinity;
-    scored_ = false;
-  }
-
-  std::optional<double> follow(const ball::Shot& seen, const ball::StepInterpolant& stretch,
-                               double duration) override {
-    if (const std::optional<Goal>& goal = *goal_) {
-      const double level = dot(goal->center(), goal->normal());
-      const ball::Profile profile(stretch, goal->normal());
-      for (const ball::Profile::Leg& leg : profile) {
-        const double time = leg.descendsThrough(level) ? profile.timeAt(leg, level) : kInfinity;
-        if (time > duration) continue;
-        const Vec3 point = stretch.at(time).position;
-        missDistance_ = lesser(missDistance_, length(tangentPart(point - goal->center(), goal->normal())));
-        scored_ = goal->contains(point);
-        if (!scored_) continue;
-        if (seen.trace != nullptr) seen.trace->event("score", stretch.at(time));
-        return time;
-      }
+// The middle of the first obstacle with this name. A plane has none.
+std::optional<Vec3> middleOf(const std::vector<Obstacle>& obstacles, const std::string& name) {
+  for (std::size_t i = 0; i < obstacles.size(); ++i) {
+    if (obstacleName(obstacles[i], i) != name || obstacles[i].shape == Obstacle::kPlane) continue;
+    const Shape shape = obstacleShape(obstacles[i], i);
+    Bounds bounds;
+    if (const auto* mesh = std::get_if<SharedMesh>(&shape)) {
+      for (const Vec3& vertex : (*mesh)->vertices) bounds.add(vertex);
+    } else {
+      bounds = boundsOf(solidOf(shape));
     }
-    if (hasEscaped(*arena_, *goal_, stretch.to)) return duration;
-    return std::nullopt;
+    return 0.5 * (bounds.low + bounds.high);
   }
-
-  bool hit(const ball::Shot& /*seen*/, int /*surface*/, const Vec3& /*normal*/) override {
-    ++impacts_;
-    return false;
-  }
-
-  void conclude(Outcome& outcome) override {
-    outcome.result = result();
-    outcome.time = shot.state.t;
-    const Vec3 end = outcome.result == kUnreachable ? kAbsentVector : shot.state.position;
-    outcome.own = {1.0 * impacts_, missDistance_ < kInfinity ? missDistance_ : kAbsent, end.x, end.y, end.z};
-  }
-
- private:
-  Result result() const {
-    if (scored_) return kGoal;
-    if (shot.ending == ball::Ending::None) return kUnreachable;
-    return shot.ending == ball::Ending::Rest      ? kRest
-           : shot.ending == ball::Ending::Timeout ? kTimeout
-                                                  : kEnded;
-  }
-
-  const ball::Arena* arena_ = nullptr;
-  const std::optional<Goal>* goal_ = nullptr;
-  int impacts_ = 0;
-  double missDistance_ = kInfinity;  // m
-  bool scored_ = false;
-};
+  return std::nullopt;
+}
 
 class BallModel final : public ShotModel {
  public:
@@ -91,19 +36,26 @@ class BallModel final : public ShotModel {
     declareGoal(fields, goalSettings_);
     fields.group(
         "shot", "How the ball is released. With no speed and no goal, it is dropped.", [&](Fields& f) {
-          declareLaunch(f, launch_, [&](Fields& aim) {
+          declareLaunch(f, launch_, entryAngleDeg_.has_value(), [&](Fields& aim) {
             aim.number(
                 "entry_angle_deg", entryAngleDeg_, {"deg", -90, 90},
                 "Its angle below the horizontal at the goal's centre. The elevation is then solved too.");
           });
         });
-    declareObstacles(fields, obstacles_, ObstacleUse::Ball);
+    declareObstacles(fields, obstacles_, ObstacleUse::Shot);
+  }
+
+  std::vector<BadValue> warnings() override {
+    if (!goalSettings_.present) return {};
+    validate();
+    const std::optional<BadValue> reason = whyNeverMade(rules_, obstacles_, launch_.position);
+    return reason ? std::vector{*reason} : std::vector<BadValue>();
   }
 
   Scenery scenery() override {
     Scenery scenery;
     addObstacles(obstacles_, scenery);
-    if (goalSettings_.present) scenery.fixed.push_back({"goal", "goal", Goal(goalSettings_).mesh()});
+    if (goalSettings_.hasOpening()) scenery.fixed.push_back({"goal", "goal", Goal(goalSettings_).mesh()});
     addBall(ball_, scenery);
     scenery.display.hasGoal = goalSettings_.present;
     return scenery;
@@ -111,37 +63,49 @@ class BallModel final : public ShotModel {
 
  private:
   void buildSetting() override {
-    goal_.reset();
-    if (goalSettings_.present) goal_.emplace(goalSettings_);
+    checkGoalNames(goalSettings_, obstacles_);
+    rules_ = {&arena_};
+    aimPoint_.reset();
+    if (!goalSettings_.present) return;
+    rules_.obstacle = goalSettings_.obstacle;
+    rules_.after = goalSettings_.after;
+    aimPoint_ = goalSettings_.hasOpening() ? rules_.goal.emplace(goalSettings_).center()
+                                           : middleOf(obstacles_, rules_.obstacle);
   }
 
-  ball::Watch watch(bool /*columns*/) const override {
-    ball::Watch watch;
-    if (goal_) watch = {goal_->center(), goal_->normal(), 0, 0};
-    watchForEscape(arena_, goal_, watch);
-    return watch;
-  }
+  ball::Watch watch(bool columns) const override { return watchOf(rules_, columns); }
 
   Vec2 bearing() const override {
-    const Vec3 to = goal_ ? goal_->center() - launch_.position : kUnitX;
+    const Vec3 to = aimPoint_ ? *aimPoint_ - launch_.position : kUnitX;
     return unitOr(Vec2(to.x, to.y), Vec2(1, 0));
   }
 
   std::optional<ball::Target> target(const Vec2& /*bearing*/) const override {
-    if (goal_) return targetOf(launch_, goal_->center(), entryAngleDeg_);
+    if (aimPoint_)
+      return targetOf(launch_, *aimPoint_, rules_.goal ? rules_.goal->normal() : Vec3{}, entryAngleDeg_);
     if (entryAngleDeg_)
       throw BadValue("shot.aim.entry_angle_deg", "needs a goal to aim at, but there is none");
     return std::nullopt;
   }
 
-  Attempt& newAttempt(int lane, const ball::Stance& /*stance*/, bool /*columns*/) override {
-    throws_[lane].reset(arena_, goal_);
+  bool isMadeAnyway(const ball::State& first) override {
+    Throw trial;
+    trial.reset(rules_, {}, false);
+    trial.shot = {first, sim_.maxTime, &trial};
+    ball::Simulator(arena_).play(trial.shot);
+    return trial.result() == kGoal;
+  }
+
+  Attempt& newAttempt(int lane, const ball::Stance& stance, const ball::State& /*first*/,
+                      bool columns) override {
+    throws_[lane].reset(rules_, stance, columns);
     return throws_[lane];
   }
 
   GoalSettings goalSettings_;
   std::optional<double> entryAngleDeg_;
-  std::optional<Goal> goal_;
+  Rules rules_;
+  std::optional<Vec3> aimPoint_;  // m
   std::array<Throw, ball::kLaneCount> throws_;
 };
 

@@ -19,7 +19,7 @@ struct AimSettings {
 void declareAim(Fields& f, AimSettings& aim) {
   f.number("board", aim.board, kCoordinate,
            "Aims the touch at this [y, z] of the board. It overrides depth and left.");
-  if (f.offers(!aim.board)) {
+  if (f.offers(!aim.board, "shot.aim.board overrides it")) {
     f.number("depth", aim.depth, kCoordinate,
              "How far past the ring's centre it comes down through hoop.height.");
     f.number("left", aim.left, kCoordinate, "How far to the shooter's left of the centre.");
@@ -41,11 +41,11 @@ class BasketballModel final : public ShotModel {
     declareCourt(fields, court_, ball_);
     declareBall(fields, ball_);
     fields.group("shot", "How the ball is released.", [&](Fields& f) {
-      declareLaunch(f, launch_, [&](Fields& aim) { declareAim(aim, aim_); });
+      declareLaunch(f, launch_, aim_.entryAngleDeg.has_value(), [&](Fields& aim) { declareAim(aim, aim_); });
       f.number("points", points_, {"", 0, 100},
                "What a made shot is worth. Unset: 2, or 3 from beyond the league's line.");
     });
-    declareObstacles(fields, obstacles_, ObstacleUse::Ball);
+    declareObstacles(fields, obstacles_, ObstacleUse::Shot);
     declarePlayer(fields, player_);
   }
 
@@ -53,6 +53,13 @@ class BasketballModel final : public ShotModel {
     if (!player_.present || recorder == nullptr || !launched()) return ShotModel::run(outcome, recorder);
     PlayerRecorder withPlayer(*recorder, player_, ball_.radius, world_.gravity, sim_.fps);
     ShotModel::run(outcome, &withPlayer);
+  }
+
+  std::vector<BadValue> warnings() override {
+    if (ball_.radius <= court_.hoop.innerRadius) return {};
+    return {
+        {"hoop.inner_radius", fmt::format("is {:.6g} m, so a ball of radius {:.6g} m can never pass the ring",
+                                          court_.hoop.innerRadius, ball_.radius)}};
   }
 
   Scenery scenery() override {
@@ -85,22 +92,19 @@ class BasketballModel final : public ShotModel {
   std::optional<ball::Target> target(const Vec2& ahead) const override {
     if (!aim_.board) {
       const Vec2 place = aim_.depth * ahead + aim_.left * Vec2(-ahead.y, ahead.x);
-      return targetOf(launch_, {place.x, place.y, court_.hoop.height}, aim_.entryAngleDeg);
+      return targetOf(launch_, {place.x, place.y, court_.hoop.height}, kUnitZ, aim_.entryAngleDeg);
     }
     const Board& board = court_.board;
     const Vec2& spot = *aim_.board;
     if (!board.present) throw BadValue("shot.aim.board", "needs a board, but board is false");
-    return targetOf(launch_, {ball_.radius - board.offset, spot.x, spot.y}, aim_.entryAngleDeg);
+    return targetOf(launch_, {ball_.radius - board.offset, spot.x, spot.y}, kUnitX, aim_.entryAngleDeg);
   }
 
-  // It must come down through the ring's height, or meet the board from the front.
-  bool acceptsArrival(const Vec3& velocity) const override {
-    return (aim_.board ? velocity.x : velocity.z) < 0;
-  }
-
-  Attempt& newAttempt(int lane, const ball::Stance& stance, bool columns) override {
-    attempts_[lane].reset(scoring_, stance, points_ ? *points_ : pointsFrom(court_, stance.position),
-                          columns);
+  Attempt& newAttempt(int lane, const ball::Stance& stance, const ball::State& first, bool columns) override {
+    const Vec3 from = player_.present
+                          ? standingPlace(player_, {0, {}, first.position, first.velocity}, ball_.radius)
+                          : first.position;
+    attempts_[lane].reset(scoring_, stance, points_ ? *points_ : pointsFrom(court_, from), columns);
     return attempts_[lane];
   }
 

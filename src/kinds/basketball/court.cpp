@@ -149,9 +149,9 @@ void declareCourt(Fields& fields, Court& court, BallSettings& ball) {
 
 int pointsFrom(const Court& court, const Vec3& position) {
   const League& league = kLeagues[court.league];
-  return std::abs(position.y) > league.corner || square(position.x) + square(position.y) > square(league.arc)
-             ? 3
-             : 2;
+  // Toward the baseline the line is straight, and the arc has no part in it.
+  const bool pastArc = position.x > 0 && square(position.x) + square(position.y) > square(league.arc);
+  return pastArc || std::abs(position.y) > league.corner ? 3 : 2;
 }
 
 void addCourt(const Court& court, ball::Scene& scene) {

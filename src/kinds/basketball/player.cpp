@@ -56,6 +56,29 @@ Stance releaseStance(const PlayerSettings& player, double reach, double z, const
   return stanceAt(distance * (1 - inward / 4));
 }
 
+// What the release alone decides.
+struct Posture {
+  double halfGrip;  // m
+  double reach;     // m
+  Vec3 forward;
+  Vec2 velocity;  // m/s, forward and up
+  Stance stance;
+  Vec3 shoulders;  // m, their middle when standing
+};
+
+Posture postureOf(const PlayerSettings& settings, const Frame& release, double ballRadius) {
+  const double height = settings.height;
+  const double halfGrip = std::min(ballRadius, (kHalfShoulders + kArm / 2) * height);
+  const double reach = std::sqrt(square(kArm * height) - square(halfGrip - kHalfShoulders * height));
+  const Vec2 toRing = unitOr(-Vec2{release.position.x, release.position.y}, Vec2{-1, 0});
+  const Vec2 level{release.velocity.x, release.velocity.y};
+  const Vec3 forward{length(level) > 1e-12 ? level / length(level) : toRing, 0};
+  const Vec2 velocity{length(level), release.velocity.z};
+  const Stance stance = releaseStance(settings, reach, release.position.z, unitOr(velocity, Vec2{}));
+  const Vec3 shoulders = release.position - forward * stance.grip.x - kUnitZ * (stance.grip.y + stance.lift);
+  return {halfGrip, reach, forward, velocity, stance, shoulders};
+}
+
 Moving<Vec3> inPlane(const Moving<Vec2>& polar) {
   const SinCos angle = sinCos(polar.value.y);
   const Vec3 outward{angle.cos, 0, angle.sin};
@@ -66,18 +89,13 @@ Moving<Vec3> inPlane(const Moving<Vec2>& polar) {
 }  // namespace
 
 Player::Player(const PlayerSettings& settings, const Frame& release, double ballRadius, double gravity)
-    : height_(settings.height),
-      release_(release),
-      halfGrip_(std::min(ballRadius, (kHalfShoulders + kArm / 2) * height_)) {
-  const Vec2 toRing = unitOr(-Vec2{release.position.x, release.position.y}, Vec2{-1, 0});
-  const Vec2 level{release.velocity.x, release.velocity.y};
-  const Vec3 forward{length(level) > 1e-12 ? level / length(level) : toRing, 0};
+    : height_(settings.height), release_(release) {
+  const auto [halfGrip, reach, forward, velocity, stance, shoulders] =
+      postureOf(settings, release, ballRadius);
+  const auto [grip, lift] = stance;
+  halfGrip_ = halfGrip;
   facing_ = fromAxes(forward, cross(kUnitZ, forward), kUnitZ);
-
-  const double reach = std::sqrt(square(kArm * height_) - square(halfGrip_ - kHalfShoulders * height_));
-  const Vec2 velocity{length(level), release.velocity.z};
-  const auto [grip, lift] = releaseStance(settings, reach, release.position.z, unitOr(velocity, Vec2{}));
-  shoulders_ = release.position - forward * grip.x - kUnitZ * (grip.y + lift);
+  shoulders_ = shoulders;
   lift_ = Lift(lift, std::max(gravity, kLeastGravity), kDeepestDip * height_);
 
   const double distance = length(grip);
@@ -85,8 +103,21 @@ Player::Player(const PlayerSettings& settings, const Frame& release, double ball
                            {dot(grip, velocity) / distance, cross(grip, velocity) / square(distance)}};
   const Vec2 overHead{0.75 * reach, 110 * kRadiansPerDegree};
   const Vec2 hanging{0.96 * reach, -75 * kRadiansPerDegree};
-  swing_ = Swing(settings.style == PlayerSettings::kOverhand ? overHead : hanging, polar, hanging,
-                 kNearestGrip * reach, kFarthestGrip * reach);
+  const Vec2 first = settings.style == PlayerSettings::kOverhand ? overHead : hanging;
+  swing_ = Swing(first, polar, hanging, kNearestGrip * reach, kFarthestGrip * reach);
+  if (!windUpMeetsHead(ballRadius)) return;
+  // Held this far from the shoulders, the ball clears the head at any angle.
+  const double clear = std::min(1.02 * ((kHeadRise + kHeadRadius) * height_ + ballRadius), 0.98 * distance);
+  swing_ = Swing({std::max(first.x, clear), first.y}, polar, hanging, clear, kFarthestGrip * reach);
+}
+
+bool Player::windUpMeetsHead(double ballRadius) const {
+  constexpr int kSamples = 400;
+  for (int i = 1; i <= kSamples; ++i) {
+    const Vec3 ball = inPlane(swing_.at(-Swing::kWindUp * square(1.0 * i / kSamples))).value;
+    if (length(ball - kUnitZ * (kHeadRise * height_)) < kHeadRadius * height_ + ballRadius) return true;
+  }
+  return false;
 }
 
 double Player::start() const { return std::min(-Swing::kWindUp, lift_.start()); }
@@ -173,6 +204,11 @@ void PlayerRecorder::frame(const Frame& ball) {
 void PlayerRecorder::write(const Frame& ball) {
   next_.frame(ball);
   for (const Frame& body : player_->bodies(ball.t)) next_.frame(body);
+}
+
+Vec3 standingPlace(const PlayerSettings& settings, const Frame& release, double ballRadius) {
+  const Vec3 shoulders = postureOf(settings, release, ballRadius).shoulders;
+  return {shoulders.x, shoulders.y, 0};
 }
 
 void addPlayerBodies(const PlayerSettings& settings, Scenery& scenery) {

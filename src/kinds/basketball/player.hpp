@@ -29,6 +29,7 @@ class Player {
     std::array<Vec3, 3> axes{kUnitX, kUnitY, kUnitZ};
   };
 
+  bool windUpMeetsHead(double ballRadius) const;
   std::array<Pose, kBodies> poses(double t) const;
   std::array<Pose, 3> arm(double side, const Vec2& grip) const;
   Frame inWorld(double t, std::string_view body, const Moving<Vec3>& own) const;
@@ -62,6 +63,9 @@ class PlayerRecorder final : public Recorder {
   double fps_;
   std::optional<Player> player_;
 };
+
+// The point of the floor under the player's shoulders. `release` is the ball at t = 0.
+Vec3 standingPlace(const PlayerSettings& settings, const Frame& release, double ballRadius);
 
 void addPlayerBodies(const PlayerSettings& settings, Scenery& scenery);
 

@@ -12,7 +12,7 @@ void declarePlayer(Fields& fields, PlayerSettings& player) {
   };
   fields.optionalGroup(
       "player", player.present,
-      "A jointed shooter in the frames, with a wind-up before t = 0. It never changes the shot.", declare);
+      "A jointed shooter in the frames, with a wind-up before t = 0. It never changes the flight.", declare);
 }
 
 }  // namespace carom

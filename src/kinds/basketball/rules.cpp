@@ -95,11 +95,22 @@ bool BasketballAttempt::hit(const ball::Shot& seen, int surface, const Vec3& nor
   if (tally_.firstHit < 0) tally_.firstHit = surface;
   tally_.rimHits += surface == kRim ? 1 : 0;
   tally_.boardHits += surface == kBoard ? 1 : 0;
-  return surface == kFloor && ++tally_.floorHits > scoring_->floorBounces;
+  if (surface == kFloor) return ++tally_.floorHits > scoring_->floorBounces;
+  return rolledOnto(seen, surface);
+}
+
+// Nothing undoes a score.
+bool BasketballAttempt::rolledOnto(const ball::Shot& seen, int surface) {
+  if (surface <= kFloor || tally_.passage == Passage::Scored) return false;
+  const ball::Surface& touched = scoring_->arena->scene.surface(surface);
+  tally_.fouled = touched.foul;
+  if (touched.foul && seen.trace != nullptr) seen.trace->event("foul", seen.state, touched.name);
+  return touched.foul;
 }
 
 void BasketballAttempt::placedOn(const ball::Shot& seen, int surface, const Vec3& normal) {
   if (surface == kRim || surface == kBoard) hit(seen, surface, normal);
+  if (!tally_.fouled && rolledOnto(seen, surface)) shot.ending = ball::Ending::Called;
 }
 
 std::optional<ball::State> BasketballAttempt::entryIn(const ball::StepInterpolant& stretch,
@@ -130,6 +141,7 @@ std::optional<ball::State> BasketballAttempt::unobstructedEntry() const {
 
 Result BasketballAttempt::result() const {
   if (tally_.passage == Passage::Scored) return tally_.made;
+  if (tally_.fouled) return kFoul;
   if (shot.ending == ball::Ending::None) return kUnreachable;
   if (shot.ending == ball::Ending::Rest) return kStuck;
   if (shot.ending == ball::Ending::Timeout) return kTimeout;
@@ -171,7 +183,8 @@ void BasketballAttempt::conclude(Outcome& outcome) {
                  entry.z,
                  end.x,
                  end.y,
-                 end.z};
+                 end.z,
+                 wheelHz};
 }
 
 }  // namespace carom::basketball

@@ -6,11 +6,12 @@
 
 namespace carom::basketball {
 
-enum Result { kSwish, kRimIn, kBankIn, kRimOut, kBoardOut, kAirball, kStuck, kTimeout, kUnreachable };
-inline constexpr std::array<std::string_view, 9> kResults{
-    "swish", "rim_in", "bank_in", "rim_out", "board_out", "airball", "stuck", "timeout", "unreachable"};
+enum Result { kSwish, kRimIn, kBankIn, kRimOut, kBoardOut, kAirball, kStuck, kTimeout, kUnreachable, kFoul };
+inline constexpr std::array<std::string_view, 10> kResults{"swish",       "rim_in",  "bank_in", "rim_out",
+                                                           "board_out",   "airball", "stuck",   "timeout",
+                                                           "unreachable", "foul"};
 
-inline constexpr std::array<Column, 16> kColumns{{
+inline constexpr std::array<Column, 17> kColumns{{
     {"points", ColumnType::Count, "", "Points scored: 0 for a miss."},
     {"speed", ColumnType::Measured, "m/s", "Speed as released."},
     {"elevation_deg", ColumnType::Measured, "deg", "Elevation as released."},
@@ -29,6 +30,7 @@ inline constexpr std::array<Column, 16> kColumns{{
     {"x", ColumnType::Measured, "m", "Its centre at the end."},
     {"y", ColumnType::Measured, "m", "Its centre at the end."},
     {"z", ColumnType::Measured, "m", "Its centre at the end."},
+    kWheelColumn,
 }};
 
 // The court as the rules use it. Shots in flight keep to this while the next run's values are loaded.
@@ -52,6 +54,7 @@ class BasketballAttempt final : public Attempt {
                                double duration) override;
   bool hit(const ball::Shot& seen, int surface, const Vec3& normal) override;
   void placedOn(const ball::Shot& seen, int surface, const Vec3& normal) override;
+  bool rolledOnto(const ball::Shot& seen, int surface) override;
   void conclude(Outcome& outcome) override;
 
  private:
@@ -64,6 +67,7 @@ class BasketballAttempt final : public Attempt {
   struct Tally {
     Passage passage = Passage::Outside;
     bool hasEntered = false;
+    bool fouled = false;
     Result made = kSwish;
     int rimHits = 0;
     int boardHits = 0;

@@ -10,7 +10,7 @@ constexpr Quantity kStrokeSpeed{"m/s", 0, 1000};
 void declareGreen(Fields& f, GreenSettings& green) {
   f.number("rolling", green.rolling, kRolling,
            "Rolling resistance, as a share of the normal acceleration. It overrides stimp_ft.");
-  if (f.offers(!green.rolling)) {
+  if (f.offers(!green.rolling, "green.rolling overrides it")) {
     f.number("stimp_ft", green.stimpFt, {"ft", 0.1, 1000},
              "A ball rolling at 1.83 m/s on the level stops in this distance.");
   }
@@ -39,7 +39,7 @@ void declareCourse(Fields& f, CourseSettings& course) {
 void declareStroke(Fields& f, Stroke& stroke) {
   const bool power =
       f.number("power", stroke.power, kFraction, "Its speed as a share of max_speed, in place of speed.");
-  if (f.offers(!stroke.power) &&
+  if (f.offers(!stroke.power, "the stroke's power overrides it") &&
       f.number("speed", stroke.speed, kStrokeSpeed, "Its speed along the surface.") && power) {
     refuseBoth(f, "speed", "power");
   }

@@ -1,0 +1,64 @@
+#include "ball/aim_equations.hpp"
+
+#include <utility>
+
+#include "ball/simulator.hpp"
+#include "math/trig.hpp"
+
+namespace carom::ball {
+
+std::optional<Four> solveLinear(Jacobian columns, Four right) {
+  for (int i = 0; i < 4; ++i) {
+    int pivot = i;
+    for (int row = i; row < 4; ++row)
+      pivot = std::abs(columns[i][row]) > std::abs(columns[i][pivot]) ? row : pivot;
+    if (!(std::abs(columns[i][pivot]) > 1e-14)) return std::nullopt;
+    for (Four& column : columns) std::swap(column[i], column[pivot]);
+    std::swap(right[i], right[pivot]);
+    for (int row = 0; row < 4; ++row) {
+      if (row == i) continue;
+      const double factor = columns[i][row] / columns[i][i];
+      for (Four& column : columns) column[row] -= factor * column[i];
+      right[row] -= factor * right[i];
+    }
+  }
+  for (int i = 0; i < 4; ++i) right[i] /= columns[i][i];
+  return right;
+}
+
+std::optional<Four> AimEquations::missOf(const Four& x) {
+  if (!(x[kSpeed] >= 0 && x[kSpeed] <= kFastestShot && x[kTime] > 0 && x[kTime] < 1e4 &&
+        std::abs(x[kElevation]) <= 90 && std::abs(x[kAzimuth]) < 720)) {
+    return std::nullopt;
+  }
+  State state = launchState(stance, releaseOf(x));
+  for (double left = x[kTime]; left > 0;) {
+    if (--stepsLeft < 0) return std::nullopt;
+    const StepInterpolant stretch = flyFreely(physics, state, left);
+    state = stretch.to;
+    left -= stretch.duration;
+  }
+  arrival = state.velocity;
+  const Vec3 miss = state.position - target.point;
+  if (!target.entryAngleDeg) return Four{miss.x, miss.y, miss.z, 0};
+  const double entry = arcTan2(-arrival.z, length(Vec2(arrival.x, arrival.y)));
+  return Four{miss.x, miss.y, miss.z, entry - *target.entryAngleDeg * kRadiansPerDegree};
+}
+
+std::optional<Jacobian> AimEquations::slopesAt(const Four& x, const Four& miss) {
+  Jacobian columns{Four{}, Four{}, Four{arrival.x, arrival.y, arrival.z, 0}, Four{0, 0, 0, 1}};
+  for (const int unknown : {kSpeed, kAzimuth, kTime, kElevation}) {
+    if (unknown >= kTime && !target.entryAngleDeg) break;
+    Four nudged = x;
+    double nudge =
+        unknown == kSpeed || unknown == kTime ? -1e-6 * x[unknown] : -std::copysign(1e-5, x[unknown]);
+    if (unknown == kSpeed && x[kSpeed] < 1e-3) nudge = 1e-7;
+    nudged[unknown] += nudge;
+    const std::optional<Four> other = missOf(nudged);
+    if (!other) return std::nullopt;
+    for (int i = 0; i < 4; ++i) columns[unknown][i] = ((*other)[i] - miss[i]) / nudge;
+  }
+  return columns;
+}
+
+}  // namespace carom::ball

@@ -1,0 +1,139 @@
+#include "kinds/ball/rules.hpp"
+
+#include <algorithm>
+
+#include "ball/trace.hpp"
+#include "kinds/ball/escape.hpp"
+#include "math/trig.hpp"
+
+namespace carom::anyball {
+
+ball::Watch watchOf(const Rules& rules, bool columns) {
+  ball::Watch watch;
+  if (rules.goal) watch = {rules.goal->center(), rules.goal->normal(), 0, 0};
+  watchForEscape(*rules.arena, rules.goal, watch);
+  watch.measures = columns;
+  watch.entryHeight = -kInfinity;
+  return watch;
+}
+
+void Throw::reset(const Rules& rules, const ball::Stance& stance, bool columns) {
+  rules_ = &rules;
+  origin_ = stance.position;
+  bearing_ = stance.bearing;
+  columns_ = columns;
+  tally_ = {.apex = origin_.z};
+}
+
+// When the shot is made in this step, if it is.
+std::optional<double> Throw::crossGoal(const ball::Shot& seen, const ball::StepInterpolant& step,
+                                       double duration) {
+  const std::optional<Goal>& goal = rules_->goal;
+  if (!goal) return std::nullopt;
+  const double level = dot(goal->center(), goal->normal());
+  const ball::Profile profile(step, goal->normal());
+  for (const ball::Profile::Leg& leg : profile) {
+    const double time = leg.descendsThrough(level) ? profile.timeAt(leg, level) : kInfinity;
+    if (time > duration) continue;
+    const Vec3 point = step.at(time).position;
+    const double distance = length(tangentPart(point - goal->center(), goal->normal()));
+    if (distance < tally_.missDistance) {
+      tally_.missDistance = distance;
+      tally_.nearest = point;
+    }
+    if (!goal->contains(point) || tally_.passed < rules_->after.size()) continue;
+    tally_.called = kGoal;
+    if (seen.trace != nullptr) seen.trace->event("score", step.at(time));
+    return time;
+  }
+  return std::nullopt;
+}
+
+std::optional<double> Throw::follow(const ball::Shot& seen, const ball::StepInterpolant& step,
+                                    double duration) {
+  const std::optional<double> scored = crossGoal(seen, step, duration);
+  if (columns_ && step.from.velocity.z > 0 && step.to.velocity.z <= 0) {
+    const ball::Profile height = ball::Profile::ofHeight(step);
+    tally_.apex = std::max(tally_.apex, height.at(std::min(height.begin()->end, scored.value_or(duration))));
+  }
+  if (!scored && hasEscaped(*rules_->arena, rules_->goal, step.to)) return duration;
+  return scored;
+}
+
+// Whether this touch ends the shot.
+bool Throw::touch(const ball::Shot& seen, int surface) {
+  const ball::Surface& touched = rules_->arena->scene.surface(surface);
+  if (touched.foul) {
+    tally_.called = kFoul;
+  } else if (tally_.passed < rules_->after.size()) {
+    tally_.passed += touched.name == rules_->after[tally_.passed] ? 1 : 0;
+  } else if (touched.name == rules_->obstacle) {
+    tally_.called = kGoal;
+  }
+  if (tally_.called && seen.trace != nullptr)
+    seen.trace->event(touched.foul ? "foul" : "score", seen.state, touched.name);
+  return tally_.called.has_value();
+}
+
+bool Throw::hit(const ball::Shot& seen, int surface, const Vec3& /*normal*/) {
+  if (tally_.impacts++ == 0) {
+    tally_.firstHit = surface;
+    tally_.landing = seen.state;
+  }
+  tally_.apex = std::max(tally_.apex, seen.state.position.z);
+  return touch(seen, surface);
+}
+
+bool Throw::rolledOnto(const ball::Shot& seen, int surface) { return touch(seen, surface); }
+
+void Throw::placedOn(const ball::Shot& seen, int surface, const Vec3& /*normal*/) {
+  if (!tally_.called && touch(seen, surface)) shot.ending = ball::Ending::Called;
+}
+
+Result Throw::result() const {
+  if (tally_.called) return *tally_.called;
+  if (shot.ending == ball::Ending::None) return kUnreachable;
+  return shot.ending == ball::Ending::Rest ? kRest : shot.ending == ball::Ending::Timeout ? kTimeout : kEnded;
+}
+
+void Throw::conclude(Outcome& outcome) {
+  outcome.result = result();
+  outcome.time = shot.state.t;
+  if (!columns_) return;
+  const bool wasHit = tally_.impacts > 0;
+  outcome.text = wasHit ? rules_->arena->scene.surface(tally_.firstHit).name : std::string_view();
+  if (outcome.result == kUnreachable) {
+    outcome.own.fill(kAbsent);
+    outcome.own[0] = 0;
+    return;
+  }
+  const bool fell = shot.ending == ball::Ending::Height;
+  const ball::State landing = wasHit ? tally_.landing
+                              : fell ? shot.state
+                                     : ball::State{kAbsent, kAbsentVector, kAbsentVector};
+  const Vec2 carried(landing.position - origin_);
+  const Vec3& v = landing.velocity;
+  const bool crossed = tally_.missDistance < kInfinity;
+  const Vec2 miss = rules_->goal && crossed ? rules_->goal->missOf(tally_.nearest, bearing_) : Vec2(kAbsent);
+  const Vec3& end = shot.state.position;
+  outcome.own = {1.0 * tally_.impacts,
+                 crossed ? tally_.missDistance : kAbsent,
+                 end.x,
+                 end.y,
+                 end.z,
+                 release.speed,
+                 release.elevationDeg,
+                 release.azimuthDeg,
+                 std::max(tally_.apex, end.z),
+                 kAbsent,
+                 landing.t,
+                 length(carried),
+                 cross(bearing_, carried),
+                 length(v),
+                 wasHit || fell ? quickArcTan2Deg(-v.z, length(Vec2(v))) : kAbsent,
+                 miss.x,
+                 miss.y,
+                 wheelHz};
+}
+
+}  // namespace carom::anyball

@@ -1,0 +1,82 @@
+#pragma once
+// When a shot is made, and what is reported about it.
+
+#include "kinds/ball/goal.hpp"
+#include "shot/shot_model.hpp"
+
+namespace carom::anyball {
+
+enum Result { kGoal, kRest, kEnded, kTimeout, kUnreachable, kFoul };
+inline constexpr std::array<std::string_view, 6> kResults{"goal",    "rest",        "ended",
+                                                          "timeout", "unreachable", "foul"};
+
+inline constexpr std::array<Column, 18> kColumns{{
+    {"impacts", ColumnType::Count, "", "Bounces, and lasting contacts begun."},
+    {"miss_distance", ColumnType::Measured, "m",
+     "From the goal's centre to its nearest crossing of the goal's plane, against the normal."},
+    {"x", ColumnType::Measured, "m", "Its centre at the end."},
+    {"y", ColumnType::Measured, "m", "Its centre at the end."},
+    {"z", ColumnType::Measured, "m", "Its centre at the end."},
+    {"speed", ColumnType::Measured, "m/s", "Speed as released, without the carrier's."},
+    {"elevation_deg", ColumnType::Measured, "deg", "Elevation as released."},
+    {"azimuth_deg", ColumnType::Measured, "deg",
+     "Azimuth as released, left of the bearing to the goal, or of +x."},
+    {"apex", ColumnType::Measured, "m", "Greatest height of its centre."},
+    {"first_hit", ColumnType::Text, "", "What it touched first."},
+    {"flight_time", ColumnType::Measured, "s",
+     "When it lands: at its first touch, or at sim.end_height if that is sooner."},
+    {"carry", ColumnType::Measured, "m", "Level distance from the release to where it lands."},
+    {"side", ColumnType::Measured, "m",
+     "How far it lands to the left of the line that azimuth is measured from."},
+    {"landing_speed", ColumnType::Measured, "m/s", "Its speed as it lands."},
+    {"landing_angle_deg", ColumnType::Measured, "deg", "Its angle below the horizontal as it lands."},
+    {"miss_left", ColumnType::Measured, "m", "The part of miss_distance that is to the shooter's left."},
+    {"miss_long", ColumnType::Measured, "m", "The part that is beyond a flat goal, or above an upright one."},
+    kWheelColumn,
+}};
+
+// The setting as the rules use it. Shots in flight keep to this while the next run's values are loaded.
+struct Rules {
+  const ball::Arena* arena = nullptr;
+  std::optional<Goal> goal;
+  std::string obstacle;  // the name of the one to touch, if there is no `goal`
+  std::vector<std::string> after;
+};
+
+ball::Watch watchOf(const Rules& rules, bool columns);
+
+class Throw final : public Attempt {
+ public:
+  void reset(const Rules& rules, const ball::Stance& stance, bool columns);
+
+  std::optional<double> follow(const ball::Shot& seen, const ball::StepInterpolant& step,
+                               double duration) override;
+  bool hit(const ball::Shot& seen, int surface, const Vec3& normal) override;
+  bool rolledOnto(const ball::Shot& seen, int surface) override;
+  void placedOn(const ball::Shot& seen, int surface, const Vec3& normal) override;
+  void conclude(Outcome& outcome) override;
+  Result result() const;
+
+ private:
+  struct Tally {
+    std::optional<Result> called;  // a goal or a foul
+    int impacts = 0;
+    int firstHit = -1;
+    std::size_t passed = 0;           // how many of `after`
+    double missDistance = kInfinity;  // m
+    Vec3 nearest = kAbsentVector;     // m, where that was
+    double apex = 0;                  // m
+    ball::State landing;              // at the first hit
+  };
+
+  std::optional<double> crossGoal(const ball::Shot& seen, const ball::StepInterpolant& step, double duration);
+  bool touch(const ball::Shot& seen, int surface);
+
+  const Rules* rules_ = nullptr;
+  Vec3 origin_;  // m
+  Vec2 bearing_;
+  bool columns_ = true;
+  Tally tally_;
+};
+
+}  // namespace carom::anyball
