@@ -11,6 +11,7 @@ dependencies:
   - ccache
   - pkg-config
   - cli11
+  - eigen
   - fmt
   - glm
   - libhwy

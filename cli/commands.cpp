@@ -10,6 +10,7 @@ Command goldenCommand();
 Command diffCommand();
 Command tableCommand();
 Command solveCommand();
+Command fitCommand();
 Command sensitivityCommand();
 Command schemaCommand();
 Command manCommand();
@@ -27,9 +28,9 @@ Program describeProgram() {
       "carom run --help",
   };
   program.commands = {
-      runCommand(),    checkCommand(), initCommand(),        goldenCommand(),     diffCommand(),
-      tableCommand(),  solveCommand(), sensitivityCommand(), schemaCommand(),     mergeCommand(),
-      exportCommand(), dbCommand(),    manCommand(),         completionCommand(),
+      runCommand(),   checkCommand(),  initCommand(), goldenCommand(),      diffCommand(),
+      tableCommand(), solveCommand(),  fitCommand(),  sensitivityCommand(), schemaCommand(),
+      mergeCommand(), exportCommand(), dbCommand(),   manCommand(),         completionCommand(),
   };
   return program;
 }

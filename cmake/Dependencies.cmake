@@ -6,6 +6,7 @@ find_program(CAROM_PYTHON python3 HINTS /usr/bin)
 
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 if(fmt_VERSION VERSION_GREATER_EQUAL 11)
   # <fmt/core.h> is the light way to fmt::format in older versions. Newer ones want to be asked.

@@ -31,7 +31,11 @@ void evenEnergy(const Physics& physics, const StepInterpolant& step, double shar
 }  // namespace
 
 Trace::Trace(const Physics& physics, Recorder& recorder, double fps, double start, std::string_view body)
-    : physics_(physics), recorder_(recorder), clock_(fps, start), body_(body), since_(start) {}
+    : physics_(physics),
+      recorder_(recorder),
+      clock_(fps, start, recorder.times),
+      body_(body),
+      since_(start) {}
 
 Quat Trace::orientationAt(double t) const { return turnBy(spin_ * (t - since_)) * orientation_; }
 
@@ -53,7 +57,9 @@ void Trace::follow(const StepInterpolant& step, double duration) {
     const double time = std::max(t - from.t, 0.0);
     State state = step.at(time);
     state.t = t;
-    const Quat orientation = steady ? orientationAt(t) : turnOver(from.spin, state.spin, time) * orientation_;
+    Quat orientation;
+    if (recorder_.times.empty())
+      orientation = steady ? orientationAt(t) : turnOver(from.spin, state.spin, time) * orientation_;
     if (step.form == StepInterpolant::Form::Pressed && time > 0)
       evenEnergy(physics_, step, time / step.duration, state);
     frame(state, orientation);

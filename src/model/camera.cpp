@@ -46,6 +46,12 @@ Vec2 Camera::pixel(const Vec3& point) const {
   return settings_->resolution / 2.0 + Vec2{own.x, -own.y} * (focalLength_ / depth);
 }
 
+Vec3 Camera::ray(const Vec2& pixel) const {
+  const Vec2 offset = pixel - settings_->resolution / 2.0;
+  const Vec3 own{offset.x, -offset.y, -focalLength_};
+  return rotate(orientation_, own / length(own));
+}
+
 void Camera::apply(const CameraControl& control) {
   if (control.reset) {
     position_ = settings_->position;

@@ -25,6 +25,9 @@ class Camera {
   // in front of the camera; a point in front but out of view lies outside the picture.
   Vec2 pixel(const Vec3& point) const;
 
+  // The direction in which a pixel is seen, of unit length.
+  Vec3 ray(const Vec2& pixel) const;
+
  private:
   void apply(const CameraControl& control);
   void turn(const Vec3& ownAxis, double degrees);

@@ -2,8 +2,8 @@
 
 namespace carom {
 
-FrameClock::FrameClock(double fps, double start)
-    : fps_(fps), index_(static_cast<std::int64_t>(start * fps) - 1) {
+FrameClock::FrameClock(double fps, double start, std::span<const double> times)
+    : fps_(fps), times_(times), index_(!times.empty() ? 0 : static_cast<std::int64_t>(start * fps) - 1) {
   while (next() < start) ++index_;
 }
 

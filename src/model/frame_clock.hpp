@@ -1,14 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
+#include <span>
 
 namespace carom {
 
-// The instants k / fps at which frames fall.
+// The instants at which frames fall: the given times, or if there are none k / fps.
 class FrameClock {
  public:
   // The first frame is the earliest at or after `start` (s).
-  explicit FrameClock(double fps, double start = 0);
+  explicit FrameClock(double fps, double start = 0, std::span<const double> times = {});
 
   // Calls `emit(t)` for each frame not yet taken that falls strictly before `end` (s). A frame at the
   // instant of a change is thus left for the next stretch, and shows the change's effect; the one at the
@@ -18,10 +20,15 @@ class FrameClock {
     for (; next() < end; ++index_) emit(next());
   }
 
-  double next() const { return static_cast<double>(index_) / fps_; }
+  double next() const {
+    if (times_.empty()) return static_cast<double>(index_) / fps_;
+    const auto index = static_cast<std::size_t>(index_);
+    return index < times_.size() ? times_[index] : std::numeric_limits<double>::infinity();
+  }
 
  private:
   double fps_;
+  std::span<const double> times_;
   std::int64_t index_;
 };
 

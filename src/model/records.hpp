@@ -3,6 +3,7 @@
 
 #include <array>
 #include <limits>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -67,6 +68,10 @@ class Recorder {
 
   const bool wantsFrames;
   const bool wantsEvents;
+
+  // If there are any, frames fall at these rising times (s) in place of sim.fps, a ball's orientation is
+  // left out, and no rule of a game ends a shot before its time is up.
+  std::span<const double> times;
 };
 
 }  // namespace carom

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "model/camera.hpp"
 #include "model/records.hpp"
@@ -22,12 +23,15 @@ class RecordSink {
 
   const bool wantsFrames;
   const bool wantsEvents;
+  std::span<const double> times;  // as Recorder::times
 };
 
 // Passes what a kind records to a sink, with the run's number and what the camera sees.
 class RunRecorder final : public Recorder {
  public:
-  explicit RunRecorder(RecordSink& sink) : Recorder(sink.wantsFrames, sink.wantsEvents), sink_(sink) {}
+  explicit RunRecorder(RecordSink& sink) : Recorder(sink.wantsFrames, sink.wantsEvents), sink_(sink) {
+    times = sink.times;
+  }
 
   void start(std::uint64_t run, const Setup& setup);
   void frame(const Frame& frame) override;

@@ -15,13 +15,24 @@ class TrialRuns final : public BoundRuns {
   TrialRuns(BoundModel& bound, const Trial& trial, std::size_t width, std::uint32_t row, double* draws)
       : BoundRuns(bound, trial.samples, trial.samples.begin, draws, 0, trial.noisy),
         points_(trial.points),
-        width_(width) {
+        width_(width),
+        failure_(trial.failure) {
+    recording = trial.sink != nullptr;
+    if (recording) recorder_.emplace(*trial.sink);
     row_ = row;
     bound_.setFree(points_.first(width_));
   }
 
-  void reject(std::size_t i, const BadValue&) override { outcomes[i].result = Outcome::kInvalid; }
-  Recorder* recorder() override { return nullptr; }
+  void reject(std::size_t i, const BadValue& reason) override {
+    outcomes[i].result = Outcome::kInvalid;
+    if (failure_) *failure_ = reason.path() + ": " + reason.what();
+  }
+
+  Recorder* recorder() override {
+    if (!recorder_) return nullptr;
+    recorder_->start(index_, bound_.setup());
+    return &*recorder_;
+  }
 
  private:
   void nextPoint() override {
@@ -32,6 +43,8 @@ class TrialRuns final : public BoundRuns {
 
   std::span<const double> points_;
   std::size_t width_;
+  std::string* failure_;
+  std::optional<RunRecorder> recorder_;
 };
 
 std::size_t freeCount(const Plan& plan) {

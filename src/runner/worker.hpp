@@ -39,6 +39,8 @@ struct Trial {
   // whole numbers.
   std::uint64_t toward = 0;
   double share = 0;
+  RecordSink* sink = nullptr;
+  std::string* failure = nullptr;  // takes the reason why a point cannot be simulated
 };
 
 // One thread's means of simulating a plan. It keeps its models from call to call. Every call may throw

@@ -191,7 +191,9 @@ PlayerRecorder::PlayerRecorder(Recorder& next, const PlayerSettings& settings, d
       settings_(settings),
       ballRadius_(ballRadius),
       gravity_(gravity),
-      fps_(fps) {}
+      fps_(fps) {
+  times = next.times;
+}
 
 void PlayerRecorder::frame(const Frame& ball) {
   if (!player_) {

@@ -39,7 +39,7 @@ class Run {
 
   void play(Outcome& outcome) {
     const double end = settings_.sim.maxTime;
-    FrameClock clock(settings_.sim.fps);
+    FrameClock clock(settings_.sim.fps, 0, frames_ ? frames_->times : std::span<const double>());
     // Each turn takes a control, releases a bubble or reaches the end.
     do {
       const double until = std::min({timeline_.nextTime(), nextRelease(), end});

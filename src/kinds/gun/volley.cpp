@@ -122,7 +122,7 @@ void Volley::writeFrames(Recorder& recorder) {
       recorder.frame({t, ballName(ball.shot), state.position, state.velocity});
     }
   };
-  FrameClock(settings_.sim.fps).takeBefore(end_, write);
+  FrameClock(settings_.sim.fps, 0, recorder.times).takeBefore(end_, write);
   write(end_);
 }
 

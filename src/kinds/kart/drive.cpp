@@ -48,7 +48,7 @@ class Drive {
         options_(options),
         effort_(kEffortForRun + kEffortForControl * static_cast<std::int64_t>(controls.size())),
         sweeper_(track.scene, effort_, options.broadPhase),
-        clock_(sim.fps),
+        clock_(sim.fps, 0, options.recorder ? options.recorder->times : std::span<const double>()),
         taken_(track.pickups.items().size()) {
     timeline_.start(controls);
     lap_.pose = {track.start.position, wrappedDeg(track.start.headingDeg)};

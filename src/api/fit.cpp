@@ -1,0 +1,187 @@
+#include "api/fit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "fit/calibration.hpp"
+#include "fit/remarks.hpp"
+#include "plan/table_columns.hpp"
+#include "scenario/values.hpp"
+#include "text/json.hpp"
+#include "text/numbers.hpp"
+#include "text/strings.hpp"
+#include "text/units.hpp"
+
+namespace carom {
+namespace {
+
+Value fromFlag(Value value, const std::string& flag) {
+  return placed(std::move(value), std::make_shared<const std::string>(flag), 0);
+}
+
+void addWanted(FitRequest& request, const std::string& flag, const std::string& word) {
+  static constexpr std::string_view kForm = "PATH or PATH=LOW:HIGH, such as ball.drag=0.2:0.8";
+  const bool each = flag == "--each";
+  if (word.find('=') == std::string::npos) {
+    for (const std::string& path : namesFlag(flag, word)) request.wanted.push_back({path, each});
+    return;
+  }
+  const auto [path, text] = splitFlag(flag, word, '=', kForm);
+  const std::vector<std::string_view> ends = splitText(text, ':');
+  if (ends.size() != 2) refuseFlag(flag, word, kForm);
+  const auto bound = [&flag](std::string_view end) {
+    return trimmed(end).empty() ? Value()
+                                : jsonOrText(trimmed(end), std::make_shared<const std::string>(flag));
+  };
+  request.wanted.push_back({path, each, bound(ends[0]), bound(ends[1])});
+}
+
+fit::Match matchOf(const std::string& word) {
+  static constexpr std::string_view kForm = "OUTCOME=COLUMN, or OUTCOME=COLUMN:SD with SD above 0";
+  const auto [outcome, text] = splitFlag("--match", word, '=', kForm);
+  const std::size_t colon = text.rfind(':');
+  if (text.empty()) refuseFlag("--match", word, kForm);
+  const std::string tail(trimmed(std::string_view(text).substr(colon + 1)));
+  const bool weighed = colon != std::string::npos && (parseNumber(tail) || isMeasure(tail));
+  return weighed ? fit::Match{outcome, text.substr(0, colon), tail} : fit::Match{outcome, text};
+}
+
+void checkFitRequest(const FitRequest& request) {
+  if (request.data.empty()) throw InputError("fit needs --data FILE, the table of measurements");
+  if (request.wanted.empty())
+    throw InputError("fit needs --for PATH or --each PATH, such as --for ball.drag");
+  if (request.data == "-" && request.batch.scenario == "-")
+    throw InputError("the scenario and --data cannot both be stdin");
+  if (!request.matches.empty() && (request.track.up != UpAxis::Z || !request.track.body.empty()))
+    throw InputError("--up and --body are for tracks, and cannot be given with --match");
+}
+
+// One run for each track or shot: no sweep, no noise, and no table but the data.
+Scenario withoutBatch(Scenario scenario) {
+  static constexpr std::array<std::string_view, 6> kStaying{"carom", "kind", "name", "seed", "map", "keep"};
+  for (const std::string_view key : kGeneralKeys) {
+    if (std::ranges::count(kStaying, key) == 0) setMember(scenario.document, key, Value());
+  }
+  return scenario;
+}
+
+// --map and --keep speak of the data, and not of the scenario's own table.
+Scenario withoutDataFlags(const BatchRequest& batch) {
+  std::vector<Change> changes = batch.changes;
+  std::erase_if(changes, [](const Change& change) {
+    return change.path.starts_with("map.") || change.path == Change::kAnotherKept;
+  });
+  return loadScenario(batch.scenario, changes, batch.files);
+}
+
+fit::Measurements tracksOf(const FitRequest& request, Scenario& scenario,
+                           const std::vector<fit::Unknown>& unknowns) {
+  fit::TrackFormat format = request.track;
+  for (const Change& change : request.batch.changes) {
+    if (change.path.starts_with("map.")) format.columns[change.path.substr(4)] = change.value.text;
+  }
+  for (const char* key : {"map", "keep"}) setMember(scenario.document, key, Value());
+  format.prefersPixels = std::ranges::any_of(
+      unknowns, [](const fit::Unknown& unknown) { return isWithin(unknown.path, "camera"); });
+  fit::Measurements data = fit::readTracks(scenario.files->load(request.data), request.by, format);
+  if (data.form == fit::Measurements::Form::Pixels && !format.prefersPixels &&
+      !readSetup(scenario, scenario.overrides)->camera.present)
+    throw InputError(
+        fmt::format("{}: the track is of pixels, but {} has no camera", data.source, scenario.label));
+  return data;
+}
+
+// The data becomes the scenario's table.
+fit::Measurements shotsOf(const FitRequest& request, Scenario& scenario) {
+  std::vector<std::string> kept;
+  fit::Measurements data =
+      fit::readShots(*scenario.files->load(request.data), request.by, request.matches, *scenario.kind, kept);
+  kept.emplace_back("*");
+  Value keep = listValue(keptNames(scenario));
+  for (const std::string& name : kept) keep.items.push_back(fromFlag(textValue(name), "--match"));
+  setMember(scenario.document, "keep", keep);
+  setMember(scenario.document, "table", fromFlag(textValue(request.data), "--data"));
+  return data;
+}
+
+}  // namespace
+
+Flags flagsOf(FitRequest& request) {
+  const Flags own{
+      fileFlag("--data", "The measurements: tracks, or with --match a row for each shot", request.data),
+      {"--for", "PATH[=LOW:HIGH]", "A value to fit, shared by all the data; a vector stands for its parts",
+       [&request](const std::string& word) { addWanted(request, "--for", word); }},
+      {"--each", "PATH[=LOW:HIGH]", "A value to fit for each group of --by",
+       [&request](const std::string& word) { addWanted(request, "--each", word); }},
+      {"--by", "COLUMN", "The column that tells the groups apart, such as the flights", storeIn(request.by)},
+      {"--match", "OUTCOME=COLUMN[:SD]",
+       "Compare an outcome with a column, which SD weighs; each row is then a shot",
+       [&request](const std::string& word) { request.matches.push_back(matchOf(word)); }},
+      {"--up", kUpAxisWords, "The axis that is up in the tracks; y-left is for left-handed axes",
+       [&request](const std::string& word) {
+         const std::optional<UpAxis> up = upAxisNamed(word);
+         if (!up) refuseFlag("--up", word, "z, y or y-left");
+         request.track.up = *up;
+       }},
+      {"--body", "NAME", "The body that the tracks follow (default: the first in the frames)",
+       storeIn(request.track.body)},
+      switchFlag("--robust", "Leave out wild points, and say which they were", request.search.robust),
+      {"--iterations", "N", "The most steps of one descent (default: 200)",
+       [&request](const std::string& word) {
+         request.search.iterations = static_cast<int>(wholeFlag("--iterations", word, 1, 1'000'000));
+       }},
+      fileFlag("-o,--output", "The fitted values, a row for each group (default: stdout)",
+               request.output.path),
+      fileFlag("--save", "The scenario with the fitted values; the spread of --each becomes its noise",
+               request.save),
+      fileFlag("--residuals", "Each point as measured and as simulated, and their difference",
+               request.residuals.path),
+  };
+  Flags shaping = flagsOf(request.batch);
+  std::erase_if(shaping, [](const Flag& flag) {
+    return flag.names != "--set" && flag.names != "--map" && flag.names != "--keep" && flag.names != "--seed";
+  });
+  for (Flag& flag : shaping) {
+    if (flag.names == "--map")
+      flag.help =
+          "The column of a track's t, x, y, z, px or py, or with --match of a path; -COLUMN flips its sign";
+  }
+  return own + styleFlags(request.style) + shaping + flagsOf(request.batch.machine);
+}
+
+FitResult fitScenario(const FitRequest& request, Listener& listener) {
+  checkFitRequest(request);
+  Scenario scenario =
+      withoutBatch(loadScenario(request.batch.scenario, request.batch.changes, request.batch.files));
+  const std::vector<fit::Unknown> unknowns = fit::findUnknowns(scenario, request.wanted);
+  fit::makeRoomFor(unknowns, scenario);
+  const fit::Measurements data =
+      request.matches.empty() ? tracksOf(request, scenario, unknowns) : shotsOf(request, scenario);
+  fit::Problem problem(std::move(scenario), unknowns, data, request.batch.machine);
+  tellNotes(problem.plan, listener);
+  for (const auto& notes : {data.notes, fit::remarksOnData(data)}) {
+    for (const std::string& note : notes) listener.note(note);
+  }
+
+  Outputs outputs;
+  outputs.protect("--data", request.data);
+  outputs.protect(problem.plan);
+  TableSink* values = outputs.table("-o", request.output, request.style);
+  TableSink* residuals = outputs.table("--residuals", request.residuals, request.style);
+  OutputFile* saved = request.save.empty() ? nullptr : &outputs.file("--save", request.save);
+
+  const fit::Answer answer = fit::findAnswer(problem, request.search);
+  if (saved)
+    saved->write(formatJson(fit::calibratedScenario(withoutDataFlags(request.batch), problem, answer)));
+  if (values) fit::writeValues(problem, answer, *values);
+  if (residuals) fit::writeResiduals(problem, answer, *residuals);
+  outputs.protect(problem.plan);  // --save has read the scenario's own table
+  outputs.commit();
+  for (const std::string& note : fit::remarksOnAnswer(problem, answer)) listener.note(note);
+  return {answer.converged};
+}
+
+}  // namespace carom

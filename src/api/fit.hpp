@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "api/batch.hpp"
+#include "api/outputs.hpp"
+#include "fit/data_reader.hpp"
+#include "fit/search.hpp"
+
+namespace carom {
+
+struct FitRequest {
+  BatchRequest batch;
+  std::string data;  // a path for batch.files
+  std::vector<fit::Wanted> wanted;
+  std::string by;
+  std::vector<fit::Match> matches;  // with none, the data is tracks
+  fit::TrackFormat track;
+  fit::SearchOptions search;
+  TableTarget output;
+  TableTarget residuals;
+  TableLayout style;
+  std::string save;  // a path
+};
+
+struct FitResult {
+  bool converged = false;
+};
+
+Flags flagsOf(FitRequest& request);
+
+// Throws InputError.
+FitResult fitScenario(const FitRequest& request, Listener& listener);
+
+}  // namespace carom

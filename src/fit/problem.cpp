@@ -1,0 +1,223 @@
+#include "fit/problem.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "math/trig.hpp"
+#include "scenario/values.hpp"
+
+namespace carom::fit {
+namespace {
+
+// In scales. A touch is found to a nanometre, and a shorter step would measure that error.
+constexpr double kForwardStep = 1e-5;
+constexpr double kCentralStep = 1e-4;
+
+constexpr double kRunOn = 1e-3;  // s past a track's last point
+
+// Takes one body's frames at a track's own times.
+class TrackSink final : public RecordSink {
+ public:
+  TrackSink(const Measurements& data, std::span<const double> at, Simulated& out)
+      : RecordSink(true, false), data_(data), out_(out), body_(data.body) {
+    times = at;
+    out_.numbers.reserve(times.size() * data.width());
+  }
+
+  void frame(std::uint64_t /*run*/, const Frame& frame, const Vec2& pixel) override {
+    if (body_.empty() && frame.body != "camera") body_ = frame.body;
+    if (frame.body != body_) return;
+    if (taken_ == 0) out_.firstVelocity = frame.velocity;
+    place_ = data_.form == Measurements::Form::Pixels ? Vec3(pixel.x, pixel.y, 0) : frame.position;
+    moving_ = frame.velocity != Vec3();
+    takeThrough(frame.t);
+  }
+  void event(std::uint64_t /*run*/, const Event& /*event*/) override {}
+
+  // A body stays where its run ends.
+  void finish() {
+    out_.stranded = moving_ ? times.size() - taken_ : 0;
+    if (taken_ == 0 && out_.failure.empty()) out_.failure = "the run has no body " + excerpt(body_);
+    takeThrough(kInfinity);
+  }
+
+ private:
+  void takeThrough(double t) {
+    for (; taken_ < times.size() && times[taken_] <= t; ++taken_) {
+      for (const Channel& channel : data_.channels)
+        out_.numbers.push_back(place_[static_cast<int>(channel.index)]);
+    }
+  }
+
+  const Measurements& data_;
+  Simulated& out_;
+  std::string body_;
+  std::size_t taken_ = 0;
+  Vec3 place_ = kAbsentVector;
+  bool moving_ = false;
+};
+
+// A track's run lasts as long as the track, whatever the scenario's own limits are.
+Plan planFor(Scenario scenario, const std::vector<Unknown>& unknowns, const Measurements& data) {
+  std::vector<double> starts;
+  starts.reserve(unknowns.size());
+  for (const Unknown& unknown : unknowns) starts.push_back(unknown.start);
+  std::vector<Change> free = changesFor(unknowns, starts);
+  if (data.isTrack()) {
+    if (numberAt(*readSetup(scenario, scenario.overrides), "sim.end_height"))
+      scenario.overrides.set("sim.end_height", numberValue(kCoordinate.min));
+    free.push_back({"sim.max_time", placed(numberValue(1), free.front().value.source, 0)});
+  }
+  Plan plan(std::move(scenario), free);
+  plan.forEachStructure([&](const Places& /*places*/, Setup& setup) {
+    for (const Change& change : free) {
+      if (numberAt(setup, change.path)) continue;
+      refuse(change.value, change.path, "cannot be fitted, because another key of the scenario overrides it");
+    }
+  });
+  return plan;
+}
+
+}  // namespace
+
+Problem::Problem(Scenario scenario, std::vector<Unknown> wanted, const Measurements& measurements,
+                 const Machine& machine)
+    : unknowns(std::move(wanted)),
+      data(measurements),
+      plan(planFor(std::move(scenario), unknowns, data)),
+      runner_(plan, machine) {
+  for (std::size_t i = 0; i < unknowns.size(); ++i)
+    (unknowns[i].each || data.groups.size() == 1 ? own : shared).push_back(i);
+  for (const Group& group : data.groups) {
+    for (std::size_t i = 0; i < group.measured.size(); ++i)
+      penalty_ = std::max(penalty_, square(100 * group.measured[i] * data.channels[i % data.width()].weight));
+  }
+}
+
+void Problem::forEach(std::size_t count, const std::function<void(Worker&, std::size_t)>& work) {
+  runner_.forEach(count, [&work](Worker& worker, std::uint64_t group) {
+    work(worker, group);
+    return Delivery();
+  });
+}
+
+Simulated Problem::simulate(Worker& worker, const Estimate& estimate) const {
+  return data.isTrack() ? follow(worker, estimate) : shoot(worker, estimate);
+}
+
+Simulated Problem::follow(Worker& worker, const Estimate& estimate) const {
+  const auto times = std::span(data.groups[estimate.group].times).first(estimate.used);
+  std::vector<double> point = estimate.values;
+  point.push_back(std::min(times.back() + kRunOn, kLongestRun));
+  Simulated simulated;
+  TrackSink sink(data, times, simulated);
+  worker.simulate(Trial{.points = point, .sink = &sink, .failure = &simulated.failure}, false);
+  sink.finish();
+  return simulated;
+}
+
+Simulated Problem::shoot(Worker& worker, const Estimate& estimate) const {
+  Simulated simulated;
+  for (const std::uint64_t row : data.groups[estimate.group].rows) {
+    const Outcome& outcome = worker.simulate(
+        Trial{.combination = row, .points = estimate.values, .failure = &simulated.failure})[0];
+    for (const Channel& channel : data.channels) {
+      const double number =
+          channel.index < plan.kind().columns.size() ? outcome.own[channel.index] : outcome.time;
+      simulated.numbers.push_back(outcome.result == Outcome::kInvalid ? kAbsent : number);
+    }
+  }
+  return simulated;
+}
+
+std::vector<double> Problem::distances(const Estimate& estimate, const Simulated& simulated) const {
+  const std::vector<double>& measured = data.groups[estimate.group].measured;
+  std::vector<double> found(estimate.used);
+  for (std::size_t point = 0, i = 0; point < estimate.used; ++point) {
+    double sum = 0;
+    for (const Channel& channel : data.channels) {
+      if (!std::isnan(measured[i])) sum += square(channel.weight * (simulated.numbers[i] - measured[i]));
+      ++i;
+    }
+    found[point] = std::isnan(sum) ? kInfinity : std::sqrt(sum);
+  }
+  return found;
+}
+
+// The groups divide the pull on a shared unknown between them.
+double Problem::stiffness(const Estimate& estimate, std::size_t unknown) const {
+  const double sharers = unknowns[unknown].each ? 1 : static_cast<double>(data.groups.size());
+  return estimate.pull / (sharers * square(unknowns[unknown].scaleAt(estimate.anchor[unknown])));
+}
+
+// With a loss scale it is Cauchy's loss, which grows only as the logarithm of a great distance.
+double Problem::cost(Worker& worker, const Estimate& estimate) const {
+  const Simulated simulated = simulate(worker, estimate);
+  if (data.isTrack() && !simulated.failure.empty()) return kInfinity;
+  const std::vector<double> apart = distances(estimate, simulated);
+  const double knee = square(estimate.lossScale);
+  double sum = 0;
+  for (std::size_t point = 0; point < apart.size(); ++point) {
+    if (estimate.leftOut[point]) continue;
+    const double squared = apart[point] == kInfinity ? penalty_ : square(apart[point]);
+    sum += knee > 0 ? knee * logarithm(1 + squared / knee) : squared;
+  }
+  for (std::size_t i = 0; i < unknowns.size(); ++i)
+    sum += stiffness(estimate, i) * square(estimate.values[i] - estimate.anchor[i]);
+  return sum;
+}
+
+Matrix Problem::normalEquations(Worker& worker, const Estimate& estimate, const Indices& of,
+                                bool central) const {
+  const std::vector<double>& measured = data.groups[estimate.group].measured;
+  const Simulated here = simulate(worker, estimate);
+  const std::vector<double> apart = distances(estimate, here);
+  const std::size_t count = here.numbers.size();
+  const std::size_t last = of.size();
+
+  // The residuals, weighted by the root of the loss's slope. A gap has no weight.
+  Matrix jacobian(count, last + 1);
+  std::vector<double> weights(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t point = i / data.width();
+    if (estimate.leftOut[point] || apart[point] == kInfinity || std::isnan(measured[i])) continue;
+    weights[i] = data.channels[i % data.width()].weight;
+    if (estimate.lossScale > 0) weights[i] /= std::sqrt(1 + square(apart[point] / estimate.lossScale));
+    jacobian(i, last) = weights[i] * (here.numbers[i] - measured[i]);
+  }
+
+  Estimate moved{estimate.group, estimate.values, estimate.used};
+  for (std::size_t j = 0; j < last; ++j) {
+    const Unknown& unknown = unknowns[of[j]];
+    const double value = estimate.values[of[j]];
+    const double step = (central ? kCentralStep : kForwardStep) * unknown.scaleAt(value);
+    // A side that is out of range, or that cannot be simulated, is replaced by the point itself.
+    const auto side = [&](double& at) {
+      moved.values[of[j]] = at;
+      Simulated there = at == value || at != unknown.held(at) ? Simulated() : simulate(worker, moved);
+      if (!there.numbers.empty() && there.failure.empty() >= here.failure.empty())
+        return std::move(there.numbers);
+      at = value;
+      return here.numbers;
+    };
+    double high = value + step;
+    const std::vector<double> above = side(high);
+    double low = central || high == value ? value - step : value;
+    const std::vector<double> below = side(low);
+    moved.values[of[j]] = value;
+    for (std::size_t i = 0; i < count; ++i) {
+      const double slope = weights[i] * (above[i] - below[i]) / (high - low);
+      jacobian(i, j) = std::isnan(slope) ? 0 : slope;
+    }
+  }
+
+  Matrix normal = gram(jacobian);
+  for (std::size_t j = 0; j < last; ++j) {
+    const double spring = stiffness(estimate, of[j]);
+    normal(j, j) += spring;
+    normal(j, last) = normal(last, j) += spring * (estimate.values[of[j]] - estimate.anchor[of[j]]);
+  }
+  return normal;
+}
+
+}  // namespace carom::fit

@@ -1,0 +1,71 @@
+// A scenario, its unknowns and the measurements: what a set of values costs, and how that cost slopes.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "fit/matrix.hpp"
+#include "fit/measurements.hpp"
+#include "fit/unknowns.hpp"
+#include "runner/runner.hpp"
+
+namespace carom::fit {
+
+// Where the search stands with one group.
+struct Estimate {
+  std::size_t group = 0;
+  std::vector<double> values;  // of all the unknowns; the shared ones are the same in every group
+  std::size_t used = 0;        // how many of its points count so far, from the first
+  std::vector<bool> leftOut;   // by point
+  double lossScale = 0;        // beyond this distance a point counts less and less; 0 for plain squares
+  std::vector<double> anchor;  // the values that it started from
+  double pull = 0;             // the cost of straying from them by one scale
+  double cost = 0;
+  bool converged = true;
+};
+
+struct Simulated {
+  std::vector<double> numbers;  // as Group::measured; kAbsent where a run gives none
+  Vec3 firstVelocity;           // m/s, of a track
+  std::size_t stranded = 0;     // points of a track that come after the run has ended with the body moving
+  std::string failure;          // why a run could not be simulated, if one could not
+};
+
+class Problem {
+ public:
+  // `scenario` has no sweep and no noise, and for shots its table is the data. Throws InputError.
+  Problem(Scenario scenario, std::vector<Unknown> wanted, const Measurements& measurements,
+          const Machine& machine);
+
+  Simulated simulate(Worker& worker, const Estimate& estimate) const;
+
+  // Each used point's weighted distance from its measurement; infinite where the run gives nothing.
+  std::vector<double> distances(const Estimate& estimate, const Simulated& simulated) const;
+
+  // Infinite if a track cannot be simulated.
+  double cost(Worker& worker, const Estimate& estimate) const;
+
+  // [J r]ᵀ [J r] for those unknowns, by forward differences or by the finer central ones.
+  Matrix normalEquations(Worker& worker, const Estimate& estimate, const Indices& of,
+                         bool central = false) const;
+
+  // Calls `work` for each number below `count`, on any thread.
+  void forEach(std::size_t count, const std::function<void(Worker&, std::size_t)>& work);
+
+  const std::vector<Unknown> unknowns;
+  const Measurements& data;
+  const Plan plan;
+  Indices shared;  // with only one group, every unknown is its own
+  Indices own;
+
+ private:
+  Simulated follow(Worker& worker, const Estimate& estimate) const;
+  Simulated shoot(Worker& worker, const Estimate& estimate) const;
+  double stiffness(const Estimate& estimate, std::size_t unknown) const;
+
+  Runner runner_;
+  double penalty_ = 1;  // the cost of a point for which the run gives nothing
+};
+
+}  // namespace carom::fit

@@ -1,0 +1,242 @@
+#include "fit/search.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "fit/descent.hpp"
+#include "fit/release_guess.hpp"
+#include "scenario/values.hpp"
+
+namespace carom::fit {
+namespace {
+
+constexpr Effort kScouting{5, 1e-2};
+constexpr Effort kRough{30, 1e-3};
+constexpr double kFinalTolerance = 1e-7;
+constexpr double kWorthwhile = 0.98;  // of the cost, for another round of restarts
+constexpr int kMostRounds = 4;
+constexpr std::size_t kScouts = 6;
+
+// In median distances. Normal errors pass the second once in 20,000 along one axis, and never along three.
+constexpr double kLossKnee = 2.5;
+constexpr double kWildDistance = 6;
+
+// The other values to start an unknown from. A bounce may slide or grip, and either is a minimum of its own.
+std::vector<double> restartsOf(const Unknown& unknown, double value, bool isTrack) {
+  const double scale = unknown.scaleAt(value);
+  const Quantity& range = unknown.range;
+  const bool smooth =
+      unknown.showsInTrack() || unknown.path.starts_with("ball.drag") || isWithin(unknown.path, "camera");
+  if (isTrack && smooth) return {};
+  std::vector<double> values{value - scale, value + scale};
+  if (unknown.role == Unknown::Role::Spin) {
+    values = {0, -2 * scale, 2 * scale};
+  } else if (unknown.narrowed) {
+    values = {};
+    for (const double share : {0.1, 0.3, 0.5, 0.7, 0.9})
+      values.push_back(range.min + share * (range.max - range.min));
+  } else if (range.min >= 0) {
+    values = {0.5 * scale, std::min(2 * scale, (value + range.max) / 2)};
+    if (value != unknown.start) values.push_back(unknown.start);
+  }
+  for (double& other : values) other = unknown.held(other);
+  return values;
+}
+
+class Search {
+ public:
+  Search(Problem& problem, const SearchOptions& options)
+      : problem_(problem), data_(problem.data), options_(options), estimates_(data_.groups.size()) {}
+
+  Solution run() {
+    start();
+    const bool bounces = !isWhole();
+    descend();
+    while (!isWhole()) {
+      lengthen();
+      descend();
+    }
+    if (bounces || !data_.isTrack()) explore();
+    Solution solution{{}, finish()};
+    solution.estimates = std::move(estimates_);
+    return solution;
+  }
+
+ private:
+  Effort limited(Effort effort) const {
+    return {std::min(effort.iterations, options_.iterations), effort.tolerance};
+  }
+
+  bool isWhole() const {
+    return std::all_of(estimates_.begin(), estimates_.end(), [this](const Estimate& estimate) {
+      return estimate.used == data_.groups[estimate.group].size();
+    });
+  }
+
+  // Each track begins as its first flight alone.
+  void start() {
+    problem_.forEach(estimates_.size(), [this](Worker& worker, std::size_t g) {
+      Estimate& estimate = estimates_[g];
+      const Group& group = data_.groups[g];
+      estimate = {g, {}, group.size(), std::vector<bool>(group.size())};
+      for (const Unknown& unknown : problem_.unknowns) estimate.values.push_back(unknown.start);
+      estimate.anchor = estimate.values;
+      if (!data_.isTrack()) return;
+      const FirstFlight flight = findFirstFlight(group, data_.width());
+      estimate.used = flight.points;
+      guessRelease(problem_, worker, flight, estimate);
+    });
+    for (const std::size_t i : problem_.shared) {
+      std::vector<double> guesses;
+      for (const Estimate& estimate : estimates_) guesses.push_back(estimate.values[i]);
+      const double agreed = median(guesses);
+      for (Estimate& estimate : estimates_) estimate.values[i] = agreed;
+    }
+    problem_.forEach(estimates_.size(), [this](Worker& worker, std::size_t g) {
+      estimates_[g].anchor = estimates_[g].values;
+      if (problem_.cost(worker, estimates_[g]) < kInfinity) return;
+      throw InputError(fmt::format("{}: {} (for the track that starts at {})", problem_.plan.scenario.label,
+                                   problem_.simulate(worker, estimates_[g]).failure,
+                                   data_.place(data_.groups[g])));
+    });
+  }
+
+  // A path that is right so far is about right a little further, so no bounce is met from far away.
+  void lengthen() {
+    for (Estimate& estimate : estimates_)
+      estimate.used = std::min(estimate.used * 3 / 2 + 1, data_.groups[estimate.group].size());
+  }
+
+  // Each group's distances, and the median that stands for its noise. A group of few points, or a lucky one,
+  // takes that of all the groups.
+  std::vector<double> measureNoise() {
+    constexpr std::size_t kEnoughPoints = 8;
+    distances_.resize(estimates_.size());
+    problem_.forEach(estimates_.size(), [this](Worker& worker, std::size_t g) {
+      distances_[g] = problem_.distances(estimates_[g], problem_.simulate(worker, estimates_[g]));
+    });
+    std::vector<double> all;
+    std::vector<double> noise;
+    for (std::vector<double> own : distances_) {
+      std::erase(own, kInfinity);
+      all.insert(all.end(), own.begin(), own.end());
+      noise.push_back(own.size() >= kEnoughPoints ? median(own) : 0);
+    }
+    const double pooled = median(all);
+    for (double& own : noise) own = std::max(own, pooled);
+    return noise;
+  }
+
+  // Until the last descent, a pull as weak as one point keeps what the data does not yet show from
+  // wandering off to fit the noise.
+  void reweigh() {
+    const std::vector<double> noise = measureNoise();
+    for (Estimate& estimate : estimates_) {
+      estimate.pull = square(noise[estimate.group]);
+      estimate.lossScale = options_.robust ? kLossKnee * noise[estimate.group] : 0;
+    }
+  }
+
+  void descend() {
+    for (int pass = 0; pass < 2; ++pass) {
+      reweigh();
+      fitAll(problem_, estimates_, limited(kRough));
+    }
+  }
+
+  void explore() {
+    for (int round = 0; round < kMostRounds; ++round) {
+      const double before = totalCost(estimates_);
+      problem_.forEach(estimates_.size(),
+                       [this](Worker& worker, std::size_t g) { restartOwn(worker, estimates_[g]); });
+      fitAll(problem_, estimates_, limited(kRough));
+      restartShared();
+      if (totalCost(estimates_) >= kWorthwhile * before) return;
+      descend();
+    }
+  }
+
+  void restartOwn(Worker& worker, Estimate& best) const {
+    for (const std::size_t i : problem_.own) {
+      for (const double value : restartsOf(problem_.unknowns[i], best.values[i], data_.isTrack())) {
+        Estimate other = best;
+        other.values[i] = value;
+        fitOwn(problem_, worker, other, limited(kScouting));
+        if (other.cost < best.cost) best = other;
+      }
+    }
+  }
+
+  // A few groups try each start, and the others follow only where those gain.
+  void restartShared() {
+    if (problem_.shared.empty()) return;
+    const std::size_t count = std::min(estimates_.size(), kScouts);
+    std::vector<Estimate> scouts;
+    for (std::size_t k = 0; k < count; ++k) scouts.push_back(estimates_[k * estimates_.size() / count]);
+    fitAll(problem_, scouts, limited(kScouting));
+    for (const std::size_t i : problem_.shared) {
+      for (const double value : restartsOf(problem_.unknowns[i], estimates_[0].values[i], data_.isTrack())) {
+        std::vector<Estimate> others = restarted(scouts, i, value);
+        if (totalCost(others) >= kWorthwhile * totalCost(scouts)) continue;
+        scouts = others;
+        if (count < estimates_.size()) others = restarted(estimates_, i, value);
+        if (totalCost(others) < totalCost(estimates_)) estimates_ = others;
+      }
+    }
+  }
+
+  std::vector<Estimate> restarted(std::vector<Estimate> estimates, std::size_t unknown, double value) {
+    for (Estimate& estimate : estimates) estimate.values[unknown] = value;
+    fitAll(problem_, estimates, limited(kScouting));
+    return estimates;
+  }
+
+  // Whether that changed any.
+  bool leaveOutWildPoints() {
+    constexpr double kRounding = 1e-5;  // of the measured numbers; nothing nearer is wild
+    const std::vector<double> noise = measureNoise();
+    bool changed = false;
+    for (Estimate& estimate : estimates_) {
+      const std::vector<double>& apart = distances_[estimate.group];
+      double size = 0;
+      for (std::size_t i = 0; i < data_.width(); ++i)
+        size = std::max(size, std::abs(data_.groups[estimate.group].measured[i]) * data_.channels[i].weight);
+      const double limit =
+          options_.robust ? std::max(kWildDistance * noise[estimate.group], kRounding * size) : kInfinity;
+      for (std::size_t point = 0; point < apart.size(); ++point) {
+        const bool wild = apart[point] >= limit;
+        changed |= wild != estimate.leftOut[point];
+        estimate.leftOut[point] = wild;
+      }
+    }
+    return changed;
+  }
+
+  // The answer is plain least squares, on the points that are not wild.
+  bool finish() {
+    for (Estimate& estimate : estimates_) estimate.pull = estimate.lossScale = 0;
+    leaveOutWildPoints();
+    bool converged = false;
+    for (int round = 1;; ++round) {
+      converged = fitAll(problem_, estimates_, {options_.iterations, kFinalTolerance});
+      if (round == kMostRounds || !leaveOutWildPoints()) break;
+    }
+    return converged && std::all_of(estimates_.begin(), estimates_.end(), [](const Estimate& estimate) {
+             return estimate.converged &&
+                    std::count(estimate.leftOut.begin(), estimate.leftOut.end(), false) > 0;
+           });
+  }
+
+  Problem& problem_;
+  const Measurements& data_;
+  SearchOptions options_;
+  std::vector<Estimate> estimates_;
+  std::vector<std::vector<double>> distances_;  // by group, as measureNoise() last found them
+};
+
+}  // namespace
+
+Solution search(Problem& problem, const SearchOptions& options) { return Search(problem, options).run(); }
+
+}  // namespace carom::fit
