@@ -2,7 +2,7 @@
 # Sourced by run-slurm and run-parallel: a batch cut into shards, whose parts wait in a folder of its own.
 set -euo pipefail
 
-shards=0 jobs='' parts='' wait=false
+shards=0 jobs='' threads='' parts='' wait=false
 launcher_flags=()    # for sbatch or parallel
 run_flags=() runs=() # for carom run
 declare -A outputs=() # by the flag that names each table
@@ -17,7 +17,7 @@ usage() {
 Usage: $0 --shards N SCENARIO [flags of carom run] [options]
 $1
 Name at least one table, with -o, --frames, --events or --summary.
-After a failure, give the same command again: only the missing shards are run.
+After a failure, give the same command again: only the missing or damaged shards are run.
 
   --shards N     how many blocks to cut the batch into, at most 10000
   --jobs N       run at most N shards at once
@@ -97,7 +97,8 @@ write_parts() {
     tables+=("$table" "$1/$part")
   done
   [[ ${outputs[--output]-} ]] || tables+=(--output /dev/null)
-  "$carom" run --quiet --threads "${SLURM_CPUS_PER_TASK:-1}" "${run_flags[@]}" "${tables[@]}" "${@:3}" </dev/null
+  "$carom" run --quiet --threads "${threads:-${SLURM_CPUS_PER_TASK:-1}}" "${run_flags[@]}" \
+    "${tables[@]}" "${@:3}" </dev/null
 }
 
 # Prints a name that changes with anything that decides the tables. An empty shard costs no simulation, and
@@ -109,13 +110,15 @@ batch_name() (
   { cat -- "$scratch"/*; echo "$shards ${runs[*]}"; } | sha256sum | cut -c 1-16
 )
 
-# A part ends with its label, so one that a crash cut short has none.
+# checksums FOLDER SHARD
+checksums() (
+  cd -- "$1" || exit
+  for table in "${!outputs[@]}"; do part_name "$2" "$table" && cksum -- "$part"; done | LC_ALL=C sort
+)
+
+# A shard is done if its parts are all there, with the bytes that it wrote.
 is_done() {
-  local table
-  for table in "${!outputs[@]}"; do
-    part_name "$1" "$table"
-    [[ -f $folder/$part && $(tail -c 512 -- "$folder/$part" | tr -d '\0') =~ part=$1/$shards\ .*rows=[0-9a-f]{16} ]] || return 1
-  done
+  [[ -f $folder/$1.cksum && $(checksums "$folder" "$1" 2>/dev/null) == "$(<"$folder/$1.cksum")" ]]
 }
 
 find_missing() {
@@ -134,6 +137,7 @@ run_shard() {
   trap 'rm -rf -- "$unfinished"' EXIT
   write_parts "$unfinished" "$1" "${runs[@]}" --shard "$1/$shards"
   check_unchanged "$1"
+  checksums "$unfinished" "$1" >"$unfinished/$1.cksum"
   mv -f -- "$unfinished"/* "$folder"
 }
 
@@ -156,8 +160,8 @@ write_job() {
   {
     echo '#!/usr/bin/env bash'
     echo 'set -euo pipefail'
-    declare -p carom folder shards run_flags runs outputs
-    declare -f fail part_name write_parts batch_name is_done find_missing check_unchanged run_shard merge_parts
+    declare -p carom folder shards threads run_flags runs outputs
+    declare -f fail part_name write_parts batch_name checksums is_done find_missing check_unchanged run_shard merge_parts
     printf 'cd -- %q\n' "$PWD"
     # shellcheck disable=SC2016
     echo 'if [[ $1 == merge ]]; then merge_parts; else run_shard "${2:-$SLURM_ARRAY_TASK_ID}"; fi'
@@ -165,10 +169,9 @@ write_job() {
   mv -f -- "$folder/job.$$" "$folder/job"
 }
 
-# prepare ARGUMENT...: reads the command line, and leaves `folder` with its job, and the list `missing`.
+# After read_options, leaves `folder` with its job, and the list `missing`.
 prepare() {
   local name tables
-  read_options "$@"
   check_outputs
   carom=$(command -v -- "${CAROM:-carom}") || carom=${CAROM:-$(dirname "${BASH_SOURCE[0]}")/../../build/release/carom}
   [[ -x $carom ]] || fail "carom was not found; build it, or set CAROM to its path"

@@ -2,6 +2,7 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <cstdint>
 #include <exception>
@@ -10,6 +11,8 @@
 #include <thread>
 #include <utility>
 #include <vector>
+
+#include "runner/cpu_quota.hpp"
 
 namespace carom {
 namespace {
@@ -106,8 +109,10 @@ void runInOrder(std::size_t threads, const std::function<Task()>& nextTask) {
 
 std::size_t availableThreads() {
   cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return std::max(1U, std::thread::hardware_concurrency());
+  const std::size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                                ? CPU_COUNT(&allowed)
+                                : std::max(1U, std::thread::hardware_concurrency());
+  return std::min(cores, cpuQuota().value_or(cores));
 }
 
 }  // namespace carom

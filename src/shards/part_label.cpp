@@ -9,6 +9,7 @@
 #include "scenario/values.hpp"
 #include "scenario/writer.hpp"
 #include "support/digest.hpp"
+#include "text/content_digest.hpp"
 #include "text/json.hpp"
 #include "text/numbers.hpp"
 
@@ -93,7 +94,7 @@ std::uint64_t batchDigest(const Plan& plan, const Selection& selection) {
   std::map<const InputFile*, std::string> contents;
   const FileNamer byContent = [&contents](const FileName& file) {
     std::string& name = contents[file.content.get()];
-    if (name.empty()) name = std::to_string(Digest().add(file.content->bytes()).value());
+    if (name.empty()) name = std::to_string(contentDigest(*file.content));
     return name;
   };
   plan.forEachStructure(

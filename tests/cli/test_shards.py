@@ -95,3 +95,15 @@ def test_wrong_sets_of_parts_are_refused_and_harm_nothing(carom):
 @pytest.mark.parametrize("shard", ["0/2", "3/2", "1", "1/0", "a/b", "1/2/3"])
 def test_bad_shards(carom, shard):
     assert "I/N" in carom.error(BATCH, "--shard", shard)
+
+
+def test_parts_from_copies_with_other_line_ends_merge(carom):
+    drop = {"kind": "ball", "samples": 2, "shot": {"position": [0, 0, 1], "speed": 0},
+            "obstacles": [{"shape": "mesh", "file": "mat.obj"}]}
+    mesh = "v -1 0 -1\nv 1 0 -1\nv 0 0 1\nf 1 2 3\n"
+    for folder, text, shard in [("a", mesh, 1), ("b", "\ufeff" + mesh.replace("\n", "\r\n"), 2),
+                                ("c", mesh.replace("v 0", "v 0.1"), 2)]:
+        carom.write(f"{folder}/mat.obj", text)
+        carom("run", carom.write(f"{folder}/s.json", drop), "--shard", f"{shard}/2", "-o", f"{folder}.csv")
+    assert carom("merge", "a.csv", "b.csv").stdout == carom("run", "a/s.json").stdout
+    assert "another batch" in carom("merge", "a.csv", "c.csv", status=2).stderr

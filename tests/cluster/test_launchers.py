@@ -1,6 +1,7 @@
 """scripts/run-parallel and scripts/run-slurm, on the real GNU parallel and Slurm."""
 import os
 import select
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -16,7 +17,7 @@ AWKWARD = """it's "a" $(touch x) `b`; {} {= 1 =} %a *é"""
 WATCHER = """\
 #!/usr/bin/env bash
 here=$(dirname "$0") shard=${*: -1}
-if [[ $shard == ?/4 ]]; then echo "$shard" >>"$here/started"; fi
+if [[ $shard == ?/4 ]]; then echo "$shard" >>"$here/started" && echo "$4" >>"$here/threads"; fi
 if [[ $shard == 3/4 && -p $here/pipe ]]; then
   echo $$ "${SLURM_ARRAY_JOB_ID-}_${SLURM_ARRAY_TASK_ID-}" >"$here/victim"
   set -- "$@" --frames "$here/pipe"
@@ -104,14 +105,46 @@ def test_parallel_redoes_only_a_killed_shard(local):
     local.assert_whole()
 
 
-def test_a_part_cut_short_is_redone(local):
+@pytest.mark.parametrize("damage", [lambda part: part[:-10],
+                                    lambda part: part.replace(b"swish", b"swash", 1)])
+def test_a_damaged_part_is_redone(local, damage):
     local.run()
     local.started()
     [part] = local.folder.glob("carom-parts/*/2.output.csv")
-    part.write_bytes(part.read_bytes()[:-10])
+    part.write_bytes(damage(part.read_bytes()))
     local.run()
     assert local.started() == [2]
     local.assert_whole()
+
+
+def put_on_path(batch, **scripts):
+    folder = batch.folder.parent / "bin"
+    folder.mkdir()
+    for name, script in scripts.items():
+        (folder / name).write_text(f'#!/bin/sh\necho "$*" >>"$0.calls"\n{script}\n')
+        (folder / name).chmod(0o755)
+    batch.env["PATH"] = f"{folder}:{os.environ['PATH']}"
+    return lambda name: (folder / f"{name}.calls").read_text().splitlines()
+
+
+@pytest.mark.parametrize("flags, jobs, threads", [([], 3, "1"), (["--jobs", "1"], 1, "3")])
+def test_shards_share_the_cpus_of_a_slurm_job(local, flags, jobs, threads):
+    calls = put_on_path(local, parallel=f'exec {shutil.which("parallel")} "$@"')
+    local.env["SLURM_CPUS_PER_TASK"] = "3"
+    local.run(*flags)
+    assert f"--jobs {jobs} " in calls("parallel")[0]
+    assert (local.folder / "threads").read_text().split() == 4 * [threads]
+
+
+def test_the_merge_follows_the_shards_to_their_cluster_and_takes_one_cpu(tmp_path):
+    batch = Batch(tmp_path, "run-slurm", os.environ)
+    calls = put_on_path(batch, sbatch="echo '41;west'", squeue="echo 'CLUSTER: west'")
+    for _ in range(2):
+        assert "job 41 on west" in batch.run("--launcher", "--clusters=east,west", "--launcher", "-c8")
+    shards, merge = calls("sbatch")[:2]
+    assert "--cpus-per-task" not in shards and "--cpus-per-task 1 " in merge.split("-c8")[1]
+    assert "--clusters west --dependency afterany:41 " in merge
+    assert ["--clusters west" in call for call in calls("squeue")] == [False, True]
 
 
 def test_no_shard_of_another_batch_is_used(local):
