@@ -63,7 +63,7 @@ std::string scores(const DbRequest& request, Listener& /*listener*/) {
 
 std::string query(const DbRequest& request, Listener& /*listener*/) {
   return writeListing(
-      runQuery(openFor(request, IfMissing::Refuse), request.style, request.words[0], request.timeLimit),
+      runQuery(copyDatabase(request.file), request.style, request.words[0], request.timeLimit),
       request);
 }
 

@@ -5,6 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
+#include <thread>
+#include <utility>
 
 #include "support/error.hpp"
 #include "text/strings.hpp"
@@ -18,6 +21,8 @@ using Clock = std::chrono::steady_clock;
 constexpr std::int64_t kMostMemory = std::int64_t{1} << 30;  // bytes
 constexpr int kLongestValue = 128 << 20;                     // bytes
 constexpr int kStepsPerLook = 1000;                          // at the clock
+
+constexpr std::chrono::milliseconds kGrace{200};  // for a query to stop by itself
 
 constexpr std::array<std::string_view, 8> kReports{"table_info",      "table_list",       "index_info",
                                                    "index_list",      "foreign_key_list", "foreign_key_check",
@@ -50,10 +55,12 @@ int authorize(void*, int action, const char* first, const char* second, const ch
 
 int isPast(void* deadline) { return Clock::now() > *static_cast<Clock::time_point*>(deadline); }
 
-}  // namespace
+[[noreturn]] void failLate(const std::string& path, std::chrono::seconds timeLimit) {
+  failAt(path, 0, fmt::format("the query was stopped after {} s; --timeout allows more", timeLimit.count()));
+}
 
-Listing runQuery(Connection database, const TableLayout& style, const std::string& sql,
-                 std::chrono::seconds timeLimit) {
+Listing answer(Connection database, const TableLayout& style, const std::string& sql,
+               std::chrono::seconds timeLimit) {
   sqlite3* handle = database.handle();
   database.execute("PRAGMA query_only = ON");
   sqlite3_hard_heap_limit64(kMostMemory);
@@ -68,15 +75,30 @@ Listing runQuery(Connection database, const TableLayout& style, const std::strin
       return {style, rows};
     }
   } catch (const InputError&) {
-    if (isPast(&deadline)) {
-      failAt(database.path(), 0,
-             fmt::format("the query was stopped after {} s; --timeout allows more", timeLimit.count()));
-    }
+    if (isPast(&deadline)) failLate(database.path(), timeLimit);
     if (sqlite3_errcode(handle) != SQLITE_AUTH) throw;
   }
   failAt(database.path(), 0,
          fmt::format("query is read-only: found {}; expected one statement that only reads, such as a SELECT",
                      excerpt(sql)));
+}
+
+}  // namespace
+
+// Nothing interrupts SQLite inside one call of a function, such as a search of a long text. So the query has a
+// thread of its own, which is left behind if it is late, and ends at its next look at the clock.
+Listing runQuery(Connection database, const TableLayout& style, const std::string& sql,
+                 std::chrono::seconds timeLimit) {
+  const std::string path = database.path();
+  std::packaged_task task(answer);
+  std::future<Listing> listing = task.get_future();
+  std::thread thread(std::move(task), std::move(database), style, sql, timeLimit);
+  if (listing.wait_for(timeLimit + kGrace) == std::future_status::timeout) {
+    thread.detach();
+    failLate(path, timeLimit);
+  }
+  thread.join();
+  return listing.get();
 }
 
 }  // namespace carom

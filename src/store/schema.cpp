@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <map>
 #include <system_error>
 
 #include "support/error.hpp"
@@ -89,6 +91,29 @@ void checkIdentity(const std::string& path, std::int64_t application, std::int64
   }
 }
 
+std::map<std::string, std::string> columnsByTable(Connection& database) {
+  std::map<std::string, std::string> tables;
+  Statement row(database,
+                "SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c "
+                "WHERE t.type = 'table' ORDER BY c.cid");
+  while (row.next()) tables[row.text(0)] += row.text(1) + ' ';
+  return tables;
+}
+
+// sqlite3's .dump leaves out the marks of the header, so a database restored from it is known by its tables.
+// 0 if it has those of no version.
+std::int64_t versionByTables(Connection& database) {
+  const auto found = columnsByTable(database);
+  Connection model(database.path(), Connection::Mode::Scratch);
+  std::int64_t version = 0;
+  for (std::int64_t step = 0; step < kVersion; ++step) {
+    model.execute(kMigrations.at(step));
+    const auto wanted = columnsByTable(model);
+    if (std::includes(found.begin(), found.end(), wanted.begin(), wanted.end())) version = step + 1;
+  }
+  return version;
+}
+
 std::int64_t bigEndian(std::string_view bytes) {
   std::int64_t number = 0;
   for (const char byte : bytes) number = number << 8 | static_cast<unsigned char>(byte);
@@ -97,6 +122,9 @@ std::int64_t bigEndian(std::string_view bytes) {
 
 // Reads the header itself, because merely opening a file makes SQLite replay or remove its journal.
 void checkHeader(const std::string& path, IfMissing ifMissing) {
+  if (path.empty() || path == "-") {
+    throw InputError("found " + excerpt(path) + "; expected the name of a database file");
+  }
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0 && errno == ENOENT) {
     if (ifMissing == IfMissing::Create) return;
@@ -111,25 +139,29 @@ void checkHeader(const std::string& path, IfMissing ifMissing) {
   if (size < header.size() || !header.starts_with("SQLite format 3")) {
     failAt(path, 0, "is not a carom database, nor any SQLite file; name a new file");
   }
-  checkIdentity(path, bigEndian(header.substr(68, 4)), bigEndian(header.substr(60, 4)));
+  const std::int64_t application = bigEndian(header.substr(68, 4));
+  const std::int64_t version = bigEndian(header.substr(60, 4));
+  const bool hasWriteAheadLog = header[18] != 1;  // then even a reader makes files beside it
+  if (application != 0 || version != 0 || hasWriteAheadLog) return checkIdentity(path, application, version);
+  Connection unmarked(path, Connection::Mode::Read);
+  checkIdentity(path, kApplicationId, versionByTables(unmarked));
 }
 
-// 0 for an empty file.
-std::int64_t versionOf(Connection& database) {
-  Statement row(database,
-                "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
-                "FROM pragma_application_id, pragma_user_version");
-  if (!row.next() || (row.integer(0) == 0 && row.integer(2) == 0)) return 0;
+// 0 for a file that is empty, or restored from a dump.
+std::int64_t markedVersion(Connection& database) {
+  Statement row(database, "SELECT application_id, user_version FROM pragma_application_id, pragma_user_version");
+  if (!row.next() || row.integer(0) == 0) return 0;
   checkIdentity(database.path(), row.integer(0), row.integer(1));
   return row.integer(1);
 }
 
 void migrate(Connection& database) {
+  if (markedVersion(database) == kVersion) return;
   Transaction transaction(database);
   // Another process may have got the lock first.
-  for (std::int64_t version = versionOf(database); version < kVersion; ++version) {
-    database.execute(kMigrations.at(version));
-  }
+  std::int64_t version = markedVersion(database);
+  if (version == 0) version = versionByTables(database);
+  for (; version < kVersion; ++version) database.execute(kMigrations.at(version));
   database.execute(
       fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, kVersion));
   transaction.commit();
@@ -138,13 +170,17 @@ void migrate(Connection& database) {
 }  // namespace
 
 Connection openDatabase(const std::string& path, IfMissing ifMissing) {
-  if (path.empty() || path == "-") {
-    throw InputError("found " + excerpt(path) + "; expected the name of a database file");
-  }
   checkHeader(path, ifMissing);
-  Connection database(path, ifMissing == IfMissing::Create);
-  if (versionOf(database) < kVersion) migrate(database);
+  Connection database(path, ifMissing == IfMissing::Create ? Connection::Mode::Create : Connection::Mode::Write);
+  if (!database.isReadOnly() || versionByTables(database) < kVersion) migrate(database);
   return database;
+}
+
+Connection copyDatabase(const std::string& path) {
+  checkHeader(path, IfMissing::Refuse);
+  Connection copy = Connection(path, Connection::Mode::Write).snapshot();  // a writer can undo a crash
+  migrate(copy);
+  return copy;
 }
 
 }  // namespace carom

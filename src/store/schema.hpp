@@ -12,4 +12,7 @@ enum class IfMissing { Create, Refuse };
 // file, is refused and not touched. Throws InputError.
 Connection openDatabase(const std::string& path, IfMissing ifMissing);
 
+// The same as a private copy, whose use neither changes the file nor keeps its writers waiting.
+Connection copyDatabase(const std::string& path);
+
 }  // namespace carom

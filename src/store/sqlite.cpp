@@ -15,14 +15,15 @@ const char* startOf(std::string_view bytes) { return bytes.empty() ? "" : bytes.
 
 }  // namespace
 
-Connection::Connection(std::string path, bool create)
+Connection::Connection(std::string path, Mode mode)
     : path_(std::move(path)), handle_(nullptr, sqlite3_close_v2) {
   // With a folder in front, ":memory:" and "file:x" are names like any other.
-  const std::string file = path_.starts_with('/') ? path_ : "./" + path_;
+  const std::string file = mode == Mode::Scratch ? "" : path_.starts_with('/') ? path_ : "./" + path_;
+  const int access = mode == Mode::Read    ? SQLITE_OPEN_READONLY
+                     : mode == Mode::Write ? SQLITE_OPEN_READWRITE
+                                           : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
   sqlite3* opened = nullptr;
-  const int status = sqlite3_open_v2(
-      file.c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0),
-      nullptr);
+  const int status = sqlite3_open_v2(file.c_str(), &opened, access | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(opened);
   if (status != SQLITE_OK) failAt(path_, 0, "cannot open it; its folder must exist and allow writing");
   sqlite3_busy_timeout(opened, kLockWait * 1000);
@@ -31,6 +32,14 @@ Connection::Connection(std::string path, bool create)
   sqlite3_db_config(opened, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
   sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
   execute("PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY");
+}
+
+Connection Connection::snapshot() const {
+  Connection copy(path_, Mode::Scratch);
+  sqlite3_backup* backup = sqlite3_backup_init(copy.handle(), "main", handle(), "main");
+  if (backup != nullptr) sqlite3_backup_step(backup, -1);
+  if (backup == nullptr || sqlite3_backup_finish(backup) != SQLITE_OK) copy.fail();
+  return copy;
 }
 
 bool Connection::isReadOnly() const { return sqlite3_db_readonly(handle(), "main") == 1; }

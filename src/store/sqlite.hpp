@@ -19,7 +19,12 @@ struct Blob {
 
 class Connection {
  public:
-  Connection(std::string path, bool create);
+  // A scratch database is a new one that vanishes with the connection. `path` only names it in messages.
+  enum class Mode { Read, Write, Create, Scratch };
+  Connection(std::string path, Mode mode);
+
+  // A scratch copy, for which the file is locked only while it is made.
+  Connection snapshot() const;
 
   const std::string& path() const { return path_; }
   sqlite3* handle() const { return handle_.get(); }

@@ -1,5 +1,6 @@
 """The database as a file: stored courses, lists, queries, versions and crashes."""
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -208,6 +209,46 @@ def test_a_database_of_version_1_still_works(carom):
     carom("db", "new.db", "show")
     schema = "SELECT type, name, sql FROM sqlite_master ORDER BY name"
     assert carom("db", "club.db", "query", schema).stdout == carom("db", "new.db", "query", schema).stdout
+
+
+def test_a_database_restored_from_a_dump_works(club):
+    club(*PLAY)
+    scores = listed(club, "scores")
+    with closing(sqlite3.connect(club.folder / "club.db")) as database:
+        dump = "\n".join(database.iterdump())
+    for name, script in [("club.db", dump), ("other.db", dump + "ALTER TABLE scores DROP COLUMN made")]:
+        (club.folder / name).unlink(missing_ok=True)
+        with closing(sqlite3.connect(club.folder / name)) as database:
+            database.executescript(script)
+    before = snapshot(club)
+    assert "another program" in club("db", "other.db", "scores", status=2).stderr
+    assert listed(club, "query", "SELECT count(*) AS n FROM scores") == [{"n": 1}]
+    assert snapshot(club) == before
+    assert listed(club, "scores") == scores and listed(club, "verify") == []
+    club(*PLAY)
+    assert sql(club, "PRAGMA user_version") == [(1,)] and len(listed(club, "scores")) == 2
+
+
+def test_a_query_leaves_an_empty_file_empty(carom):
+    assert carom("db", carom.write("new.db", ""), "query", "SELECT name FROM players").stdout == "name\n"
+    assert (carom.folder / "new.db").stat().st_size == 0
+
+
+def test_a_long_query_keeps_no_writer_waiting(club):
+    endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM players, n"
+    with subprocess.Popen([club.program, "db", "club.db", "query", endless], cwd=club.folder) as query:
+        try:
+            while len(os.listdir(f"/proc/{query.pid}/task")) < 2 and query.poll() is None:
+                time.sleep(0.01)
+            club("db", "club.db", "add-player", "Cy")
+            assert query.poll() is None
+        finally:
+            query.kill()
+
+
+def test_a_query_is_stopped_inside_one_long_function(club):
+    hours = "SELECT instr(hex(zeroblob(2e7)), hex(zeroblob(1e7)) || 'x')"
+    assert "stopped after 1 s" in club("db", "club.db", "query", hours, "--timeout", 1, status=2).stderr
 
 
 def test_eight_at_once_lose_nothing(carom):
