@@ -17,7 +17,7 @@ dependencies:
   - libhwy
   - libsqlite
   - nlohmann_json
-  - sleef
+  - sleef<4
   - xxhash
   # To plot
   - python>=3.11

@@ -20,5 +20,6 @@ if(NOT TARGET SQLite3::SQLite3)  # its name in newer CMakes, which warn about th
 endif()
 find_package(Threads REQUIRED)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
-pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
+# SLEEF 4 drops the cinz functions, which give the same bits on every CPU.
+pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef<4)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)

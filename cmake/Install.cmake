@@ -14,11 +14,13 @@ install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
-# Installs what a command of carom prints.
+# Installs what a command of carom prints. It is run then, so that only the program need have been built.
 function(carom_install_output command folder name)
   set(output ${PROJECT_BINARY_DIR}/generated/${name})
-  add_custom_command(OUTPUT ${output} COMMAND carom ${command} > ${output} DEPENDS carom VERBATIM)
-  add_custom_target(generate_${command} ALL DEPENDS ${output})
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  install(CODE "file(REMOVE [[${output}]])
+                execute_process(COMMAND ${emulator} [[$<TARGET_FILE:carom>]] ${command}
+                                OUTPUT_FILE [[${output}]] COMMAND_ERROR_IS_FATAL ANY)")
   install(FILES ${output} DESTINATION ${folder})
 endfunction()
 
