@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <system_error>
+#include <utility>
 
 #include "support/error.hpp"
 #include "text/json.hpp"
@@ -20,6 +22,8 @@ bool hasExtension(const fs::path& path, std::string_view extension) {
 
 // A file that cannot be read counts if it may be one, so that its error is shown and not passed over.
 bool isScenario(const fs::path& path) {
+  std::error_code broken;
+  if (!fs::is_regular_file(path, broken)) return false;
   if (fs::file_size(path) > kMaxJsonBytes) return fileExists(goldenPathOf(path));
   bool namesKind = true;
   try {
@@ -34,18 +38,36 @@ bool isScenario(const fs::path& path) {
   return fileExists(goldenPathOf(path));
 }
 
+// Links to folders are followed last, so that a folder is searched once, and under its own name if it has one.
+std::vector<fs::path> filesBelow(const fs::path& top) {
+  std::vector<fs::path> files;
+  std::set<fs::path> searched;
+  std::set<std::pair<bool, fs::path>> waiting{{false, top}};
+  while (!waiting.empty()) {
+    const auto [linked, folder] = waiting.extract(waiting.begin()).value();
+    const fs::path real = fs::canonical(folder);
+    // A link to a folder above this one is a loop too, and must not widen the search.
+    const fs::path down = fs::canonical(top).lexically_relative(real);
+    if ((linked && *down.begin() != "..") || !searched.insert(real).second) continue;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      if (entry.path().filename().string().starts_with('.')) continue;
+      std::error_code broken;
+      if (entry.is_directory(broken)) {
+        waiting.emplace(linked || entry.is_symlink(), entry.path());
+      } else {
+        files.push_back(entry.path());
+      }
+    }
+  }
+  return files;
+}
+
 GoldenPaths search(const std::string& folder) {
   GoldenPaths found;
   std::set<std::string> goldens;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    const fs::path& path = entry->path();
-    if (path.filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (hasExtension(path, ".golden")) {
-      goldens.insert(path);
-    } else if (hasExtension(path, ".json") && entry->is_regular_file() && isScenario(path)) {
-      found.scenarios.push_back(path);
-    }
+  for (const fs::path& path : filesBelow(folder)) {
+    if (hasExtension(path, ".golden")) goldens.insert(path);
+    if (hasExtension(path, ".json") && isScenario(path)) found.scenarios.push_back(path);
   }
   std::sort(found.scenarios.begin(), found.scenarios.end());
   for (const std::string& scenario : found.scenarios) goldens.erase(goldenPathOf(scenario));

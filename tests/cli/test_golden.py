@@ -175,6 +175,18 @@ def test_a_folder_is_gone_through_to_its_end(carom):
         "set/deep/d.json": [], "set/gone.golden": ["skipped"]}
 
 
+def test_links_to_folders_are_followed_once(carom):
+    for name in ["suite/deep/near.json", "other/far.json", "outside.json"]:
+        carom("golden", "record", carom.write(name, {"kind": "basketball"}))
+    for link, target in [("linked", "../other"), ("again", "deep"), ("up", ".."), ("self", "self"),
+                         ("deep/top", ".."), ("../other/back", "../suite")]:
+        (carom.folder / "suite" / link).symlink_to(target)
+    assert re.findall(r"ok (\S+):", carom("golden", "verify", "suite").stdout) == [
+        "suite/deep/near.json", "suite/linked/far.json"]
+    carom.write("other/far.json", {"kind": "basketball", "shot": {"speed": 9}})
+    assert "FAILED suite/linked/far.json" in carom("golden", "verify", "suite", status=1).stdout
+
+
 def test_bad_usage(carom, golden):
     (carom.folder / "empty").mkdir()
     assert "no scenario" in carom("golden", "verify", "empty", status=2).stderr
