@@ -14,6 +14,7 @@ namespace carom {
 namespace {
 
 constexpr double kMarkRadius = 0.04;  // m
+constexpr double kSunLux = 3 * 683;  // Blender counts 683 lux to the W/m², and a sun of 3 W/m² looks bright there
 constexpr Vec3 kSunlight{-0.4, 0.5, -1};
 constexpr Vec3 kOverviewLook{-0.3, 1, -0.6};
 
@@ -27,6 +28,17 @@ NodePose bodyPose(const Track::Key& key) {
 // A camera or light has glTF's own axes already, so its rotation ends with the turn to y-up.
 NodePose eyePose(const Track::Key& key) {
   return {yUp(key.position), normalized(turnDeg(kUnitX, -90) * key.orientation)};
+}
+
+// The track as seen from the body that carries it.
+Track relativeTo(const Track& parent, Track track) {
+  for (std::size_t i = 0; i < track.keys.size(); ++i) {
+    const Track::Key& base = parent.keys.at(i);
+    const Quat back = inverse(normalized(base.orientation));
+    track.keys[i].position = rotate(back, track.keys[i].position - base.position);
+    track.keys[i].orientation = back * track.keys[i].orientation;
+  }
+  return track;
 }
 
 NodePose startPose(const CameraSettings& settings) {
@@ -77,7 +89,10 @@ class GltfBuilder {
 
   void build() {
     addFixedParts();
-    for (const MeshedScene::Part& body : scene_.bodies) addBody(body);
+    for (const MeshedScene::Part& body : scene_.bodies) {
+      if (trackOf(body.source.name)) joints_[body.source.parent].push_back(&body);
+    }
+    for (const MeshedScene::Part* body : joints_[""]) roots_.push_back(addBody(*body));
     addCamera();
     addSun();
     animation_.finish(replay_.name);
@@ -139,26 +154,32 @@ class GltfBuilder {
     return found == replay_.tracks.end() ? nullptr : &found->second;
   }
 
-  std::size_t addMovingRoot(Value object, const Track& track, NodePose (*poseAt)(const Track::Key&)) {
+  std::size_t addMoving(Value object, const Track& track, NodePose (*poseAt)(const Track::Key&)) {
     std::vector<NodePose> poses(track.keys.size());
     std::transform(track.keys.begin(), track.keys.end(), poses.begin(), poseAt);
-    const std::size_t node = addRoot(posed(std::move(object), poses[0]));
+    const std::size_t node = document_.add("nodes", posed(std::move(object), poses[0]));
     animation_.move(node, track, poses);
     return node;
   }
 
-  // The body's node is its joint; a shape that is centred elsewhere hangs from it.
-  void addBody(const MeshedScene::Part& body) {
+  // The body's node is its joint. The next joints hang from it, and so does a shape that is centred elsewhere.
+  std::size_t addBody(const MeshedScene::Part& body) {
     const std::string& name = body.source.name;
-    const Track* track = trackOf(name);
-    if (track == nullptr) return;
-    const Member shape =
-        body.offset == Vec3()
-            ? Member{"mesh", meshOf(body)}
-            : Member{"children", std::array{document_.add("nodes", placedMesh(name + ".shape", body))}};
-    const std::size_t node = addMovingRoot(objectValue({{"name", name}, shape}), *track, bodyPose);
-    const double last = track->keys.back().t;
-    animation_.showBetween(node, track->keys[0].t, last < replay_.end ? last : kInfinity);
+    const Track& track = *trackOf(name);
+    Value object = objectValue({{"name", name}});
+    std::vector<std::size_t> children;
+    if (body.offset == Vec3()) {
+      addMember(object, "mesh", toValue(meshOf(body)));
+    } else {
+      children.push_back(document_.add("nodes", placedMesh(name + ".shape", body)));
+    }
+    for (const MeshedScene::Part* joint : joints_[name]) children.push_back(addBody(*joint));
+    if (!children.empty()) addMember(object, "children", toValue(children));
+    if (const Track* parent = trackOf(body.source.parent)) return addMoving(object, relativeTo(*parent, track), bodyPose);
+    const std::size_t node = addMoving(object, track, bodyPose);
+    const double last = track.keys.back().t;
+    animation_.showBetween(node, track.keys[0].t, last < replay_.end ? last : kInfinity);
+    return node;
   }
 
   // For a scenario with no camera of its own: far enough away to see everything.
@@ -177,12 +198,12 @@ class GltfBuilder {
     document_.add("cameras", objectValue({{"type", "perspective"}, {"perspective", lens}}));
     const Value node = objectValue({{"name", "camera"}, {"camera", 0}});
     const Track* track = trackOf("camera");
-    track ? addMovingRoot(node, *track, eyePose) : addRoot(posed(node, startPose(camera)));
+    roots_.push_back(track ? addMoving(node, *track, eyePose) : document_.add("nodes", posed(node, startPose(camera))));
   }
 
   void addSun() {
     static constexpr const char* kLights = "KHR_lights_punctual";
-    const Value sun = objectValue({{"name", "sun"}, {"type", "directional"}, {"intensity", 3}});
+    const Value sun = objectValue({{"name", "sun"}, {"type", "directional"}, {"intensity", kSunLux}});
     document_.set("extensionsUsed", listValue({textValue(kLights)}));
     document_.set("extensions", objectValue({{kLights, objectValue({{"lights", std::array{sun}}})}}));
     const NodePose pose = startPose({.present = true, .position = -10.0 * kSunlight, .look = kSunlight});
@@ -197,6 +218,7 @@ class GltfBuilder {
   GltfAnimation animation_;
   std::vector<std::optional<std::size_t>> meshes_;  // the document's for each of the scene's, once it is used
   std::map<std::string, std::size_t> materials_;
+  std::map<std::string, std::vector<const MeshedScene::Part*>> joints_;  // by their parent
   std::vector<std::size_t> roots_;
 };
 

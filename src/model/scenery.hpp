@@ -14,6 +14,7 @@ struct Scenery {
     std::string
         role;  // picks a colour: floor, wall, rim, board, green, cup, obstacle, goal, pickup, ball, ...
     Shape shape;
+    std::string parent;  // of a joint: the body that carries it, which has frames at the same times
   };
   std::vector<Part> fixed;   // in world coordinates
   std::vector<Part> bodies;  // in each body's own coordinates; its frames place it

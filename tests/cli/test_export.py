@@ -81,6 +81,19 @@ class Gltf:
                 (self.array(s["input"])[:, 0], self.array(s["output"]), s["interpolation"])
                 for c in animation["channels"] for s in [animation["samplers"][c["sampler"]]]}
 
+    def parents(self):
+        return {self.json["nodes"][child]["name"]: node["name"]
+                for node in self.json["nodes"] for child in node.get("children", [])}
+
+    def in_world(self, name, point):
+        """Where a point of the node is at each key."""
+        channels, parents = self.channels(), self.parents()
+        points = np.tile(point, (len(channels[name, "translation"][0]), 1))
+        while name:
+            points = [turned(q, p) for q, p in zip(channels[name, "rotation"][1], points)]
+            points, name = points + channels[name, "translation"][1], parents.get(name)
+        return points
+
 
 def numbers(rows, *columns):
     return np.array([[float(row[column]) for column in columns] for row in rows])
@@ -94,6 +107,7 @@ def test_every_kind_gives_a_sound_lit_replay(carom, kind):
     assert gltf.json["buffers"] == [{"byteLength": len(gltf.buffer)}]
     assert "camera" in gltf.nodes["camera"] and gltf.json["extensionsUsed"] == ["KHR_lights_punctual"]
     assert turned(gltf.nodes["sun"]["rotation"], [0, 0, -1])[1] < -0.5
+    assert 1 < gltf.json["extensions"]["KHR_lights_punctual"]["lights"][0]["intensity"] / 683 < 10  # W/m²
     for mesh in gltf.json["meshes"]:
         primitive, = mesh["primitives"]
         positions = gltf.array(primitive["attributes"]["POSITION"])
@@ -114,17 +128,31 @@ def test_every_kind_gives_a_sound_lit_replay(carom, kind):
     ("scenarios/gun/square.json", 0, 3), ("scenarios/kart/slalom.json", 0, 1)])
 def test_the_animation_is_the_frames_with_y_up_and_time_from_zero(carom, scenario, run, bodies):
     frames = carom.table(carom.root / scenario, "--runs", run, table="--frames")
-    channels = Gltf(carom, scenario, "--runs", run).channels()
+    gltf = Gltf(carom, scenario, "--runs", run)
+    channels = gltf.channels()
     names = {row["body"] for row in frames}
     assert len(names) == bodies
     for body in names:
         own = [row for row in frames if row["body"] == body]
-        times, places, how = channels[body, "translation"]
+        times, _, how = channels[body, "translation"]
+        places = gltf.in_world(body, [0, 0, 0])
         assert times == pytest.approx(numbers(own, "t")[:, 0] - float(frames[0]["t"]), abs=1e-5)
         assert places == pytest.approx(y_up(numbers(own, "x", "y", "z")), abs=1e-5)
         assert how == ("STEP" if body.startswith("gun.") else "LINEAR")
-        for ours, theirs in zip(channels[body, "rotation"][1], numbers(own, "qx", "qy", "qz", "qw")):
-            assert turned(ours, y_up([1, 2, 3])) == pytest.approx(y_up(turned(theirs, [1, 2, 3])), abs=1e-5)
+        arms = [turned(q, [1, 2, 3]) for q in numbers(own, "qx", "qy", "qz", "qw")]
+        assert gltf.in_world(body, y_up([1, 2, 3])) - places == pytest.approx(y_up(arms), abs=1e-5)
+
+
+@pytest.mark.parametrize("scenario, chain", [
+    ("scenarios/gun/square.json", ["gun.barrel", "gun.arm", "gun.base"]),
+    ("scenarios/player/jump-shot.json",
+     ["player.right_hand", "player.right_elbow", "player.right_shoulder", "player.torso"])])
+def test_joints_hang_from_each_other(carom, scenario, chain):
+    gltf = Gltf(carom, scenario)
+    assert [gltf.parents().get(joint) for joint in chain] == [*chain[1:], None]
+    roots = {gltf.json["nodes"][node]["name"] for node in gltf.json["scenes"][0]["nodes"]}
+    assert roots == set(gltf.nodes) - set(gltf.parents())
+    assert np.ptp(gltf.channels()[chain[0], "translation"][1], axis=0).max() < 1e-6  # a bone keeps its length
 
 
 def test_the_camera_sees_the_ball_at_the_pixels_of_the_frames(carom):
