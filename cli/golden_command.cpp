@@ -16,26 +16,20 @@ void print(const Verdict& verdict, const GoldenRequest& request) {
   if (verdict.status == Status::Error) return printError(verdict.summary);
   console().endBar();
   if (verdict.status == Status::Passed && console().quiet()) return;
-  const char* word = verdict.status == Status::Passed   ? "ok"
-                     : verdict.status == Status::Failed ? "FAILED"
-                                                        : "ORPHAN";
-  writeFile(isStdout(request.junit) ? "/dev/stderr" : "-",
-            fmt::format("{} {}: {}\n{}", word, verdict.path, verdict.summary, verdict.details));
+  writeFile(isStdout(request.junit) || isStdout(request.report) ? "/dev/stderr" : "-",
+            fmt::format("{} {}: {}\n{}", statusWord(verdict.status), verdict.path, verdict.summary,
+                        verdict.details));
 }
 
 int golden(const GoldenRequest& request) {
   const std::vector<Verdict> verdicts =
       judgeGolden(request, console(), [&request](const Verdict& verdict) { print(verdict, request); });
-  const auto count = [&verdicts](Status status) {
-    return std::count_if(verdicts.begin(), verdicts.end(),
-                         [status](const Verdict& v) { return v.status == status; });
+  const auto any = [&verdicts](Status status) {
+    return std::any_of(verdicts.begin(), verdicts.end(),
+                       [status](const Verdict& v) { return v.status == status; });
   };
-  if (verdicts.size() > 1) {
-    console().note(fmt::format("{}: {} ok, {} failed, {} could not be read",
-                               counted(verdicts.size() - count(Status::Orphan), "scenario"),
-                               count(Status::Passed), count(Status::Failed), count(Status::Error)));
-  }
-  return count(Status::Error) > 0 ? kRefused : count(Status::Failed) > 0 ? kDiffered : kDone;
+  if (verdicts.size() > 1) console().note(countVerdicts(verdicts));
+  return any(Status::Error) ? kRefused : any(Status::Failed) || any(Status::FailedOrphan) ? kDiffered : kDone;
 }
 
 }  // namespace
@@ -51,7 +45,8 @@ Command goldenCommand() {
                        {"PATH", "Scenarios, or folders to search for them", Argument::Count::OneOrMore,
                         appendTo(request->paths)}};
   command.flags = flagsOf(*request) + Flags{console().quietFlag("Print only what is wrong")};
-  command.examples = {"carom golden record shot.json", "carom golden verify scenarios --junit golden.xml",
+  command.examples = {"carom golden record shot.json",
+                      "carom golden verify scenarios --strict --report golden.md",
                       "carom golden verify shot.json --atol 1e-3", "carom golden record scenarios --update"};
   command.run = [request] { return golden(*request); };
   return command;

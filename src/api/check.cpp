@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "results/expectation.hpp"
 #include "runner/resolved.hpp"
 #include "support/counted.hpp"
 #include "text/json.hpp"
@@ -13,6 +14,7 @@ namespace carom {
 std::string checkBatch(const BatchRequest& batch, bool resolved, Listener& listener) {
   constexpr std::uint64_t kMostChecked = 1'000'000;  // combinations, unless the table has more rows
   const Plan plan = planOf(batch, listener);
+  readExpectation(plan.scenario);
   const Selection selection = selectRuns(batch.runs, plan.runs());
   const bool oneRun = resolved && !batch.runs.empty();
   if (oneRun && countRuns(selection) != 1) refuseFlag("--runs", batch.runs, "a single run, with --resolved");

@@ -63,8 +63,7 @@ std::string scores(const DbRequest& request, Listener& /*listener*/) {
 
 std::string query(const DbRequest& request, Listener& /*listener*/) {
   return writeListing(
-      runQuery(copyDatabase(request.file), request.style, request.words[0], request.timeLimit),
-      request);
+      runQuery(copyDatabase(request.file), request.style, request.words[0], request.timeLimit), request);
 }
 
 std::string verify(const DbRequest& request, Listener& listener) {

@@ -1,9 +1,11 @@
 #include "api/golden.hpp"
 
+#include <array>
 #include <chrono>
 
 #include "api/outputs.hpp"
 #include "golden/discovery.hpp"
+#include "golden/golden_reader.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
 #include "text/text.hpp"
@@ -11,27 +13,55 @@
 namespace carom {
 namespace {
 
-// `tolerance` stays null unless one is above 0.
-Flags toleranceFlags(std::optional<Tolerance>& tolerance) {
-  const auto flagFor = [&](const char* flag, double Tolerance::*part, const char* help) {
-    return Flag{flag, "X", help, [flag, part, &tolerance](const std::string& word) {
-                  const double value = parseNumber(trimmed(word)).value_or(-1);
-                  if (value < 0) refuseFlag(flag, word, "a number that is not negative, like 1e-6");
-                  if (value > 0 && !tolerance) tolerance = Tolerance{};
-                  if (tolerance) (*tolerance).*part = value;
-                }};
+double toleranceFlag(const char* flag, const std::string& word) {
+  const double value = parseNumber(trimmed(word)).value_or(-1);
+  if (value < 0) refuseFlag(flag, word, "a number that is not negative, like 1e-6");
+  return value;
+}
+
+Flags toleranceFlags(Tolerance& tolerance) {
+  const Take takeAbsolute = [&tolerance](const std::string& word) {
+    if (word.find('=') == std::string::npos) {
+      tolerance.absolute = toleranceFlag("--atol", word);
+      return;
+    }
+    const auto [column, value] = splitFlag("--atol", word, '=', "X or COLUMN=X");
+    tolerance.byColumn[lowered(trimmed(column))] = toleranceFlag("--atol", value);
   };
-  return {flagFor("--atol", &Tolerance::absolute,
-                  "Let numbers differ by this much (default: they must be equal)"),
-          flagFor("--rtol", &Tolerance::relative, "And by this fraction of the larger one")};
+  return {{"--atol", "[COLUMN=]X",
+           "Let numbers, or one column's, differ by this much (default: they must be equal)", takeAbsolute},
+          {"--rtol", "X", "And by this fraction of the larger one",
+           [&tolerance](const std::string& word) { tolerance.relative = toleranceFlag("--rtol", word); }}};
+}
+
+Flag reportFlag(std::string& path) {
+  return fileFlag("--report", "Also write the report as Markdown, for a pull request", path);
 }
 
 void refuseOtherVerbsFlags(const GoldenRequest& request) {
   const GoldenSettings& settings = request.settings;
-  if (request.record && (settings.tolerance || !request.junit.empty()))
-    throw InputError("--atol, --rtol and --junit belong to golden verify, not to record");
+  if (request.record && (!settings.tolerance.isExact() || !request.junit.empty() || request.strict))
+    throw InputError("--atol, --rtol, --junit and --strict belong to golden verify, not to record");
   if (!request.record && (settings.detail || settings.update))
     throw InputError("--detail and --update belong to golden record, not to verify");
+}
+
+// git gives /dev/null for the side on which a file does not exist.
+DiffResult diffGoldenFiles(const InputFile& a, const InputFile& b, const DiffRequest& request) {
+  const DiffSettings& settings = request.settings;
+  if (a.label() == "/dev/null") return {false, "the golden file is new\n"};
+  if (b.label() == "/dev/null") return {false, "the golden file is gone\n"};
+  for (const InputFile* file : {&a, &b}) {
+    if (!isGoldenFile(*file)) failAt(file->label(), 0, "is not a golden file, as the other one is");
+  }
+  if (!settings.columns.empty() || !settings.renamings.empty() || settings.up != UpAxis::Z ||
+      !settings.align.empty() || settings.until || request.pairs.wanted())
+    throw InputError(
+        "--columns, --map, --up, --align, --until and --pairs are for tables, not for golden files");
+  const Verdict verdict = diffGolden(a, b, settings.tolerance, settings.scenario);
+  const bool same = verdict.status == Verdict::Status::Passed;
+  const std::string heading = same ? "the golden files match: " + verdict.summary : "the golden files differ";
+  return {same, heading + "\n" + verdict.details};
 }
 
 Verdict judgeScenario(const std::string& path, const GoldenRequest& request, Listener& listener,
@@ -62,7 +92,9 @@ Flags flagsOf(GoldenRequest& request) {
          request.settings.detail = wholeFlag("--detail", word, 0, kMaxRuns);
        }},
       switchFlag("--update", "record: replace golden files that differ", request.settings.update),
-      fileFlag("--junit", "verify: also write the results as JUnit XML", request.junit)};
+      fileFlag("--junit", "verify: also write the results as JUnit XML", request.junit),
+      reportFlag(request.report),
+      switchFlag("--strict", "verify: fail if a golden file has lost its scenario", request.strict)};
   return own + toleranceFlags(request.settings.tolerance) + flagsOf(request.settings.machine);
 }
 
@@ -72,35 +104,74 @@ std::vector<Verdict> judgeGolden(const GoldenRequest& request, Listener& listene
   const GoldenPaths found = findScenarios(request.paths);
   Outputs outputs;
   OutputFile* junit = request.junit.empty() ? nullptr : &outputs.file("--junit", request.junit);
+  OutputFile* report = request.report.empty() ? nullptr : &outputs.file("--report", request.report);
+  const Verdict::Status orphan = request.strict ? Verdict::Status::FailedOrphan : Verdict::Status::Orphan;
   std::vector<Verdict> verdicts;
   for (const std::string& path : found.scenarios)
     heard(verdicts.emplace_back(judgeScenario(path, request, listener, outputs)));
   for (const std::string& path : found.orphans) {
-    heard(verdicts.emplace_back(
-        Verdict{path, Verdict::Status::Orphan, "this golden file has lost its scenario"}));
+    heard(verdicts.emplace_back(Verdict{path, orphan, "this golden file has lost its scenario"}));
     outputs.protect("a golden file", path);
   }
   if (junit) junit->write(junitXml(verdicts));
+  if (report) report->write(markdownReport("carom golden, " + countVerdicts(verdicts), verdicts));
   outputs.commit();
   return verdicts;
 }
 
 Flags flagsOf(DiffRequest& request) {
+  DiffSettings& settings = request.settings;
   const Flags own{
       {"--columns", "A,B", "Only these, which both tables must have (default: all that they share)",
-       appendNames("--columns", request.settings.columns)},
-      fileFlag("--scenario", "The scenario to name in the command that reruns a run",
-               request.settings.scenario)};
-  return toleranceFlags(request.tolerance) + own;
+       appendNames("--columns", settings.columns)},
+      {"--map", "NAME=COLUMN", "Take this column of the second table for NAME; a - before it flips its sign",
+       [&settings](const std::string& word) {
+         const auto [name, column] = splitFlag("--map", word, '=', "NAME=COLUMN, such as x=posX");
+         settings.renamings.push_back({std::string(trimmed(name)), std::string(trimmed(column))});
+       }},
+      {"--up", kUpAxisWords,
+       "Then turn the second table from these axes; y-left is left-handed, like Unity's",
+       [&settings](const std::string& word) {
+         const std::optional<UpAxis> up = upAxisNamed(word);
+         if (!up) refuseFlag("--up", word, "z, y or y-left");
+         settings.up = *up;
+       }},
+      {"--align", "COLUMN", "Interpolate the first table at the second's times, which are in this column",
+       [&settings](const std::string& word) {
+         if (trimmed(word).empty()) refuseFlag("--align", word, "the name of a column, such as t");
+         settings.align = trimmed(word);
+       }},
+      {"--until", "T", "Leave out the rows after this time",
+       [&settings](const std::string& word) {
+         settings.until = parseNumber(trimmed(word));
+         if (!settings.until) refuseFlag("--until", word, "a time in seconds");
+       }},
+      reportFlag(request.report),
+      fileFlag("--pairs", "Also write each two numbers that are compared, as a table", request.pairs.path),
+      fileFlag("--scenario", "The scenario to name in the command that reruns a run", settings.scenario)};
+  return toleranceFlags(settings.tolerance) + own;
 }
 
 DiffResult diffFiles(const DiffRequest& request) {
   if (request.a == "-" && request.b == "-")
     throw InputError("only one of the two tables can come from stdin");
+  Outputs outputs;
+  outputs.protect("the first file", request.a);
+  outputs.protect("the second file", request.b);
+  OutputFile* report = request.report.empty() ? nullptr : &outputs.file("--report", request.report);
   DiffSettings settings = request.settings;
-  settings.tolerance = request.tolerance.value_or(Tolerance{});
+  settings.pairs = outputs.table("--pairs", request.pairs, {});
   const auto a = loadFile(request.a);
-  return diffTables(*a, *loadFile(request.b), settings);
+  const auto b = loadFile(request.b);
+  DiffResult result =
+      isGoldenFile(*a) || isGoldenFile(*b) ? diffGoldenFiles(*a, *b, request) : diffTables(*a, *b, settings);
+  if (report) {
+    const Verdict verdict{b->label(), result.same ? Verdict::Status::Passed : Verdict::Status::Failed,
+                          "held against " + a->label(), result.report};
+    report->write(markdownReport("carom diff", std::array{verdict}));
+  }
+  outputs.commit();
+  return result;
 }
 
 }  // namespace carom

@@ -1,11 +1,12 @@
 #pragma once
-// Golden files, and the comparison of two tables.
+// Golden files, and the comparison of two of them or of two tables.
 
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "api/batch.hpp"
+#include "api/outputs.hpp"
 #include "golden/golden.hpp"
 #include "golden/table_diff.hpp"
 
@@ -15,7 +16,9 @@ struct GoldenRequest {
   bool record = false;  // or else verify
   std::vector<std::string> paths;
   GoldenSettings settings;
+  bool strict = false;  // whether an orphan fails
   std::string junit;
+  std::string report;  // the file for Markdown
 };
 
 Flags flagsOf(GoldenRequest& request);
@@ -28,8 +31,9 @@ std::vector<Verdict> judgeGolden(const GoldenRequest& request, Listener& listene
 struct DiffRequest {
   std::string a;
   std::string b;
-  std::optional<Tolerance> tolerance;
   DiffSettings settings;
+  std::string report;  // the file for Markdown
+  TableTarget pairs;
 };
 
 Flags flagsOf(DiffRequest& request);

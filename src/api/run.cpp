@@ -24,6 +24,16 @@ Expectation expectationFlag(const std::string& word) {
   return *expectation;
 }
 
+// The flag stands in for the key. A stored course's key speaks of its author's play, not of another's.
+std::vector<Expectation> expectationsOf(const RunRequest& request, const Plan& plan, Listener& listener) {
+  const std::optional<Expectation> own = readExpectation(plan.scenario);
+  if (!own || !request.expectations.empty() || request.play.course) return request.expectations;
+  const bool part = countRuns(selectRuns(request.batch.runs, plan.runs())) < plan.runs();
+  if (!request.shard && !(part && own->form == Expectation::Form::Rate)) return {*own};
+  listener.note(own->text + " is not checked, since only a part of the batch is run");
+  return {};
+}
+
 void tellTotals(const Kind& kind, const Totals& totals, Listener& listener) {
   const Tally& tally = totals.tally;
   if (tally.runs() < totals.all.runs())
@@ -118,11 +128,12 @@ RunReport runBatch(const RunRequest& request, Listener& listener) {
   Play play(request.play, request.batch, request.shard.has_value());
   const Kind& kind = play.plan().kind();
   tellNotes(play.plan(), listener);
+  const std::vector<Expectation> expectations = expectationsOf(request, play.plan(), listener);
   RunReport report{&kind, writeTables(play, request, listener)};
   tellTotals(kind, report.totals, listener);
   Tally judged = report.totals.tally;
   judged.invalid = report.totals.all.invalid;  // any of them might have been kept
-  for (const Expectation& expectation : request.expectations) {
+  for (const Expectation& expectation : expectations) {
     std::string reason = whyUnmet(expectation, kind, judged);
     if (!reason.empty()) report.unmet.push_back(std::move(reason));
   }

@@ -14,7 +14,8 @@ namespace carom {
 namespace {
 
 constexpr double kMarkRadius = 0.04;  // m
-constexpr double kSunLux = 3 * 683;  // Blender counts 683 lux to the W/m², and a sun of 3 W/m² looks bright there
+constexpr double kSunLux =
+    3 * 683;  // Blender counts 683 lux to the W/m², and a sun of 3 W/m² looks bright there
 constexpr Vec3 kSunlight{-0.4, 0.5, -1};
 constexpr Vec3 kOverviewLook{-0.3, 1, -0.6};
 
@@ -162,7 +163,8 @@ class GltfBuilder {
     return node;
   }
 
-  // The body's node is its joint. The next joints hang from it, and so does a shape that is centred elsewhere.
+  // The body's node is its joint. The next joints hang from it, and so does a shape that is centred
+  // elsewhere.
   std::size_t addBody(const MeshedScene::Part& body) {
     const std::string& name = body.source.name;
     const Track& track = *trackOf(name);
@@ -175,7 +177,8 @@ class GltfBuilder {
     }
     for (const MeshedScene::Part* joint : joints_[name]) children.push_back(addBody(*joint));
     if (!children.empty()) addMember(object, "children", toValue(children));
-    if (const Track* parent = trackOf(body.source.parent)) return addMoving(object, relativeTo(*parent, track), bodyPose);
+    if (const Track* parent = trackOf(body.source.parent))
+      return addMoving(object, relativeTo(*parent, track), bodyPose);
     const std::size_t node = addMoving(object, track, bodyPose);
     const double last = track.keys.back().t;
     animation_.showBetween(node, track.keys[0].t, last < replay_.end ? last : kInfinity);
@@ -198,7 +201,8 @@ class GltfBuilder {
     document_.add("cameras", objectValue({{"type", "perspective"}, {"perspective", lens}}));
     const Value node = objectValue({{"name", "camera"}, {"camera", 0}});
     const Track* track = trackOf("camera");
-    roots_.push_back(track ? addMoving(node, *track, eyePose) : document_.add("nodes", posed(node, startPose(camera))));
+    roots_.push_back(track ? addMoving(node, *track, eyePose)
+                           : document_.add("nodes", posed(node, startPose(camera))));
   }
 
   void addSun() {

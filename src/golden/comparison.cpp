@@ -6,12 +6,15 @@
 #include <cmath>
 #include <limits>
 
+#include "scenario/values.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
 #include "text/text.hpp"
 
 namespace carom {
 namespace {
+
+constexpr std::size_t kMostFlipsNamed = 5;
 
 // JSON writes a flag as a word and CSV as a digit.
 std::optional<double> valueOf(const Cell& cell) {
@@ -35,10 +38,18 @@ bool areDistinctIntegers(const Cell& a, const Cell& b) {
 }
 
 std::string shown(const Cell& cell) {
-  if (cell.text.empty()) return "nothing";
-  return cell.number && cell.text.size() < 16   ? formatNumber(*cell.number)
-         : cell.number && cell.text.size() < 40 ? std::string(cell.text)
-                                                : excerpt(cell.text);
+  if (!cell.number) return cell.text.empty() ? "nothing" : excerpt(cell.text);
+  const bool hasMoreDigits =
+      cell.text.size() >= 16 && cell.text.size() < 40 && parseNumber(cell.text) == cell.number;
+  return hasMoreDigits ? std::string(cell.text) : formatNumber(*cell.number);
+}
+
+// Empty past the last column.
+std::string bareCell(const Comparison::Side& side, std::size_t column) {
+  if (column == side.cells.size() || (side.cells[column].text.empty() && !side.cells[column].number))
+    return "";
+  const std::string text = shown(side.cells[column]);
+  return text.starts_with('"') ? text.substr(1, text.size() - 2) : text;
 }
 
 std::string lineOf(const Comparison::Side& side) {
@@ -57,13 +68,14 @@ std::string shellWord(std::string_view word) {
 
 }  // namespace
 
-Comparison::Comparison(std::string table, std::vector<std::string> columns, Tolerance tolerance,
+Comparison::Comparison(std::string table, std::vector<std::string> columns, const Tolerance& tolerance,
                        Side firstSide, Side secondSide)
     : a(std::move(firstSide)),
       b(std::move(secondSide)),
+      largest(columns.size()),
       table_(std::move(table)),
       columns_(std::move(columns)),
-      tolerance_(tolerance) {
+      relative_(tolerance.relative) {
   const auto find = [this](std::string_view name) -> std::size_t {
     const auto named = [name](const std::string& column) { return equalIgnoringCase(column, name); };
     return std::find_if(columns_.begin(), columns_.end(), named) - columns_.begin();
@@ -72,6 +84,11 @@ Comparison::Comparison(std::string table, std::vector<std::string> columns, Tole
   time_ = find("t") < columns_.size() ? find("t") : find("time");
   body_ = find("body");
   made_ = find("made");
+  result_ = find("result");
+  for (const std::string& column : columns_) {
+    const auto own = tolerance.byColumn.find(lowered(column));
+    absolute_.push_back(own == tolerance.byColumn.end() ? tolerance.absolute : own->second);
+  }
   // No tolerance makes one run another, or a miss a make.
   exact_.resize(columns_.size() + 1);
   for (const std::size_t column : {run_, made_, find("row"), find("sample")}) exact_[column] = true;
@@ -86,13 +103,17 @@ bool Comparison::compareRows() {
   for (std::size_t column = 0; column < columns_.size(); ++column) same = compareCells(column) && same;
   if (same) return true;
   ++differingRows;
-  if (hasMade()) {
-    const bool before = valueOf(a.cells[made_]) == 1.0;
-    const bool after = valueOf(b.cells[made_]) == 1.0;
-    makesLost += before && !after ? 1 : 0;
-    makesGained += after && !before ? 1 : 0;
-  }
+  if (hasMade()) countFlip();
   return false;
+}
+
+void Comparison::countFlip() {
+  const bool before = valueOf(a.cells[made_]) == 1.0;
+  if (before == (valueOf(b.cells[made_]) == 1.0)) return;
+  ++(before ? makesLost : makesGained);
+  if (firstFlips.size() == kMostFlipsNamed) return;
+  firstFlips.push_back(
+      fmt::format("run {} ({} -> {})", bareCell(a, run_), bareCell(a, result_), bareCell(b, result_)));
 }
 
 bool Comparison::compareCells(std::size_t column) {
@@ -104,13 +125,14 @@ bool Comparison::compareCells(std::size_t column) {
   if (x && y) {
     size = std::min(std::abs(*x - *y), std::numeric_limits<double>::max());
     const double allowed =
-        exact_[column] ? 0 : tolerance_.absolute + tolerance_.relative * std::max(std::abs(*x), std::abs(*y));
+        exact_[column] ? 0 : absolute_[column] + relative_ * std::max(std::abs(*x), std::abs(*y));
     if (size <= allowed && (allowed > 0 || !areDistinctIntegers(left, right))) {
       largestTolerated = std::max(largestTolerated, size);
       return true;
     }
-    if (!exact_[column] && (!largest || size > largest->size)) largest = describe(column, size);
-  } else if (unguarded(left.text) == unguarded(right.text)) {
+    if (!exact_[column] && (!largest[column] || size > largest[column]->size))
+      largest[column] = describe(column, size);
+  } else if (unguarded(left.text) == unguarded(right.text) && !(left.text.empty() && (x || y))) {
     return true;
   }
   if (!first) first = describe(column, size);
@@ -124,12 +146,9 @@ void Comparison::addLoneRow(const Side& side) {
 }
 
 Difference Comparison::locate(const Side& side, std::string lines, std::string problem) const {
-  const auto cell = [&side](std::size_t column) {
-    if (column == side.cells.size() || side.cells[column].text.empty()) return std::string();
-    const std::string text = shown(side.cells[column]);
-    return text.starts_with('"') ? text.substr(1, text.size() - 2) : text;
-  };
-  return {table_, cell(run_), cell(time_), cell(body_), std::move(lines), std::move(problem)};
+  const std::string time = side.time ? formatNumber(*side.time) : bareCell(side, time_);
+  return {table_,           bareCell(side, run_), time, bareCell(side, body_), clock,
+          std::move(lines), std::move(problem)};
 }
 
 Difference Comparison::describe(std::size_t column, double size) const {
@@ -137,20 +156,24 @@ Difference Comparison::describe(std::size_t column, double size) const {
       a, lineOf(a) + (b.label.empty() ? "" : ", " + lineOf(b)),
       fmt::format("column {}: {} {}, {} {}{}", columns_[column], shown(a.cells[column]), a.name,
                   shown(b.cells[column]), b.name, size > 0 ? ", off by " + formatNumber(size, 3) : ""));
+  difference.column = columns_[column];
+  difference.values = shown(a.cells[column]) + " -> " + shown(b.cells[column]);
   difference.size = size;
   return difference;
 }
 
+std::string describeRow(const Difference& difference) {
+  std::vector<std::string> parts;
+  if (!difference.run.empty()) parts.push_back("run " + difference.run);
+  if (!difference.time.empty()) parts.push_back(difference.clock + " = " + difference.time);
+  if (!difference.body.empty()) parts.push_back("body " + difference.body);
+  return joinText(parts);
+}
+
 std::string describe(const Difference& difference) {
-  std::string text;
-  const auto add = [&text](std::string_view name, const std::string& value) {
-    if (!value.empty()) text += fmt::format("{}{}, ", name, value);
-  };
-  add("", difference.table);
-  add("run ", difference.run);
-  add("t = ", difference.time);
-  add("body ", difference.body);
-  return text + difference.problem + (difference.lines.empty() ? "" : " (" + difference.lines + ")");
+  std::vector<std::string> parts{difference.table, describeRow(difference), difference.problem};
+  std::erase(parts, "");
+  return joinText(parts) + (difference.lines.empty() ? "" : " (" + difference.lines + ")");
 }
 
 std::string describeFlips(const Comparison& outcomes) {

@@ -38,7 +38,8 @@ bool isScenario(const fs::path& path) {
   return fileExists(goldenPathOf(path));
 }
 
-// Links to folders are followed last, so that a folder is searched once, and under its own name if it has one.
+// Links to folders are followed last, so that a folder is searched once, and under its own name if it has
+// one.
 std::vector<fs::path> filesBelow(const fs::path& top) {
   std::vector<fs::path> files;
   std::set<fs::path> searched;

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <stdexcept>
+
 #include "golden/discovery.hpp"
 #include "golden/golden_check.hpp"
 #include "golden/golden_rows.hpp"
+#include "results/expectation.hpp"
 #include "support/error.hpp"
 #include "tables/output_file.hpp"
 #include "text/strings.hpp"
@@ -51,19 +54,32 @@ std::uint64_t detailFor(const std::string& golden, const GoldenSettings& setting
   try {
     return GoldenReader(golden).header().detail;
   } catch (const InputError&) {
-    if (!settings.update) throw;
     return kDefaultDetail;
   }
 }
 
-Verdict refuseToReplace(const std::string& path, const Plan& plan, const GoldenSettings& settings,
-                        const GoldenProgress& progress) {
-  const Verdict verified = verifyGolden(path, plan, settings, progress);
-  const bool sameResults = verified.status == Verdict::Status::Passed;
-  return {
-      path, Verdict::Status::Failed, goldenPathOf(path) + " differs, and is kept; --update replaces it",
-      (sameResults ? "  its results still match; only the detail, columns or versions have changed\n" : "") +
-          verified.details};
+// Empty if the scenario expects nothing, or gets it.
+std::string brokenExpectation(const std::optional<Expectation>& expectation, const Plan& plan,
+                              const Tally& tally) {
+  const std::string reason = expectation ? whyUnmet(*expectation, plan.kind(), tally) : "";
+  return reason.empty() ? "" : "  " + reason + "\n";
+}
+
+// Without --update an old file stays, whatever its format.
+Verdict keepGolden(const std::string& path, const Plan& plan, const GoldenSettings& settings,
+                   const GoldenProgress& progress) {
+  const std::string golden = goldenPathOf(path);
+  const std::uint64_t detail = GoldenReader(golden).header().detail;
+  Verdict verdict = verifyGolden(path, plan, settings, progress);
+  if (verdict.status == Verdict::Status::Passed && settings.detail.value_or(detail) != detail) {
+    verdict.status = Verdict::Status::Failed;
+    verdict.summary = kDiffersFromGolden;
+    verdict.details += "  its results still match; only the detail has changed\n";
+  }
+  if (verdict.status == Verdict::Status::Passed) verdict.summary += ", unchanged in " + golden;
+  if (verdict.summary == kDiffersFromGolden)
+    verdict.summary = golden + " differs, and is kept; --update replaces it";
+  return verdict;
 }
 
 }  // namespace
@@ -74,44 +90,69 @@ Verdict recordGolden(const std::string& path, const Plan& plan, const GoldenSett
   std::vector<NamedPath> inputs;
   for (const auto& [name, file] : plan.scenario.files->loaded()) inputs.push_back({name, name});
   checkDistinct(std::array{NamedPath{"the golden file", golden}}, inputs);
-
   const bool existed = fileExists(golden);
+  if (existed && !settings.update) return keepGolden(path, plan, settings, progress);
+
+  const std::optional<Expectation> expectation = readExpectation(plan.scenario);
   const std::uint64_t detail = detailFor(golden, settings);
   OldFile old(golden);
-  std::optional<OutputFile> file;
-  if (!existed || settings.update) file.emplace(golden);
+  OutputFile file(golden);
   const TakeLines take = [&](std::string_view lines, std::uint64_t runs) {
-    if (file) file->write(lines);
+    file.write(lines);
     old.take(lines);
     progress(runs);
   };
   take(headerLines(goldenHeader(plan, detail)), 0);
-  simulateGoldenRows(plan, settings.machine, detail, take);
+  const Tally tally = simulateGoldenRows(plan, settings.machine, detail, take);
   take(endLine(plan.runs()), plan.runs());
+  if (const std::string broken = brokenExpectation(expectation, plan, tally); !broken.empty())
+    return {path, Verdict::Status::Failed, "does not give what it expects, so it is not recorded", broken};
 
-  const std::string runs = counted(plan.runs(), "run");
-  if (old.isSameAndEnded())
-    return {path, Verdict::Status::Passed, fmt::format("{}, unchanged in {}", runs, golden)};
-  if (!file) return refuseToReplace(path, plan, settings, progress);
-  file->commit();
+  const bool same = old.isSameAndEnded();
+  if (!same) file.commit();
   return {path, Verdict::Status::Passed,
-          fmt::format("{}, {} in {}", runs, existed ? "updated" : "recorded", golden)};
+          fmt::format("{}, {} in {}", counted(plan.runs(), "run"),
+                      same      ? "unchanged"
+                      : existed ? "updated"
+                                : "recorded",
+                      golden)};
 }
 
 Verdict verifyGolden(const std::string& path, const Plan& plan, const GoldenSettings& settings,
                      const GoldenProgress& progress) {
+  const std::optional<Expectation> expectation = readExpectation(plan.scenario);
   const std::string golden = goldenPathOf(path);
   if (!fileExists(golden))
     return {path, Verdict::Status::Failed,
             fmt::format("its golden file {} is missing; carom golden record writes it", golden)};
   GoldenReader recorded(golden);
   const std::uint64_t detail = recorded.header().detail;
-  GoldenCheck check(recorded, golden, goldenHeader(plan, detail), settings.tolerance);
-  simulateGoldenRows(plan, settings.machine, detail, [&](std::string_view lines, std::uint64_t runs) {
-    check.take(lines);
-    progress(runs);
-  });
-  return check.finish(path);
+  GoldenCheck check(recorded, goldenHeader(plan, detail), settings.tolerance);
+  const Tally tally =
+      simulateGoldenRows(plan, settings.machine, detail, [&](std::string_view lines, std::uint64_t runs) {
+        check.take(lines);
+        progress(runs);
+      });
+  Verdict verdict = check.finish(path);
+  const std::string broken = brokenExpectation(expectation, plan, tally);
+  if (broken.empty()) return verdict;
+  const std::string also = verdict.status == Verdict::Status::Passed ? "" : verdict.summary + ", and ";
+  return {path, Verdict::Status::Failed, also + "does not give what it expects", verdict.details + broken};
+}
+
+Verdict diffGolden(const InputFile& before, const InputFile& after, const Tolerance& tolerance,
+                   const std::string& scenario) {
+  GoldenReader recorded(before);
+  GoldenReader now(after);
+  GoldenCheck check(recorded, now.header(), tolerance);
+  for (; !now.atEnd(); now.next()) {
+    try {
+      check.take(now.row());
+    } catch (const std::out_of_range&) {
+      now.failDamaged("this row has too few cells");
+    }
+  }
+  return check.finish(scenario);
 }
 
 }  // namespace carom

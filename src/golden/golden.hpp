@@ -9,6 +9,7 @@
 #include "golden/comparison.hpp"
 #include "golden/verdict.hpp"
 #include "runner/runner.hpp"
+#include "support/input_file.hpp"
 
 namespace carom {
 
@@ -18,7 +19,7 @@ struct GoldenSettings {
   Machine machine;
   std::optional<std::uint64_t> detail;  // by default that of the old file, or else kDefaultDetail
   bool update = false;                  // whether a file that differs may be replaced
-  std::optional<Tolerance> tolerance;
+  Tolerance tolerance;
 };
 
 using GoldenProgress = std::function<void(std::uint64_t runs)>;
@@ -28,5 +29,10 @@ Verdict recordGolden(const std::string& path, const Plan& plan, const GoldenSett
                      const GoldenProgress& progress);
 Verdict verifyGolden(const std::string& path, const Plan& plan, const GoldenSettings& settings,
                      const GoldenProgress& progress);
+
+// What verifying would have said, had `after` been simulated. `scenario` is for the command that reruns a
+// run.
+Verdict diffGolden(const InputFile& before, const InputFile& after, const Tolerance& tolerance,
+                   const std::string& scenario);
 
 }  // namespace carom

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <map>
 
+#include "golden/causes.hpp"
+#include "scenario/values.hpp"
 #include "tables/csv_records.hpp"
 #include "text/numbers.hpp"
+#include "text/strings.hpp"
 #include "text/text.hpp"
 
 namespace carom {
@@ -26,13 +29,18 @@ void pick(Comparison::Side& side, const std::vector<std::string>& cells,
 
 }  // namespace
 
-GoldenCheck::GoldenCheck(GoldenReader& recorded, const std::string& path, GoldenHeader now,
-                         std::optional<Tolerance> tolerance)
-    : recorded_(recorded), now_(std::move(now)), tolerance_(tolerance) {
-  for (const GoldenTable table : {kEvents, kFrames, kOutcomes}) pairColumns(table, path);
+GoldenCheck::GoldenCheck(GoldenReader& recorded, GoldenHeader now, Tolerance tolerance)
+    : recorded_(recorded),
+      now_(std::move(now)),
+      tolerance_(std::move(tolerance)),
+      makesThen_(recorded.header().columns[kOutcomes]),
+      makesNow_(now_.columns[kOutcomes]) {
+  for (const GoldenTable table : {kEvents, kFrames, kOutcomes}) pairColumns(table);
+  const std::optional<GoldenInputs>& then = recorded.header().inputs;
+  if (then && now_.inputs) changedInputs_ = changedInputs(*then, *now_.inputs);
 }
 
-void GoldenCheck::pairColumns(GoldenTable table, const std::string& path) {
+void GoldenCheck::pairColumns(GoldenTable table) {
   std::map<std::string, std::size_t> current;
   const std::vector<std::string> currentNames = splitCells(now_.columns[table]);
   for (std::size_t i = 0; i < currentNames.size(); ++i) current.emplace(currentNames[i], i);
@@ -52,8 +60,8 @@ void GoldenCheck::pairColumns(GoldenTable table, const std::string& path) {
     pairing.now.push_back(found->second);
     shared.push_back(names[i]);
   }
-  tables_.emplace_back(std::string(kTableNames[table]), shared, tolerance_.value_or(Tolerance{}),
-                       Comparison::Side{"when recorded", path}, Comparison::Side{"now"});
+  tables_.emplace_back(std::string(kTableNames[table]), shared, tolerance_,
+                       Comparison::Side{"when recorded", recorded_.label()}, Comparison::Side{"now"});
 }
 
 void GoldenCheck::take(std::string_view lines) {
@@ -61,10 +69,21 @@ void GoldenCheck::take(std::string_view lines) {
     const std::size_t end = lines.find('\n');
     GoldenRow row;
     parseRow(lines.substr(0, end), row);
-    takeRow(row);
-    run_ += row.table == kOutcomes ? 1 : 0;
+    take(row);
     lines.remove_prefix(end + 1);
   }
+}
+
+void GoldenCheck::take(const GoldenRow& row) {
+  if (bothHold(row.table, run_)) takeRow(row);
+  if (row.table != kOutcomes) return;
+  makesNow_.add(row.cells);
+  ++run_;
+}
+
+// Two files may have been recorded with different detail.
+bool GoldenCheck::bothHold(GoldenTable table, std::uint64_t run) const {
+  return table == kOutcomes || run < std::min(now_.detail, recorded_.header().detail);
 }
 
 // Both sides are in the order of run and table, so one table's extra rows shift nothing after them.
@@ -74,7 +93,7 @@ void GoldenCheck::takeRow(const GoldenRow& row) {
   while (!recorded_.atEnd() && recordedKey() < key) dropRecorded();
   if (!recorded_.atEnd() && recordedKey() == key) {
     compare(row);
-    recorded_.next();
+    nextRecorded();
     return;
   }
   loadCurrent(row);
@@ -88,11 +107,11 @@ void GoldenCheck::compare(const GoldenRow& row) {
     loadCurrent(row);
     if (!tables_[row.table].compareRows()) noteFirst(row.table, run_);
   }
-  if (!tolerance_ && row.digests != recorded_.row().digests) compareDigests(row);
+  if (tolerance_.isExact() && row.digests != recorded_.row().digests) compareDigests(row);
 }
 
 void GoldenCheck::compareDigests(const GoldenRow& row) {
-  differingDigests_ += run_ >= now_.detail ? 1 : 0;
+  differingDigests_ += bothHold(kFrames, run_) ? 0 : 1;
   if (first_) return;
   const GoldenTable table = row.digests[kEvents] != recorded_.row().digests[kEvents] ? kEvents : kFrames;
   const Difference difference{.table = std::string(kTableNames[table]),
@@ -105,9 +124,16 @@ void GoldenCheck::compareDigests(const GoldenRow& row) {
 
 void GoldenCheck::dropRecorded() {
   const GoldenTable table = recorded_.row().table;
-  loadRecorded();
-  tables_[table].addLoneRow(tables_[table].a);
-  noteFirst(table, recorded_.run());
+  if (bothHold(table, recorded_.run())) {
+    loadRecorded();
+    tables_[table].addLoneRow(tables_[table].a);
+    noteFirst(table, recorded_.run());
+  }
+  nextRecorded();
+}
+
+void GoldenCheck::nextRecorded() {
+  if (recorded_.row().table == kOutcomes) makesThen_.add(recorded_.row().cells);
   recorded_.next();
 }
 
@@ -137,27 +163,68 @@ void GoldenCheck::noteFirst(GoldenTable table, std::uint64_t run) {
 
 Verdict GoldenCheck::finish(const std::string& scenario) {
   while (!recorded_.atEnd()) dropRecorded();
-  std::string details = lostColumns_ + describeDifferences(scenario);
-  if (recorded_.header().kind != now_.kind)
-    details.insert(0, fmt::format("  the kind was {} and is now {}\n", recorded_.header().kind, now_.kind));
-  if (!details.empty())
-    return {scenario, Verdict::Status::Failed, "differs from its golden file", details + describeCaveats()};
-
+  if (first_ || !lostColumns_.empty() || recorded_.header().kind != now_.kind) {
+    return {scenario, Verdict::Status::Failed, kDiffersFromGolden,
+            describeCauses() + lostColumns_ + describeDifferences(scenario) + describeCaveats()};
+  }
   double off = 0;
   for (const Comparison& table : tables_) off = std::max(off, table.largestTolerated);
   const std::string summary = counted(run_, "run") + (off > 0 ? ", to within " + formatNumber(off, 3) : "");
-  return {scenario, Verdict::Status::Passed, summary, describeCaveats()};
+  std::string details;
+  for (const std::string& change : changedInputs_) details += fmt::format("  to no effect: {}\n", change);
+  return {scenario, Verdict::Status::Passed, summary, details + describeCaveats()};
+}
+
+std::string GoldenCheck::describeCauses() const {
+  const GoldenHeader& then = recorded_.header();
+  std::vector<std::string> causes = changedInputs_;
+  if (then.kind != now_.kind) {
+    causes = {fmt::format("the kind was {} and is now {}", then.kind, now_.kind)};
+  } else if (then.engine != now_.engine || then.revision != now_.revision) {
+    causes.push_back(fmt::format("the engine's revision: {} {} -> {} {}", then.engine, then.revision,
+                                 now_.engine, now_.revision));
+  }
+  if (!then.inputs || !now_.inputs)
+    causes.emplace_back(
+        "a golden file of format 1 cannot tell which input changed; record --update writes format 2");
+  if (causes.empty())
+    causes.emplace_back(
+        "nothing in the input, so this carom or machine computes differently, which it never should");
+  return "  cause:   " + joinText(causes, "\n           ") + "\n";
+}
+
+std::string GoldenCheck::describeLargest() const {
+  std::size_t width = 0;
+  std::vector<const Difference*> changes;
+  for (const GoldenTable table : {kOutcomes, kEvents, kFrames}) {
+    for (const std::optional<Difference>& change : tables_[table].largest) {
+      if (!change) continue;
+      changes.push_back(&*change);
+      width = std::max(width, change->column.size());
+    }
+  }
+  std::string text = changes.empty() ? "" : "  largest: the change in each column, and where it is\n";
+  for (const Difference* change : changes) {
+    Difference row = *change;
+    const std::optional<double> time = parseNumber(row.time);
+    row.time = time && row.table != kTableNames[kOutcomes] ? formatNumber(*time, 4) : "";
+    text += fmt::format("    {:<8}  {:<{}}  {:<8}  {}: {}\n", row.table, row.column, width,
+                        formatNumber(row.size, 3), describeRow(row), row.values);
+  }
+  return text;
 }
 
 std::string GoldenCheck::describeDifferences(const std::string& scenario) const {
   if (!first_) return "";
-  std::string text = fmt::format("  first:   {}\n", describe(first_->difference));
-  const Difference* largest = nullptr;
-  for (const Comparison& table : tables_) {
-    if (table.largest && (largest == nullptr || table.largest->size > largest->size))
-      largest = &*table.largest;
+  const Comparison& outcomes = tables_[kOutcomes];
+  std::string text =
+      fmt::format("  rate:    {}\n  {}\n",
+                  describeRateChange(makesThen_, makesNow_, outcomes.makesLost, outcomes.makesGained),
+                  describeFlips(outcomes));
+  if (!outcomes.firstFlips.empty()) {
+    const bool more = outcomes.firstFlips.size() < outcomes.makesLost + outcomes.makesGained;
+    text += fmt::format("           {}{}\n", joinText(outcomes.firstFlips), more ? ", ..." : "");
   }
-  if (largest != nullptr) text += fmt::format("  largest: {}\n", describe(*largest));
   if (recorded_.run() != run_)
     text += fmt::format("  the batch had {} and now has {}\n", counted(recorded_.run(), "run"), run_);
   text += fmt::format("  changed: {} of {}, {} and {}", tables_[kOutcomes].differingRows,
@@ -165,7 +232,7 @@ std::string GoldenCheck::describeDifferences(const std::string& scenario) const 
                       counted(tables_[kEvents].differingRows, "event"),
                       counted(tables_[kFrames].differingRows, "frame"));
   if (differingDigests_ > 0) text += ", and the digests of " + counted(differingDigests_, "more run");
-  text += fmt::format("\n  {}\n", describeFlips(tables_[kOutcomes]));
+  text += fmt::format("\n  first:   {}\n{}", describe(first_->difference), describeLargest());
   if (first_->run < run_) text += fmt::format("  rerun:   {}\n", rerunCommand(scenario, first_->difference));
   return text;
 }
@@ -179,8 +246,16 @@ std::string GoldenCheck::describeCaveats() const {
         then.engine, then.revision, now_.engine, now_.revision,
         counted(tables_[kOutcomes].differingRows, "outcome"));
   }
-  if (tolerance_) text += "  digests were skipped, because a tolerance was given\n";
-  return text;
+  if (tolerance_.isExact()) return text;
+  for (const auto& own : tolerance_.byColumn) {
+    const auto hasIt = [&own](const Comparison& table) {
+      return std::any_of(table.columns().begin(), table.columns().end(),
+                         [&own](const std::string& column) { return equalIgnoringCase(column, own.first); });
+    };
+    if (std::none_of(tables_.begin(), tables_.end(), hasIt))
+      text += fmt::format("  --atol names {}, which is no column here\n", excerpt(own.first));
+  }
+  return text + "  digests were skipped, because a tolerance was given\n";
 }
 
 }  // namespace carom

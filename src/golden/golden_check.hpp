@@ -7,18 +7,21 @@
 
 #include "golden/comparison.hpp"
 #include "golden/golden_reader.hpp"
+#include "golden/rate_change.hpp"
 #include "golden/verdict.hpp"
 
 namespace carom {
+
+inline constexpr const char* kDiffersFromGolden = "differs from its golden file";
 
 // Holds the lines that would be recorded now against those of a golden file. Every call may throw InputError.
 class GoldenCheck {
  public:
   // With a tolerance, digests are skipped.
-  GoldenCheck(GoldenReader& recorded, const std::string& path, GoldenHeader now,
-              std::optional<Tolerance> tolerance);
+  GoldenCheck(GoldenReader& recorded, GoldenHeader now, Tolerance tolerance);
 
   void take(std::string_view lines);  // whole rows, in order
+  void take(const GoldenRow& row);
 
   // Reads what is left of the file, so that damage is never taken for a difference or a match.
   Verdict finish(const std::string& scenario);
@@ -35,20 +38,27 @@ class GoldenCheck {
     Difference difference;
   };
 
-  void pairColumns(GoldenTable table, const std::string& path);
+  void pairColumns(GoldenTable table);
   void takeRow(const GoldenRow& row);
   void compare(const GoldenRow& row);
   void compareDigests(const GoldenRow& row);
+  bool bothHold(GoldenTable table, std::uint64_t run) const;
   void dropRecorded();
+  void nextRecorded();
   void loadRecorded();
   void loadCurrent(const GoldenRow& row);
   void noteFirst(GoldenTable table, std::uint64_t run);
+  std::string describeCauses() const;
+  std::string describeLargest() const;
   std::string describeDifferences(const std::string& scenario) const;
   std::string describeCaveats() const;
 
   GoldenReader& recorded_;
   GoldenHeader now_;
-  std::optional<Tolerance> tolerance_;
+  Tolerance tolerance_;
+  MakeCounter makesThen_;
+  MakeCounter makesNow_;
+  std::vector<std::string> changedInputs_;
   std::vector<Comparison> tables_;
   std::array<Pairing, kGoldenTables> pairings_;
   std::array<std::vector<std::string>, 2> cells_;  // of the two rows in hand

@@ -36,6 +36,10 @@ void sealLine(std::string& text, std::size_t start, LinePlace& place) {
   ++place.index;
 }
 
+LinePlace placeAfterInput(std::string_view name) {
+  return {LinePlace::kHeader, XXH3_64bits(name.data(), name.size())};
+}
+
 bool isSealed(std::string_view line, const LinePlace& place) {
   if (line.size() < kCheckSize) return false;
   const auto check = checkOf(line.substr(0, line.size() - kCheckSize), place);
@@ -72,6 +76,10 @@ std::string headerLines(const GoldenHeader& header) {
   LinePlace place{LinePlace::kHeader};
   appendSealed(text, "kind " + header.kind, place);
   appendSealed(text, fmt::format("detail {}", header.detail), place);
+  for (const auto& [name, input] : header.inputs.value_or(GoldenInputs())) {
+    appendSealed(text, fmt::format("{} {} = {}", kInputTags[input.origin], name, input.value), place);
+    place = placeAfterInput(name);
+  }
   for (std::size_t table = 0; table < kGoldenTables; ++table)
     appendSealed(text, fmt::format("{} {}", kTableNames[table], header.columns[table]), place);
   return text;

@@ -5,13 +5,15 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace carom {
 
-inline constexpr int kGoldenFormat = 1;
+inline constexpr int kGoldenFormat = 2;  // format 1 lacks only the inputs
 inline constexpr std::string_view kGoldenMagic = "carom-golden-format";
 
 // Frames cost several times what a run does, and only sample the motion that its events and outcome fix.
@@ -21,12 +23,24 @@ enum GoldenTable : std::size_t { kEvents, kFrames, kOutcomes, kGoldenTables };  
 inline constexpr std::array<std::string_view, kGoldenTables> kTableNames{"events", "frames", "outcomes"};
 inline constexpr std::array<std::string_view, kGoldenTables> kRowTags{"event", "frame", "outcome"};
 
+// One thing that decides a batch's results.
+struct GoldenInput {
+  enum Origin : std::size_t { kStated, kFile, kDefault };
+  Origin origin = kStated;
+  std::string value;  // JSON on one line, or a digest
+};
+inline constexpr std::array<std::string_view, 3> kInputTags{"key", "file", "default"};
+
+// By a key's path, or a file's name in quotes. No name has a line end or an equals sign.
+using GoldenInputs = std::map<std::string, GoldenInput>;
+
 struct GoldenHeader {
   std::string engine;
   std::int64_t revision = 0;
   std::string kind;
   std::uint64_t detail = 0;
   std::array<std::string, kGoldenTables> columns;  // each as joinNames() gives them
+  std::optional<GoldenInputs> inputs;              // format 1 has none
 };
 
 // Where a line stands. Its check covers this too, so that a lost or moved line is noticed, yet a change to
@@ -41,6 +55,10 @@ inline constexpr std::size_t kCheckSize = 9;  // a space and 8 hex digits
 
 // Ends the line that starts at `start` of `text` with its check and a newline, and advances `place`.
 void sealLine(std::string& text, std::size_t start, LinePlace& place);
+
+// The place of the header's line after an input. It depends on that input's name alone, so a new key changes
+// the check of only one other line.
+LinePlace placeAfterInput(std::string_view name);
 
 // Whether a line, without its newline, ends with the right check.
 bool isSealed(std::string_view line, const LinePlace& place);

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "golden/causes.hpp"
 #include "results/columns.hpp"
 #include "results/record_rows.hpp"
 #include "tables/table_sink.hpp"
@@ -81,6 +82,8 @@ class BlockLines {
     text_.clear();
   }
 
+  Tally tally;
+
  private:
   std::string text_;
   RowEncoder encoder_{TableLayout()};
@@ -141,7 +144,9 @@ class GoldenRows {
  private:
   void addOutcomes(Worker& worker, RunRange range, BlockLines& lines) const {
     DigestSink digests(range, range.begin < kRunsWithFrameDigests);
-    const ColumnBlock rows = outcomeBlock(plan_, columns_, worker.simulate(range, true, &digests));
+    const auto& simulated = worker.simulate(range, true, &digests);
+    lines.tally.add(simulated.outcomes);
+    const ColumnBlock rows = outcomeBlock(plan_, columns_, simulated);
     for (std::size_t i = 0; i < rows.rows(); ++i) lines.add(kOutcomes, rows, i, &digests.of(range.begin + i));
   }
 
@@ -159,18 +164,24 @@ GoldenHeader goldenHeader(const Plan& plan, std::uint64_t detail) {
           std::string(kind.name),
           detail,
           {joinNames(namesOf(eventSchema())), joinNames(namesOf(frameSchema(plan))),
-           joinNames(namesOf(outcomeColumns(plan)))}};
+           joinNames(namesOf(outcomeColumns(plan)))},
+          goldenInputs(plan)};
 }
 
-void simulateGoldenRows(const Plan& plan, const Machine& machine, std::uint64_t detail,
-                        const TakeLines& take) {
+Tally simulateGoldenRows(const Plan& plan, const Machine& machine, std::uint64_t detail,
+                         const TakeLines& take) {
   const GoldenRows rows(plan, detail);
+  Tally tally;
   Runner(plan, machine)
       .run({{0, plan.runs()}}, [&](Worker& worker, RunRange range, const AwaitTurn& awaitTurn) {
         const auto lines = std::make_shared<BlockLines>(range.begin, take, awaitTurn);
         rows.addRuns(worker, range, *lines);
-        return [lines] { lines->deliver(); };
+        return [lines, &tally] {
+          lines->deliver();
+          tally += lines->tally;
+        };
       });
+  return tally;
 }
 
 }  // namespace carom

@@ -7,6 +7,7 @@
 
 #include "golden/golden_format.hpp"
 #include "runner/runner.hpp"
+#include "runner/tally.hpp"
 
 namespace carom {
 
@@ -16,7 +17,7 @@ GoldenHeader goldenHeader(const Plan& plan, std::uint64_t detail);
 using TakeLines = std::function<void(std::string_view lines, std::uint64_t runs)>;
 
 // Gives every line between the header and the end line. Throws InputError.
-void simulateGoldenRows(const Plan& plan, const Machine& machine, std::uint64_t detail,
-                        const TakeLines& take);
+Tally simulateGoldenRows(const Plan& plan, const Machine& machine, std::uint64_t detail,
+                         const TakeLines& take);
 
 }  // namespace carom

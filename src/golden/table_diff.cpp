@@ -3,204 +3,245 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <exception>
-#include <map>
+#include <array>
+#include <limits>
 
+#include "golden/alignment.hpp"
 #include "scenario/values.hpp"
 #include "support/error.hpp"
-#include "tables/table_reader.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
-#include "text/text.hpp"
-#include "text/units.hpp"
 
 namespace carom {
 namespace {
 
-// One of the two tables, seen through the columns that are compared.
-class Table {
+constexpr std::size_t kPairsInBlock = 4096;
+
+// Columns that say which row this is, and nothing of what happened.
+constexpr std::array<std::string_view, 9> kRowLabels{"run",   "row",  "sample", "t",    "body",
+                                                     "frame", "step", "tick",   "index"};
+
+class TableDiff {
  public:
-  explicit Table(const InputFile& file) : reader_(file), label_(file.label()), used_(columns().size()) {
-    // A whole header is the better match, so it comes first.
-    for (std::size_t i = 0; i < columns().size(); ++i) byName_.emplace(lowered(columns()[i].header), i);
-    for (std::size_t i = 0; i < columns().size(); ++i) byName_.emplace(lowered(columns()[i].name), i);
-  }
+  TableDiff(const InputFile& fileA, const InputFile& fileB, const DiffSettings& settings)
+      : settings_(settings), a_(fileA), b_(fileB, settings.renamings, settings.up) {}
 
-  const std::vector<TableColumn>& columns() const { return reader_.columns(); }
-
-  std::optional<std::size_t> find(std::string_view name) const {
-    const auto found = byName_.find(lowered(name));
-    return found == byName_.end() || used_[found->second] ? std::nullopt : std::optional(found->second);
-  }
-
-  // Compares the column next, in the unit that `other` names, or else in the one that carom would write.
-  void use(std::size_t column, const TableColumn& other, bool leads) {
-    used_[column] = true;
-    const TableColumn& own = columns()[column];
-    if (own.unit.empty() || (leads && !other.unit.empty())) return picks_.push_back({column});
-    const std::string name = lowered(own.name);
-    std::vector<std::string_view> targets{"m", "m/s", "s", "rad/s", "kg", "m/s^2", "kg/m^3", "deg", ""};
-    if (name.ends_with("_hz")) targets = {"Hz"};
-    if (name.ends_with("_ft")) targets = {"ft"};
-    if (!other.unit.empty()) targets = {other.unit};
-    for (const std::string_view target : targets) {
-      if (const auto conversion = unitConversion(own.unit, target))
-        return picks_.push_back({column, *conversion});
+  DiffResult run() {
+    const char* table = a_.has("event") ? "events" : a_.has("body") || a_.has("t") ? "frames" : "";
+    checkNames();
+    const std::string clock = setClocks();
+    pairColumns();
+    findMeasures();
+    Comparison comparison(table, names_, settings_.tolerance, {"in " + a_.label(), a_.label()},
+                          {"in " + b_.label(), b_.label()});
+    if (!clock.empty()) comparison.clock = clock;
+    if (settings_.pairs) settings_.pairs->begin(pairSchema());
+    Overlap overlap;
+    if (settings_.align.empty()) {
+      compareInOrder(comparison);
+    } else {
+      overlap = alignRows(comparison, a_, b_, settings_.until.has_value(), [&] { compareRows(comparison); });
     }
-    throw InputError(fmt::format("{}: its unit cannot be converted to that of {} in the other table",
-                                 reader_.place(column), excerpt(other.header)));
-  }
+    if (settings_.pairs) settings_.pairs->write(pairs_);
 
-  std::string describeUnused() const {
-    std::string names;
-    for (std::size_t i = 0; i < used_.size(); ++i)
-      names += used_[i] ? "" : (names.empty() ? "" : ", ") + columns()[i].header;
-    return names.empty() ? "" : fmt::format("not compared, only in {}: {}\n", label_, names);
-  }
-
-  bool next(Comparison::Side& side) {
-    if (!reader_.next()) return false;
-    ++rows;
-    side.line = reader_.line();
-    ambiguous_.clear();
-    for (std::size_t i = 0; i < picks_.size(); ++i) {
-      side.cells[i] = {reader_.text(picks_[i].column), std::nullopt};
-      try {
-        if (const auto number = reader_.number(picks_[i].column))
-          side.cells[i].number = picks_[i].convert(*number);
-      } catch (const InputError&) {
-        ambiguous_.emplace_back(i, std::current_exception());
-      }
+    std::string report = comparison.first ? describeDifferences(comparison, *comparison.first, !clock.empty())
+                         : overlap.enough
+                             ? describeMatch(comparison)
+                             : "the tables do not match, since too little of them can be compared\n";
+    report += overlap.report;
+    for (const ComparedTable* side : {&a_, &b_}) {
+      for (const std::string& note : side->notes()) report += note + "\n";
+      if (settings_.columns.empty() && !side->unusedHeaders().empty())
+        report +=
+            fmt::format("not compared, only in {}: {}\n", side->label(), joinText(side->unusedHeaders()));
     }
-    return true;
+    return {!comparison.first && overlap.enough, report};
   }
-
-  // A cell like 1,234 need not be understood if the other table spells it the same way.
-  void refuseAmbiguous(const Comparison& comparison) const {
-    for (const auto& [cell, error] : ambiguous_) {
-      if (comparison.a.cells[cell].text != comparison.b.cells[cell].text) std::rethrow_exception(error);
-    }
-  }
-
-  std::uint64_t rows = 0;
 
  private:
-  struct Pick {
-    std::size_t column;
-    UnitConversion convert;
-  };
+  static TableSchema pairSchema() {
+    return {{"run", CellType::Copied},
+            {"body", CellType::Text},
+            {"t"},
+            {"column", CellType::Text},
+            {"first"},
+            {"second"}};
+  }
 
-  TableReader reader_;
-  std::string label_;
-  std::vector<bool> used_;
-  std::map<std::string, std::size_t> byName_;
-  std::vector<Pick> picks_;
-  std::vector<std::pair<std::size_t, std::exception_ptr>> ambiguous_;  // the current row's cells
+  [[noreturn]] void refuseNothing(const std::string& reason) const {
+    throw InputError(
+        fmt::format("{} and {} {}, so there is nothing to compare", a_.label(), b_.label(), reason));
+  }
+
+  static void require(const ComparedTable& table, std::string_view flag, std::string_view name) {
+    if (!table.has(name))
+      throw InputError(fmt::format("{}: {} has no column {}", flag, table.label(), excerpt(name)));
+  }
+
+  // A misspelt name must not leave a column out in silence.
+  void checkNames() const {
+    for (const Renaming& renaming : settings_.renamings) {
+      if (!a_.has(turnColumn(renaming.name, settings_.up).name)) require(a_, "--map", renaming.name);
+    }
+    for (const auto& [name, tolerance] : settings_.tolerance.byColumn) require(a_, "--atol", name);
+    for (const std::string& name : settings_.columns) {
+      for (const ComparedTable* side : {&a_, &b_}) require(*side, "--columns", name);
+    }
+  }
+
+  // Gives the name of the column of times, if there is one.
+  std::string setClocks() {
+    const bool aligned = !settings_.align.empty();
+    if (!aligned && !settings_.until) {
+      for (ComparedTable* side : {&a_, &b_}) {
+        if (const auto column = side->find("t")) side->setClock(*column, {});
+      }
+      return a_.has("t") ? "t" : "";
+    }
+    std::string clock = aligned ? settings_.align : !a_.has("t") && a_.has("time") ? "time" : "t";
+    for (ComparedTable* side : {&a_, &b_}) {
+      require(*side, aligned ? "--align" : "--until", clock);
+      const std::size_t column = side->find(clock).value();
+      side->setClock(column, settings_.until.value_or(std::numeric_limits<double>::infinity()));
+      if (aligned) side->markUsed(column);
+    }
+    return clock;
+  }
+
+  void pairColumns() {
+    const auto pair = [this](std::string_view name) {
+      const auto left = a_.find(name);
+      const auto right = b_.find(name);
+      if (!left || !right) return;
+      a_.use(*left, b_.columns()[*right], true);
+      b_.use(*right, a_.columns()[*left], false);
+      names_.push_back(a_.columns()[*left].name);
+    };
+    if (settings_.columns.empty()) {
+      for (const TableColumn& column : a_.columns())
+        pair(b_.find(column.header) ? column.header : column.name);
+      return;
+    }
+    pair("run");  // it lines the rows up
+    for (const std::string& name : settings_.columns) pair(name);
+  }
+
+  // Labels that agree prove nothing of two tables, unless they are all that the tables hold or that was asked
+  // for.
+  void findMeasures() {
+    const bool leftInA = !a_.unusedHeaders().empty();
+    const bool leftInB = !b_.unusedHeaders().empty();
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      const std::string name = lowered(names_[i]);
+      // `time` is a log's clock, but also a result among the outcomes.
+      const bool label = std::find(kRowLabels.begin(), kRowLabels.end(), name) != kRowLabels.end() ||
+                         (name == "time" && leftInA && leftInB);
+      if (!label) measures_.push_back(i);
+    }
+    needsMeasure_ = settings_.columns.empty() && (leftInA || leftInB);
+    // JSON with no rows has no columns either, and can still differ.
+    if (a_.columns().empty() || b_.columns().empty() ||
+        (needsMeasure_ ? !measures_.empty() : !names_.empty()))
+      return;
+    std::vector<std::string> shared = names_;
+    if (!settings_.align.empty()) shared.push_back(settings_.align);
+    refuseNothing("have no column in common" + (shared.empty() ? "" : " but " + joinText(shared)) +
+                  " (--map pairs columns of other names)");
+  }
+
+  // A run with more rows on one side must not shift the runs after it.
+  void compareInOrder(Comparison& comparison) {
+    const auto isRun = [](const std::string& name) { return equalIgnoringCase(name, "run"); };
+    const std::size_t run = std::find_if(names_.begin(), names_.end(), isRun) - names_.begin();
+    bool hasA = a_.next(comparison.a);
+    bool hasB = b_.next(comparison.b);
+    while (hasA || hasB) {
+      bool takeA = hasA;
+      bool takeB = hasB;
+      if (hasA && hasB && run < names_.size()) {
+        const double left = comparison.a.cells[run].number.value_or(-1);
+        const double right = comparison.b.cells[run].number.value_or(-1);
+        takeA = left <= right;
+        takeB = right <= left;
+      }
+      if (takeA && takeB) {
+        a_.refuseAmbiguous(comparison);
+        compareRows(comparison);
+      } else {
+        comparison.addLoneRow(takeA ? comparison.a : comparison.b);
+      }
+      if (takeA) hasA = a_.next(comparison.a);
+      if (takeB) hasB = b_.next(comparison.b);
+    }
+  }
+
+  void compareRows(Comparison& comparison) {
+    b_.refuseAmbiguous(comparison);
+    comparison.compareRows();
+    ++comparedRows_;
+    for (const std::size_t i : measures_) {
+      const Cell& second = comparison.b.cells[i];
+      sawMeasure_ |= !second.text.empty();
+      const std::optional<double>& first = comparison.a.cells[i].number;
+      if (settings_.pairs && first && second.number)
+        addPair(comparison.b.time ? comparison.b.time : comparison.a.time, names_[i], *first, *second.number);
+    }
+  }
+
+  void addPair(std::optional<double> time, const std::string& name, double first, double second) {
+    std::vector<BlockColumn>& cells = pairs_.columns;
+    const ComparedTable& labelled =
+        settings_.align.empty() ? a_ : b_;  // an aligned first table is past its end
+    cells[0].add(labelled.cell("run"));
+    cells[1].add(labelled.cell("body"));
+    time ? cells[2].add(*time) : cells[2].addEmpty();
+    cells[3].add(name);
+    cells[4].add(first);
+    cells[5].add(second);
+    if (pairs_.rows() < kPairsInBlock) return;
+    settings_.pairs->write(pairs_);
+    pairs_.clear();
+  }
+
+  std::string describeMatch(const Comparison& comparison) const {
+    if (comparedRows_ == 0) refuseNothing(settings_.until ? "have no rows until then" : "have no rows");
+    if (needsMeasure_ && !sawMeasure_) refuseNothing("have only empty cells in the columns that they share");
+    const double off = comparison.largestTolerated;
+    return fmt::format("the tables match{}: {}, {}\n", off > 0 ? " to within " + formatNumber(off, 3) : "",
+                       counted(comparedRows_, "row"), counted(names_.size(), "column"));
+  }
+
+  std::string describeDifferences(const Comparison& comparison, const Difference& first, bool timed) const {
+    std::string text = fmt::format("the tables differ in {}: {} has {} and {} has {}\n",
+                                   counted(comparison.differingRows, "row"), a_.label(),
+                                   counted(a_.rows(), "row"), b_.label(), b_.rows());
+    if (timed && !first.time.empty())
+      text += fmt::format("  they first part at {} = {}\n", first.clock, first.time);
+    text += fmt::format("  first:   {}\n", describe(first));
+    for (const std::optional<Difference>& largest : comparison.largest) {
+      if (largest) text += fmt::format("  largest: {}\n", describe(*largest));
+    }
+    if (comparison.hasMade()) text += fmt::format("  {}\n", describeFlips(comparison));
+    if (parseUnsigned(first.run))
+      text += fmt::format("  rerun:   {}\n", rerunCommand(settings_.scenario, first));
+    return text;
+  }
+
+  const DiffSettings& settings_;
+  ComparedTable a_;
+  ComparedTable b_;
+  std::vector<std::string> names_;     // of the compared columns
+  std::vector<std::size_t> measures_;  // the places of those that are no labels
+  bool needsMeasure_ = false;
+  bool sawMeasure_ = false;
+  std::uint64_t comparedRows_ = 0;
+  ColumnBlock pairs_{pairSchema()};
 };
-
-std::vector<std::string> pairColumns(Table& a, Table& b, const std::vector<std::string>& wanted) {
-  std::vector<std::string> names;
-  const auto pair = [&](std::string_view name) {
-    const auto left = a.find(name);
-    const auto right = b.find(name);
-    if (!left || !right) return;
-    a.use(*left, b.columns()[*right], true);
-    b.use(*right, a.columns()[*left], false);
-    names.push_back(a.columns()[*left].name);
-  };
-  if (wanted.empty()) {
-    for (const TableColumn& column : a.columns()) pair(b.find(column.header) ? column.header : column.name);
-    return names;
-  }
-  for (const std::string& name : wanted) {
-    if (!a.find(name) || !b.find(name))
-      throw InputError(fmt::format("--columns: the {} table has no column {}",
-                                   a.find(name) ? "second" : "first", excerpt(name)));
-  }
-  pair("run");  // it lines the rows up
-  for (const std::string& name : wanted) pair(name);
-  return names;
-}
-
-bool isNumbering(const std::string& column) {
-  return equalIgnoringCase(column, "run") || equalIgnoringCase(column, "row") ||
-         equalIgnoringCase(column, "sample");
-}
-
-std::string tableName(const Table& table) {
-  if (table.find("event")) return "events";
-  if (table.find("body") || table.find("t")) return "frames";
-  return "";
-}
-
-// A run with more rows on one side must not shift the runs after it.
-void compareAll(Comparison& comparison, Table& a, Table& b, std::size_t run) {
-  bool hasA = a.next(comparison.a);
-  bool hasB = b.next(comparison.b);
-  while (hasA || hasB) {
-    bool takeA = hasA;
-    bool takeB = hasB;
-    if (hasA && hasB && run < comparison.a.cells.size()) {
-      const double left = comparison.a.cells[run].number.value_or(-1);
-      const double right = comparison.b.cells[run].number.value_or(-1);
-      takeA = left <= right;
-      takeB = right <= left;
-    }
-    if (takeA && takeB) {
-      a.refuseAmbiguous(comparison);
-      b.refuseAmbiguous(comparison);
-      comparison.compareRows();
-    } else {
-      comparison.addLoneRow(takeA ? comparison.a : comparison.b);
-    }
-    if (takeA) hasA = a.next(comparison.a);
-    if (takeB) hasB = b.next(comparison.b);
-  }
-}
-
-std::string describeDifferences(const Comparison& comparison, const Difference& first,
-                                const std::string& scenario) {
-  std::string text = fmt::format("  first:   {}\n", describe(first));
-  if (comparison.largest) text += fmt::format("  largest: {}\n", describe(*comparison.largest));
-  if (comparison.hasMade()) text += fmt::format("  {}\n", describeFlips(comparison));
-  if (parseUnsigned(first.run)) text += fmt::format("  rerun:   {}\n", rerunCommand(scenario, first));
-  return text;
-}
 
 }  // namespace
 
 DiffResult diffTables(const InputFile& fileA, const InputFile& fileB, const DiffSettings& settings) {
-  Table a(fileA);
-  Table b(fileB);
-  const std::string table = tableName(a);
-  const std::vector<std::string> names = pairColumns(a, b, settings.columns);
-  // JSON with no rows has no columns either, and can still be compared.
-  const bool leavesOut = names.size() < std::max(a.columns().size(), b.columns().size());
-  if (settings.columns.empty() && leavesOut && std::all_of(names.begin(), names.end(), isNumbering) &&
-      !a.columns().empty() && !b.columns().empty()) {
-    throw InputError(fmt::format("{} and {} have no column in common{}, so there is nothing to compare",
-                                 fileA.label(), fileB.label(),
-                                 names.empty() ? "" : " but " + joinText(names)));
-  }
-
-  Comparison comparison(table, names, settings.tolerance, {"in " + fileA.label(), fileA.label()},
-                        {"in " + fileB.label(), fileB.label()});
-  const auto isRun = [](const std::string& name) { return equalIgnoringCase(name, "run"); };
-  compareAll(comparison, a, b, std::find_if(names.begin(), names.end(), isRun) - names.begin());
-
-  std::string report;
-  if (comparison.first) {
-    report = fmt::format("the tables differ in {}: {} has {} and {} has {}\n",
-                         counted(comparison.differingRows, "row"), fileA.label(), counted(a.rows, "row"),
-                         fileB.label(), b.rows) +
-             describeDifferences(comparison, *comparison.first, settings.scenario);
-  } else {
-    const double off = comparison.largestTolerated;
-    report = fmt::format("the tables match{}: {}, {}\n", off > 0 ? " to within " + formatNumber(off, 3) : "",
-                         counted(a.rows, "row"), counted(names.size(), "column"));
-  }
-  if (settings.columns.empty()) report += a.describeUnused() + b.describeUnused();
-  return {!comparison.first, report};
+  return TableDiff(fileA, fileB, settings).run();
 }
 
 }  // namespace carom

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "scenario/values.hpp"
 #include "support/counted.hpp"
+#include "text/json.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
 
@@ -28,6 +30,23 @@ std::optional<Expectation> parseExpectation(const std::string& word) {
       return Expectation{"--expect " + word, Expectation::Form::Rate, low, high};
   }
   return {};
+}
+
+std::optional<Expectation> readExpectation(const Scenario& scenario) {
+  const Value* value = scenario.general("expect");
+  if (!value) return {};
+  std::optional<Expectation> expectation;
+  if (value->type == Value::Type::Text) expectation = parseExpectation(value->text);
+  if (value->type == Value::Type::Object) requireKnownKeys(*value, "expect", {"rate"});
+  if (const Value* ends = value->find("rate");
+      ends && ends->type == Value::Type::List && ends->items.size() == 2) {
+    const double low = requireNumber(ends->items[0], "expect.rate.0", {"", 0, 1});
+    expectation = {"", Expectation::Form::Rate, low,
+                   requireNumber(ends->items[1], "expect.rate.1", {"", low, 1})};
+  }
+  if (!expectation) refuseValue(*value, "expect", R"("made", "missed" or {"rate": [LOW, HIGH]})");
+  expectation->text = "expect: " + formatJsonLine(*value);
+  return expectation;
 }
 
 std::string whyUnmet(const Expectation& expectation, const Kind& kind, const Tally& tally) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "runner/tally.hpp"
+#include "scenario/scenario.hpp"
 
 namespace carom {
 
@@ -18,6 +19,9 @@ struct Expectation {
 
 // From the value of --expect. Empty if it is none of the forms.
 std::optional<Expectation> parseExpectation(const std::string& word);
+
+// The scenario's `expect` key, if it has one. Throws InputError.
+std::optional<Expectation> readExpectation(const Scenario& scenario);
 
 // Empty if it is met, whichever way the invalid runs would have gone.
 std::string whyUnmet(const Expectation& expectation, const Kind& kind, const Tally& tally);

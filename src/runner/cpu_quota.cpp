@@ -27,7 +27,8 @@ std::optional<std::size_t> cpuQuota(const std::string& root) {
   std::optional<std::size_t> least;
   std::ifstream groups(root + "/proc/self/cgroup");
   for (std::string id, controllers, path; std::getline(groups, id, ':') &&
-                                          std::getline(groups, controllers, ':') && std::getline(groups, path);) {
+                                          std::getline(groups, controllers, ':') &&
+                                          std::getline(groups, path);) {
     if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
     const std::string mount = root + (controllers.empty() ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu");
     for (path += '/'; path.find('/') != std::string::npos;) {

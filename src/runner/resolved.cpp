@@ -84,6 +84,7 @@ Value resolvedBatch(const Plan& plan) {
   if (plan.keepGoing) addMember(scenario, "keep_going", flagValue(true));
   addMember(scenario, "samples", wholeValue(plan.samples));
   addMember(scenario, "seed", wholeValue(plan.seed));
+  if (const Value* expect = plan.scenario.general("expect")) addMember(scenario, "expect", *expect);
   return scenario;
 }
 

@@ -71,7 +71,7 @@ void applyChange(Scenario& scenario, const Change& change) {
     setMember(scenario.document, top, change.value);
   } else if (path == Change::kAnotherKept || path == Change::kAnotherCorrelation) {
     addAnother(scenario.document, top, change.value);
-  } else if (top == "map") {
+  } else if (top == "map" || path == "expect.rate") {
     setMember(objectAt(scenario.document, top, change.value), path.substr(top.size() + 1), change.value);
   } else if (top == "noise" || top == "sweep") {
     using Parts = std::vector<std::string_view>;

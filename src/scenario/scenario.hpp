@@ -17,9 +17,9 @@ inline constexpr int kScenarioFormat = 1;
 inline constexpr std::uint64_t kMaxRuns = 1'000'000'000'000'000;
 
 // The top-level keys that belong to no kind.
-inline constexpr auto kGeneralKeys =
-    std::to_array<std::string_view>({"$schema", "carom", "kind", "name", "table", "map", "keep", "sweep",
-                                     "noise", "noise_from", "correlation", "keep_going", "samples", "seed"});
+inline constexpr auto kGeneralKeys = std::to_array<std::string_view>(
+    {"$schema", "carom", "kind", "name", "table", "map", "keep", "sweep", "noise", "noise_from",
+     "correlation", "keep_going", "samples", "seed", "expect"});
 
 // One change by path, as by --set. The other flags that shape a batch are changes to `sweep.PATH`,
 // `noise.PATH`, `map.PATH`, a general key, kAnotherKept and kAnotherCorrelation.

@@ -72,6 +72,14 @@ constexpr std::string_view kFrame = R"({
         "items": [{"type": "string"}, {"type": "string"}, {"type": "number", "minimum": -1, "maximum": 1}]
       }
     },
+    "expect": {
+      "description": "What run and golden check: that every run is made, or missed, or that the rate is in a range.",
+      "anyOf": [{"enum": ["made", "missed", null]}, {
+        "type": "object", "required": ["rate"], "additionalProperties": false,
+        "properties": {"rate": {"type": "array", "minItems": 2, "maxItems": 2,
+                                "items": {"type": "number", "minimum": 0, "maximum": 1}}}
+      }]
+    },
     "samples": {"type": ["integer", "null"], "minimum": 1, "default": 1, "description": "Runs of each combination."},
     "seed": {"type": ["integer", "null"], "minimum": 0, "default": 0, "description": "The seed of all noise."}
   }

@@ -85,8 +85,8 @@ Listing answer(Connection database, const TableLayout& style, const std::string&
 
 }  // namespace
 
-// Nothing interrupts SQLite inside one call of a function, such as a search of a long text. So the query has a
-// thread of its own, which is left behind if it is late, and ends at its next look at the clock.
+// Nothing interrupts SQLite inside one call of a function, such as a search of a long text. So the query has
+// a thread of its own, which is left behind if it is late, and ends at its next look at the clock.
 Listing runQuery(Connection database, const TableLayout& style, const std::string& sql,
                  std::chrono::seconds timeLimit) {
   const std::string path = database.path();

@@ -149,7 +149,8 @@ void checkHeader(const std::string& path, IfMissing ifMissing) {
 
 // 0 for a file that is empty, or restored from a dump.
 std::int64_t markedVersion(Connection& database) {
-  Statement row(database, "SELECT application_id, user_version FROM pragma_application_id, pragma_user_version");
+  Statement row(database,
+                "SELECT application_id, user_version FROM pragma_application_id, pragma_user_version");
   if (!row.next() || row.integer(0) == 0) return 0;
   checkIdentity(database.path(), row.integer(0), row.integer(1));
   return row.integer(1);
@@ -171,7 +172,8 @@ void migrate(Connection& database) {
 
 Connection openDatabase(const std::string& path, IfMissing ifMissing) {
   checkHeader(path, ifMissing);
-  Connection database(path, ifMissing == IfMissing::Create ? Connection::Mode::Create : Connection::Mode::Write);
+  Connection database(path,
+                      ifMissing == IfMissing::Create ? Connection::Mode::Create : Connection::Mode::Write);
   if (!database.isReadOnly() || versionByTables(database) < kVersion) migrate(database);
   return database;
 }

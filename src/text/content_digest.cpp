@@ -15,7 +15,8 @@ std::uint64_t contentDigest(const InputFile& file) {
     std::string_view rest = text.view();
     if (std::none_of(rest.begin(), rest.end(), [](unsigned char c) { return c < '\t'; })) {
       Digest digest;
-      for (std::size_t end = 0; (end = rest.find('\r')) != std::string_view::npos; rest.remove_prefix(end + 1))
+      for (std::size_t end = 0; (end = rest.find('\r')) != std::string_view::npos;
+           rest.remove_prefix(end + 1))
         digest.add(rest.substr(0, end)).add(rest.substr(end + 1).starts_with('\n') ? "" : "\n");
       return digest.add(rest).value();
     }

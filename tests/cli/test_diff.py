@@ -1,5 +1,6 @@
 import itertools
 
+import numpy as np
 import pytest
 
 OUTCOMES = "run,made,result,x\n0,1,swish,1\n1,0,rim_out,2\n2,1,rim_in,100\n"
@@ -88,3 +89,102 @@ def test_an_ambiguous_number_matches_only_its_own_spelling(diff):
     table = 'run,who\n0,"1,234"\n1,Bo\n'
     assert "match" in diff(table, table)
     assert "ambiguous" in diff(table, "run,who\n0,1234\n1,Bo\n", status=2)
+
+
+@pytest.mark.parametrize("a, b", [
+    ("t,x\n0,1\n", "t,pos_x\n0,2\n"), ("time,x\n0,1\n", "Time (s),pos_x\n0,2\n"),
+    ("run,t,body,x\n0,0,ball,1\n", "run,t,body\n0,0,ball\n"), ("t,x\n", "t,x\n"), ("[]", "[]"),
+    ("t,x,px\n0,1,\n", "t,pos_x,px\n0,2,\n")])
+def test_a_comparison_of_nothing_is_refused(diff, a, b):
+    assert "nothing to compare" in diff(a, b, status=2)
+
+
+def test_a_repeated_column_is_refused_only_if_it_is_unclear(diff):
+    twice = "x,note,note\n1,a,b\n"
+    diff("x\n1\n", twice)
+    diff(twice, twice.replace("b", "c"), status=1)
+    assert "duplicate" in diff("x,note\n1,a\n", twice, status=2)
+
+
+def test_times_alone_can_be_asked_for(diff):
+    diff("t,x\n0,1\n", "t,pos_x\n0,2\n", "--columns", "t")
+    diff(OUTCOMES.replace(",x", ",time"), "time\n1\n2\n100\n")
+
+
+def test_a_column_has_its_own_tolerance(diff):
+    a, b = "t,x,z\n0,1,1\n0.5,2,2\n1,3,3\n", "t,x,z\n0,1,1\n0.5,2.25,2\n1,3.5,4\n"
+    diff(a, b, "--atol", "Z=1", "--atol", 0.5)
+    report = diff(a, b, "--atol", "x=0.1", "--atol", 1, "--columns", "x,z", status=1)
+    assert "first part at t = 0.5" in report and "column z" not in report
+    assert diff(a, b, status=1).count("largest:") == 2
+    diff(a, b, "--until", 0.5, "--atol", "x=0.25")
+    assert "nothing to compare" in diff(a, b, "--until", -1, status=2)
+    assert 'no column "zz"' in diff(a, b, "--atol", "zz=1", status=2)
+
+
+def test_columns_are_mapped_by_name_sign_and_unit(diff):
+    ours, theirs = "x,z\n1,2\n", "x,depth (cm),height\n7,-100,2\n"
+    assert "only in b: x" in diff(ours, theirs, "--map", "x=-depth", "--map", "z=Height")
+    diff(ours, theirs, "--map", "x=depth (cm)", "--map", "z=height", status=1)
+    diff(ours, "z,x\n1,2\n", "--map", "x=z", "--map", "z=x")
+    assert 'no column "hight"' in diff(ours, theirs, "--map", "z=hight", status=2)
+    assert 'no column "zed"' in diff(ours, theirs, "--map", "zed=height", status=2)
+
+
+@pytest.mark.parametrize("up, axes", [("y", [[1, 0, 0], [0, 0, 1], [0, -1, 0]]),
+                                      ("y-left", [[1, 0, 0], [0, 0, 1], [0, 1, 0]])])
+def test_a_spin_turns_so_that_it_still_carries_its_point(diff, up, axes):
+    def table(place, velocity):
+        cells = [*place, *velocity, *np.cross(place, velocity)]
+        return "x,y,z,vx,vy,vz,wx,wy,wz\n" + ",".join(map(str, cells)) + "\n"
+    place, velocity = np.array([1, 2, 3]), np.array([5, -7, 11])
+    theirs = table(axes @ place, axes @ velocity)
+    assert "9 columns" in diff(table(place, velocity), theirs, "--up", up)
+    diff(table(place, velocity), theirs, status=1)
+
+
+def line(times, header="t,x"):
+    return header + "\n" + "".join(f"{t},{3 * t + 1}\n" for t in times)
+
+
+def test_the_first_table_is_interpolated_at_the_seconds_times(diff):
+    ours, flags = line([0, 0.5, 1, 2]), ["--align", "t", "--atol", 1e-12]
+    assert "from 0.1 to 1.9, at 3 of the 4 rows" in diff(ours, line([0.1, 0.7, 1.9, 2.1]), *flags)
+    diff(ours, "t (ms),x\n250,1.75\n2000,7\n", *flags)
+    bent = line([0.1, 0.7]) + "1.25,9\n"
+    assert "first part at t = 1.25" in diff(ours, bent, *flags, status=1)
+    diff(ours, bent, *flags, "--until", 1)
+    diff(ours, line([0, 2]) + "1.5,\n", *flags, status=1)
+    assert "a:4: " in diff(line([0, 1, 0.5]), ours, *flags, status=2)
+    assert "b:3: " in diff(ours, "t,x\n0,1\nsoon,2\n", *flags, status=2)
+
+
+@pytest.mark.parametrize("times", [[1.8, 2, 5], [3, 4], [0, 0.1], [1], []])
+def test_times_that_barely_overlap_fail(diff, times):
+    assert "barely overlap" in diff(line([0, 1, 2]), line(times), "--align", "t", "--atol", 1, status=1)
+
+
+def test_runs_and_bodies_are_aligned_apart(diff):
+    def frames(runs):
+        return "run,t,body,x\n" + "".join(f"{run},{t},camera,9\n{run},{t},ball,{3 * t + 1 + run}\n"
+                                          for run in runs for t in (0, 1))
+    assert 'the body "ball"' in diff(frames([0]), line([0, 0.5, 1]), "--align", "t")
+    assert "--runs" in diff(frames([0, 1]), line([0, 1]), "--align", "t", status=2)
+    diff(frames([0, 1]), frames([1, 0]), "--align", "t")
+    assert "in run 1" in diff(frames([0, 1]), frames([0]), "--align", "t", status=1)
+
+
+@pytest.mark.parametrize("engine, kept, head_start, tolerance", [
+    ("ode", 0.995, 1 / 0.995, 1e-9), ("bullet", 0.7**(1 / 60), 1, 2e-5)])
+def test_the_log_of_a_game_engine(carom, engine, kept, head_start, tolerance):
+    carom.write("s.json", {
+        "kind": "ball", "world": {"air_density": 0, "gravity": 9.81},
+        "ball": {"linear_damping": (1 - kept) * 60},
+        "shot": {"position": [0, 0, 1.5], "velocity": [head_start * part for part in (6, 2, 9)]},
+        "sim": {"integrator": "semi_implicit", "step": 1 / 60, "fps": 180, "max_time": 3}})
+    carom("run", "s.json", "--frames", "ours.csv")
+    names = "--map t=time --map x=posX --map y=posY --map z=posZ --align t".split()
+    command = ["diff", "ours.csv", carom.root / f"tests/cli/fixtures/{engine}-flight.csv", *names]
+    assert "121 rows, 3 columns" in carom(*command, "--up", "y", "--atol", tolerance).stdout
+    carom(*command, "--up", "y-left", "--atol", 1, "--report", "r.md", status=1)
+    assert "column y" in (carom.folder / "r.md").read_text()

@@ -106,13 +106,13 @@ def test_record_replaces_only_on_request(carom, golden):
     verify(carom)
 
 
-def test_one_changed_run_changes_one_line(carom):
+def test_one_changed_run_changes_its_own_line_and_its_key(carom):
     versions = []
     for speed in (7.3, 7.35):
         carom.write("shots.json", {"kind": "basketball", "sweep": {"shot.speed": [7.1, 7.2, speed, 7.4]}})
         carom("golden", "record", "shots.json", "--detail", 1, "--update")
         versions.append(set((carom.folder / "shots.golden").read_text().splitlines()))
-    assert [line[:10] for line in versions[1] - versions[0]] == ["outcome 2,"]
+    assert sorted(line[:10] for line in versions[1] - versions[0]) == ["key sweep.", "outcome 2,"]
 
 
 @pytest.mark.parametrize("end,encoding", [("\r\n", "utf-8"), ("\r", "utf-8-sig"), (" \r\n", "utf-16")])
@@ -125,9 +125,9 @@ def test_it_survives_a_checkout(carom, golden, end, encoding):
 def test_damage_is_refused_with_its_line(carom, golden):
     lines = golden.read_text().splitlines(keepends=True)
     first_outcome = next(i for i, line in enumerate(lines) if line.startswith("outcome "))
-    for i in [2, 3, 6, 7, 40, first_outcome - 1, first_outcome, len(lines) - 2, len(lines) - 1]:
+    for i in [2, 3, 6, 7, 40, 100, first_outcome - 1, first_outcome, len(lines) - 2, len(lines) - 1]:
         before, line, after = lines[:i], lines[i], lines[i + 1:]
-        edited = re.sub(r"\d", lambda digit: str((int(digit[0]) + 1) % 10), line, count=1)
+        edited = line[:5] + chr(ord(line[5]) ^ 1) + line[6:]
         for damaged, places in [(before + [edited] + after, [i + 1]), (before + after, [i, i + 1]),
                                 (before, [i]), (before + [line[:-4]], [i + 1]),
                                 (before + [line, line] + after, [i + 2])]:
@@ -142,8 +142,8 @@ def test_damage_is_refused_with_its_line(carom, golden):
 
 
 def test_a_newer_format_is_refused(carom, golden):
-    golden.write_text(golden.read_text().replace("format 1", "format 2", 1))
-    assert "shots.golden:1: this golden file has format 2, which is newer" in verify(carom, status=2)
+    golden.write_text(golden.read_text().replace("format 2", "format 3", 1))
+    assert "shots.golden:1: this golden file has format 3, which is newer" in verify(carom, status=2)
 
 
 def test_another_revision_is_still_compared(carom, golden):
@@ -161,6 +161,8 @@ def test_a_folder_is_gone_through_to_its_end(carom):
     carom("golden", "record", "set")
     (carom.folder / "set/gone.json").unlink()
     assert "ORPHAN set/gone.golden" in carom("golden", "verify", "set").stdout
+    assert "ORPHAN" in carom("golden", "verify", "set", "--strict", "--junit", "out.xml", status=1).stdout
+    assert 'failures="1" errors="0" skipped="0"' in (carom.folder / "out.xml").read_text()
 
     carom.write("set/a <&>.json", {"kind": "basketball", "shot": {"backspin_hz": 1}})
     (carom.folder / "set/b.golden").unlink()

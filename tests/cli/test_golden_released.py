@@ -9,3 +9,13 @@ def test_released_golden_files_verify_and_are_left_alone(carom):
     assert carom("golden", "verify", "old").stdout.count("ok ") == 7
     assert carom("golden", "record", "old").stdout.count("unchanged") == 7
     assert before == {path: path.read_bytes() for path in before}
+
+
+def test_a_released_golden_file_is_updated_on_request(carom):
+    folder = shutil.copytree(carom.root / "tests/cli/fixtures/golden-v1", carom.folder / "old")
+    carom.write("before", (folder / "noisy.golden").read_bytes())
+    carom("golden", "record", "old/noisy.json", "--update")
+    assert (folder / "noisy.golden").read_text().startswith("carom-golden-format 2\n")
+    carom("diff", "before", "old/noisy.golden")
+    report = carom("diff", "old/table.golden", "old/noisy.golden", status=1).stdout
+    assert "format 1 cannot tell" in report and "nothing in the input" not in report

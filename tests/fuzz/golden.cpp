@@ -1,5 +1,6 @@
 // Golden files, held against a recording, and the comparison of two tables.
 
+#include "golden/golden.hpp"
 #include "fuzz.hpp"
 #include "golden/golden_check.hpp"
 #include "golden/table_diff.hpp"
@@ -9,7 +10,6 @@ namespace carom {
 namespace {
 
 constexpr int kUnsealedLines = 2;
-constexpr int kHeaderLines = 7;
 
 // Gives each line the check that it needs, or hardly any mutation would get past the first.
 std::string resealed(std::string_view text) {
@@ -24,17 +24,21 @@ std::string resealed(std::string_view text) {
     const std::size_t start = sealed.size();
     sealed += line.substr(0, line.size() - kCheckSize);
     sealLine(sealed, start, place);
-    if (lines.number() == kHeaderLines) place = {};
+    const std::size_t name = line.find(' ') + 1;
+    const std::size_t equals = line.find(" = ");
+    if (place.run == LinePlace::kHeader && equals != std::string_view::npos)
+      place = placeAfterInput(line.substr(name, equals - name));
+    if (line.starts_with("outcomes ")) place = {};
     if (line.starts_with("outcome ")) place = {place.run + 1};
   }
   return sealed;
 }
 
-void verify(const std::string& recording, const std::optional<Tolerance>& tolerance) {
+void verify(const std::string& recording, const Tolerance& tolerance) {
   const GoldenHeader now{"ball", 1, "ball", 1, {"run,t,event,body", "run,t,body,x", "run,made,result,time"}};
   const MemoryFile file(recording);
   GoldenReader recorded(file.path());
-  GoldenCheck check(recorded, "input", now, tolerance);
+  GoldenCheck check(recorded, now, tolerance);
   check.take(
       "frame 0,0,ball,4 00000000\n"
       "event 0,1,end,ball 00000000\n"
@@ -50,13 +54,19 @@ void fuzz(const InputFile& input) {
   const InputFile first("first", takePart(rest));
   const Tolerance loose{0.1, 0.1};
   if (!rest.empty()) {
-    diffTables(first, {"second", std::string(rest)}, {loose});
+    const InputFile second("second", std::string(rest));
+    if (isGoldenFile(first)) {
+      diffGolden({"first", resealed(first.bytes())}, {"second", resealed(rest)}, {}, "scenario");
+      return;
+    }
+    diffTables(first, second, {loose});
     expect(diffTables(first, first, {}).same, "a table is the same as itself");
+    diffTables(first, second, {.renamings = {{"x", "-x"}}, .up = UpAxis::Y, .align = "t"});
     return;
   }
-  verify(resealed(first.bytes()), std::nullopt);
+  verify(resealed(first.bytes()), {});
   verify(resealed(first.bytes()), loose);
-  verify(first.bytes(), std::nullopt);
+  verify(first.bytes(), {});
 }
 
 }  // namespace carom

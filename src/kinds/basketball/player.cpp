@@ -229,7 +229,8 @@ void addPlayerBodies(const PlayerSettings& settings, Scenery& scenery) {
                                                   hand};
   constexpr std::array<std::size_t, Player::kBodies> kParents{0, 0, 0, 2, 3, 0, 5, 6};  // places in kNames
   for (std::size_t i = 0; i < shapes.size(); ++i) {
-    scenery.bodies.push_back({std::string(kNames[i]), "player", shapes[i], std::string(i > 0 ? kNames[kParents[i]] : "")});
+    scenery.bodies.push_back(
+        {std::string(kNames[i]), "player", shapes[i], std::string(i > 0 ? kNames[kParents[i]] : "")});
   }
 }
 

@@ -37,7 +37,8 @@ class GunModel final : public Model {
                                      Capsule{{}, kUnitX * linkage.arm, 0.05},
                                      Box{kUnitX * (linkage.barrel / 2), {linkage.barrel / 2, 0.02, 0.035}}};
     for (std::size_t i = 0; i < links.size(); ++i) {
-      scenery.bodies.push_back({std::string(kLinkNames[i]), "gun", links[i], std::string(i > 0 ? kLinkNames[i - 1] : "")});
+      scenery.bodies.push_back(
+          {std::string(kLinkNames[i]), "gun", links[i], std::string(i > 0 ? kLinkNames[i - 1] : "")});
     }
     scenery.display = {.view = "oblique",
                        .scoreEvent = "hit",
