@@ -16,6 +16,7 @@ dependencies:
   - glm
   - libhwy
   - libsqlite
+  - zlib
   - nlohmann_json
   - sleef<4
   - xxhash

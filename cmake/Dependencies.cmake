@@ -19,6 +19,7 @@ if(NOT TARGET SQLite3::SQLite3)  # its name in newer CMakes, which warn about th
   add_library(SQLite3::SQLite3 ALIAS SQLite::SQLite3)
 endif()
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 # SLEEF 4 drops the cinz functions, which give the same bits on every CPU.
 pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef<4)

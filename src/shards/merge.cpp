@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <unordered_map>
+#include <utility>
 
 #include "results/summary_rows.hpp"
 #include "scenario/values.hpp"
@@ -60,8 +61,8 @@ std::vector<PartFile*> inShardOrder(std::deque<PartFile>& parts) {
 
 class MergedTable {
  public:
-  MergedTable(const std::string& path, TableFormat format, const std::string& header)
-      : file_(path), format_(format), writer_(file_, {format, {}, 0, false}) {
+  MergedTable(const std::string& path, TableFormat format, const std::string& header, TableSchema schema)
+      : file_(path), format_(format), writer_(file_, {format, {}, 0, false}, std::move(schema)) {
     if (format == TableFormat::Csv) file_.write(header + "\n");
   }
 
@@ -187,7 +188,9 @@ std::uint64_t mergeParts(const std::vector<std::string>& paths, const std::strin
 
   const std::string header = ordered.front()->open();
   const bool hasState = first.label().table == kMeasuredSummary;
-  MergedTable table(output, format, hasState ? header.substr(0, header.rfind(',')) : header);
+  TableSchema schema = first.schema();
+  if (hasState && !schema.empty()) schema.pop_back();
+  MergedTable table(output, format, hasState ? header.substr(0, header.rfind(',')) : header, std::move(schema));
   std::optional<SummaryMerger> summary;
   if (hasState || first.label().table == "summary") summary.emplace(first, table);
   for (PartFile* part : ordered) {

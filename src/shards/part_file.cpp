@@ -7,7 +7,10 @@
 #include <cerrno>
 #include <cstring>
 
+#include "scenario/values.hpp"
 #include "support/error.hpp"
+#include "text/byte_source.hpp"
+#include "text/gzip.hpp"
 #include "text/json.hpp"
 
 namespace carom {
@@ -20,18 +23,14 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 PartFile::PartFile(std::string path)
     : path_(std::move(path)), name_(path_ == "-" ? "stdin" : path_), file_(nullptr, std::fclose) {
-  File source(path_ == "-" ? nullptr : std::fopen(path_.c_str(), "rb"), std::fclose);
-  struct stat status {};
-  if (path_ != "-" && (!source || fstat(fileno(source.get()), &status) != 0)) failSystem();
-  if (!S_ISREG(status.st_mode)) spool(source ? source.get() : stdin);
-
-  std::FILE* file = file_ ? file_.get() : source.get();
-  if (fseeko(file, 0, SEEK_END) != 0) failSystem();
-  if (fseeko(file, std::max<off_t>(0, ftello(file) - static_cast<off_t>(kLabelReach)), SEEK_SET) != 0)
+  const bool rereadable = openFile();
+  if (fseeko(file_.get(), 0, SEEK_END) != 0) failSystem();
+  if (fseeko(file_.get(), std::max<off_t>(0, ftello(file_.get()) - static_cast<off_t>(kLabelReach)), SEEK_SET) != 0)
     failSystem();
-  std::string tail(kLabelReach, '\0');
-  tail.resize(std::fread(tail.data(), 1, tail.size(), file));
-  const std::optional<PartLabel> label = findLabel(tail);
+  tail_.resize(kLabelReach);
+  tail_.resize(std::fread(tail_.data(), 1, tail_.size(), file_.get()));
+  if (rereadable) file_.reset();
+  const std::optional<PartLabel> label = findLabel(tail_);
   if (!label) {
     throw InputError(fmt::format(
         "{}: is not a complete shard: it does not end with the label that carom run --shard writes. It is "
@@ -41,16 +40,27 @@ PartFile::PartFile(std::string path)
   label_ = *label;
 }
 
-void PartFile::spool(std::FILE* source) {
+bool PartFile::openFile() {
+  struct stat status {};
+  if (path_ != "-" && stat(path_.c_str(), &status) != 0) failSystem();
+  if (S_ISREG(status.st_mode)) {
+    file_.reset(std::fopen(path_.c_str(), "rb"));
+    if (!file_) failSystem();
+    std::string start(kGzipSignature.size(), '\0');
+    start.resize(std::fread(start.data(), 1, start.size(), file_.get()));
+    if (start != kGzipSignature) return true;
+  }
   file_.reset(std::tmpfile());
   if (!file_) failSystem();
-  std::string chunk(kChunkBytes, '\0');
-  for (bool first = true;; first = false) {
-    const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), source);
-    if (std::ferror(source) || std::fwrite(chunk.data(), 1, size, file_.get()) != size) failSystem();
-    // No table has a NUL, and a device that gives them may never end.
-    if (size < chunk.size() || (first && chunk.find('\0') != std::string::npos)) return;
+  ByteSource source(path_);
+  for (bool first = true, more = true; more; first = false) {
+    std::string chunk;
+    more = source.append(chunk, kChunkBytes);
+    if (std::fwrite(chunk.data(), 1, chunk.size(), file_.get()) != chunk.size()) failSystem();
+    // No text has a NUL, and a device that gives them may never end.
+    if (first && chunk.find('\0') != std::string::npos && !chunk.starts_with("\x93NUMPY")) break;
   }
+  return S_ISREG(status.st_mode);
 }
 
 void PartFile::failSystem() const {
@@ -98,14 +108,25 @@ bool PartFile::readRecord() {
 }
 
 std::string PartFile::open() {
-  if (!file_) file_.reset(std::fopen(path_.c_str(), "rb"));
-  if (!file_ || fseeko(file_.get(), 0, SEEK_SET) != 0) failSystem();
+  if (!file_) openFile();
+  if (fseeko(file_.get(), 0, SEEK_SET) != 0) failSystem();
+  try {
+    if (label_.format == TableFormat::Npy) return joinText(namesOf(array_.emplace(file_.get(), label_, tail_).schema()));
+  } catch (const BadValue&) {
+    failDamaged();
+  }
   if (label_.format != TableFormat::Csv) return "";
   if (!readRecord()) failDamaged();
   return record_.substr(0, record_.rfind(','));
 }
 
 bool PartFile::next(std::string_view& cells) {
+  if (array_) {
+    if (array_->next(cells)) return true;
+    array_.reset();
+    file_.reset();
+    return false;
+  }
   const bool csv = label_.format == TableFormat::Csv;
   static const std::string lastKey = fmt::format(",\"{}\":", kPartColumn);
   const std::string_view mark = csv ? std::string_view(",") : lastKey;

@@ -2,9 +2,11 @@
 
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "shards/npy_part.hpp"
 #include "shards/part_label.hpp"
 #include "support/digest.hpp"
 
@@ -13,7 +15,7 @@ namespace carom {
 // One shard's table, read back a row at a time in bounded memory. Every call may throw InputError.
 class PartFile {
  public:
-  // Reads only the label. A pipe, or "-", is first copied to a temporary file.
+  // Reads only the label. A pipe, "-" or a gzip file is first copied to a temporary file.
   explicit PartFile(std::string path);
 
   const std::string& name() const { return name_; }  // for messages
@@ -21,6 +23,8 @@ class PartFile {
 
   // Begins reading. Gives the first line of a CSV part without its last column, and nothing for JSON.
   std::string open();
+
+  TableSchema schema() const { return array_ ? array_->schema() : TableSchema(); }  // of an open .npy part
 
   // The next row's cells as they are spelt, without the last one, or any JSON braces or line end. It is
   // valid until the next call. False at the end, once the rows are known to be those that were written.
@@ -31,7 +35,7 @@ class PartFile {
  private:
   using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-  void spool(std::FILE* source);
+  bool openFile();  // false if it cannot be opened a second time
   bool readLine();
   bool readRecord();
   void checkEnd();
@@ -41,7 +45,9 @@ class PartFile {
   std::string name_;
   File
       file_;  // between the label and open(), kept only for a temporary copy: there may be thousands of parts
+  std::string tail_;
   PartLabel label_;
+  std::optional<NpyPart> array_;
   Digest digest_;
   std::string buffer_;
   std::size_t taken_ = 0;

@@ -47,6 +47,7 @@ void addAxis(Digest& digest, const Axis& axis) {
 }  // namespace
 
 std::string_view formatName(TableFormat format) {
+  if (format == TableFormat::Npy) return "npy";
   return format == TableFormat::Csv ? "csv" : format == TableFormat::Json ? "json" : "jsonl";
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "scenario/values.hpp"
+#include "shards/npy_part.hpp"
 
 namespace carom {
 
@@ -22,6 +23,7 @@ void PartOutput::addRows(std::string_view rows) {
 }
 
 void PartOutput::finish() {
+  if (array_) return finishNpyPart(*array_, label_);
   label_.rows = digest_.value();
   const bool csv = layout_.format == TableFormat::Csv;
   if (writer_) {

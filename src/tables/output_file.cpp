@@ -2,12 +2,17 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <linux/limits.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <climits>
+#include <cstdio>
+#include <iterator>
 #include <optional>
 #include <system_error>
 #include <tuple>
@@ -16,6 +21,7 @@
 
 #include "support/error.hpp"
 #include "tables/temporary_files.hpp"
+#include "text/gzip.hpp"
 #include "text/numbers.hpp"
 #include "text/text.hpp"
 
@@ -77,6 +83,25 @@ std::string createTemporary(const std::string& target, Create create) {
   return "";
 }
 
+// Not every user or file system allows these, and the content matters more.
+void copyRights(const std::string& path, const struct stat& old, int descriptor) {
+  if (::fchown(descriptor, old.st_uid, old.st_gid) != 0) std::ignore = ::fchown(descriptor, -1, old.st_gid);
+  std::ignore = ::fchmod(descriptor, old.st_mode & 0777);
+  std::string list(XATTR_SIZE_MAX, '\0');
+  for (const char* name : {"system.posix_acl_access", "system.nfs4_acl"}) {
+    const ssize_t size = ::getxattr(path.c_str(), name, list.data(), list.size());
+    // With none of its own, the old file must not come by its folder's default.
+    std::ignore = size > 0 ? ::fsetxattr(descriptor, name, list.data(), size, 0) : ::fremovexattr(descriptor, name);
+  }
+}
+
+void syncFolder(const std::string& folder) {
+  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return;  // one may write in a folder that one may not read
+  ::fsync(descriptor);
+  ::close(descriptor);
+}
+
 // A file that exists, or a name in a folder that does.
 struct Identity {
   dev_t device = 0;
@@ -115,21 +140,22 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   } else if (S_ISREG(old.st_mode)) {
     if (::access(path_.c_str(), W_OK) != 0) fail(errno);
     openBeside(target);
-    // Not every user or file system allows these, and the content matters more.
-    std::ignore = ::fchown(descriptor_, old.st_uid, old.st_gid);
-    std::ignore = ::fchmod(descriptor_, old.st_mode & 0777);
+    copyRights(path_, old, descriptor_);
   } else {
     descriptor_ = aboveStandardStreams(::open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
   }
   if (descriptor_ < 0) fail(errno);
+  if (isGzipName(path_)) packer_ = std::make_unique<Packer>();
 }
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) ::close(descriptor_);
-  if (temporary_.empty()) return;
-  TemporaryFiles temporaries;
-  ::unlink(temporary_.c_str());
-  temporaries.forget(temporary_);
+  for (const std::string* name : {&temporary_, &old_}) {
+    if (name->empty()) continue;
+    TemporaryFiles temporaries;
+    ::unlink(name->c_str());
+    temporaries.forget(*name);
+  }
 }
 
 void OutputFile::openBeside(const std::string& target) {
@@ -137,11 +163,11 @@ void OutputFile::openBeside(const std::string& target) {
 #ifdef O_TMPFILE
   // A file with no name leaves nothing behind even after SIGKILL. It is given one through /proc.
   if (::access("/proc/self/fd", X_OK) == 0)
-    descriptor_ = ::open(folderOf(target_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    descriptor_ = ::open(folderOf(target_).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
 #endif
   if (descriptor_ < 0) {
     temporary_ = createTemporary(target_, [this](const char* name) {
-      descriptor_ = ::open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+      descriptor_ = ::open(name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
       return descriptor_ >= 0;
     });
   }
@@ -160,7 +186,21 @@ void OutputFile::flush() {
   buffer_.clear();
 }
 
-void OutputFile::writeThrough(std::string_view bytes) {
+void OutputFile::writeAt(std::uint64_t offset, std::string_view bytes) {
+  if (::lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) fail(errno);
+  send(bytes);
+}
+
+std::string OutputFile::readAt(std::uint64_t offset, std::size_t size) const {
+  std::string bytes(size, '\0');
+  const ssize_t got = ::pread(descriptor_, bytes.data(), size, static_cast<off_t>(offset));
+  if (got != static_cast<ssize_t>(size)) fail(got < 0 ? errno : EIO);
+  return bytes;
+}
+
+void OutputFile::writeThrough(std::string_view bytes) { packer_ ? send(packer_->pack(bytes)) : send(bytes); }
+
+void OutputFile::send(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
     if (written > 0) {
@@ -180,6 +220,8 @@ void OutputFile::writeThrough(std::string_view bytes) {
 
 // Everything that a full disk can fail. Some file systems report it only at the close.
 void OutputFile::seal() {
+  if (packer_) send(packer_->pack("", true));
+  if (!isStream() && ::fsync(descriptor_) != 0 && errno != EINVAL && errno != ENOTSUP) fail(errno);
   if (!target_.empty() && temporary_.empty()) {
     const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
     temporary_ = createTemporary(target_, [&self](const char* name) {
@@ -198,12 +240,55 @@ void OutputFile::commit() {
 void OutputFile::commitAll(std::span<OutputFile* const> files) {
   for (OutputFile* file : files) file->flush();
   for (OutputFile* file : files) file->seal();
-  TemporaryFiles temporaries;
-  for (OutputFile* file : files) {
-    if (file->isStream()) continue;
-    if (::rename(file->temporary_.c_str(), file->target_.c_str()) != 0) file->fail(errno);
-    temporaries.forget(std::exchange(file->temporary_, ""));
+  std::vector<OutputFile*> regular;
+  std::copy_if(files.begin(), files.end(), std::back_inserter(regular), [](auto* file) { return !file->isStream(); });
+  for (OutputFile* file : regular) {
+    if (file != regular.back()) file->keepOld();
   }
+  {
+    TemporaryFiles temporaries;
+    for (std::size_t done = 0; done < regular.size(); ++done) {
+      OutputFile& file = *regular[done];
+      if (!file.replace(temporaries)) {
+        const int error = errno;
+        while (done-- > 0) regular[done]->restore(temporaries);
+        file.fail(error);
+      }
+    }
+  }
+  for (OutputFile* file : regular) syncFolder(folderOf(file->target_));
+}
+
+// Gives the old file a second name, to come back from if a later output fails.
+void OutputFile::keepOld() {
+  struct stat status {};
+  if (::lstat(target_.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
+  old_ = createTemporary(target_, [this](const char* name) { return ::link(target_.c_str(), name) == 0; });
+  if (!old_.empty()) return;
+  // Where there are no hard links, it is moved aside at the last moment.
+  old_ = createTemporary(target_, [](const char* name) {
+ const int descriptor = ::open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
+ return descriptor >= 0 && ::close(descriptor) == 0; });
+  if (old_.empty()) fail(errno);
+  movesOld_ = true;
+}
+
+bool OutputFile::replace(TemporaryFiles& temporaries) {
+  if (movesOld_ && ::rename(target_.c_str(), old_.c_str()) != 0) return false;
+  if (::rename(temporary_.c_str(), target_.c_str()) == 0) {
+    temporaries.forget(std::exchange(temporary_, ""));
+    return true;
+  }
+  const int error = errno;
+  if (movesOld_) restore(temporaries);
+  errno = error;
+  return false;
+}
+
+// If even this fails, the old file is left under its temporary name.
+void OutputFile::restore(TemporaryFiles& temporaries) {
+  old_.empty() ? ::unlink(target_.c_str()) : ::rename(old_.c_str(), target_.c_str());
+  temporaries.forget(std::exchange(old_, ""));
 }
 
 void OutputFile::fail(int error) const {

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 namespace carom {
+
+class Packer;
+class TemporaryFiles;
 
 struct ClosedPipe : std::runtime_error {
   ClosedPipe() : std::runtime_error("the pipe's reader has gone") {}
@@ -25,20 +31,32 @@ class OutputFile {
   void flush();                        // hands what is buffered to the system
   void commit();
 
+  // In place of write(), for a file that isSeekable().
+  void writeAt(std::uint64_t offset, std::string_view bytes);
+  std::string readAt(std::uint64_t offset, std::size_t size) const;
+  bool isSeekable() const { return !isStream() && !packer_; }
+
   bool isStream() const { return target_.empty(); }  // whether a reader may be waiting on it
 
-  // No file is replaced until all of them are safely written.
+  // No file is replaced until all of them are safely written, and if one cannot be, the others are put back.
   static void commitAll(std::span<OutputFile* const> files);
 
  private:
   void openBeside(const std::string& target);
   void writeThrough(std::string_view bytes);
+  void send(std::string_view bytes);
   void seal();
+  void keepOld();
+  bool replace(TemporaryFiles& temporaries);
+  void restore(TemporaryFiles& temporaries);
   [[noreturn]] void fail(int error) const;
 
   std::string path_;
   std::string target_;     // the regular file to replace, with links followed; empty if written directly
   std::string temporary_;  // empty while the new file has no name
+  std::string old_;  // another name of the file that is replaced
+  bool movesOld_ = false;
+  std::unique_ptr<Packer> packer_;  // for a name that ends in .gz
   int descriptor_ = -1;
   std::string buffer_;
 };

@@ -3,26 +3,6 @@
 #include <memory>
 
 namespace carom {
-namespace {
-
-void encodeCell(CellType type, double number, std::string_view text, RowEncoder& encoder) {
-  switch (type) {
-    case CellType::Measured:
-      return encoder.measured(number);
-    case CellType::Exact:
-      return encoder.exact(number);
-    case CellType::Integer:
-      return std::abs(number) < 1e18 ? encoder.integer(static_cast<std::int64_t>(number)) : encoder.absent();
-    case CellType::Flag:
-      return encoder.flag(number != 0);
-    case CellType::Copied:
-      return encoder.copied(text);
-    default:
-      return encoder.text(text);
-  }
-}
-
-}  // namespace
 
 void encodeRow(const ColumnBlock& block, std::size_t row, RowEncoder& encoder) {
   for (const BlockColumn& column : block.columns) {
@@ -30,9 +10,9 @@ void encodeRow(const ColumnBlock& block, std::size_t row, RowEncoder& encoder) {
       encoder.absent();
     } else if (holdsWords(column.type)) {
       const Word& word = column.word(row);
-      encodeCell(word.type, word.number, word.text, encoder);
+      encoder.cell(word.type, word.number, word.text);
     } else {
-      encodeCell(column.type, column.values[row], {}, encoder);
+      encoder.cell(column.type, column.values[row], {});
     }
   }
   encoder.endRow();
@@ -42,10 +22,16 @@ TableFile::TableFile(const std::string& path, TableLayout style) : layout_(std::
   layout_.format = tableFormatOf(path, layout_.format);
 }
 
+void TableFile::begin(const TableSchema& schema) {
+  layout_.columns = namesOf(schema);
+  if (layout_.format == TableFormat::Npy) array_.emplace(file_, schema, layout_.digits);
+}
+
 std::function<void()> TableFile::take(const ColumnBlock& block) {
   if (block.rows() == 0) return [] {};
+  if (array_) return array_->take(block);
   const auto encoder = std::make_shared<RowEncoder>(layout_);
-  for (std::size_t row = 0; row < block.rows(); ++row) encodeRow(block, row, *encoder);
+  encoder->rows(block);
   return [this, encoder] { addRows(encoder->block()); };
 }
 
@@ -55,6 +41,7 @@ void TableFile::put(std::string_view bytes) {
 }
 
 void TableFile::finish() {
+  if (array_) return array_->finish();
   put("");
   if (writer_) writer_->finish();
 }

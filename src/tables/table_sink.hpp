@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "tables/column_block.hpp"
+#include "tables/npy_writer.hpp"
 #include "tables/table_writer.hpp"
 
 namespace carom {
@@ -27,7 +28,7 @@ class TableFile : public TableSink {
   // The extension decides the format, and failing that `style`, which needs no columns.
   TableFile(const std::string& path, TableLayout style);
 
-  void begin(const TableSchema& schema) override { layout_.columns = namesOf(schema); }
+  void begin(const TableSchema& schema) override;
   std::function<void()> take(const ColumnBlock& block) override;
   void finish() override;
 
@@ -39,6 +40,7 @@ class TableFile : public TableSink {
 
   TableLayout layout_;
   std::optional<TableWriter> writer_;
+  std::optional<NpyWriter> array_;  // in its place, for .npy
 
  private:
   OutputFile file_;

@@ -4,12 +4,21 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
+#include "tables/npy_writer.hpp"
+#include "text/gzip.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
+#include "text/text.hpp"
 
 namespace carom {
 namespace {
+
+// CSV under one of these names would be opened as something that it is not.
+constexpr std::string_view kOtherFormats =
+    "parquet pq xlsx xlsm xlsb xls ods numbers feather arrow ipc orc avro h5 hdf hdf5 nc npz mat pkl pickle rds "
+    "rdata dta sav tsv xml html yaml yml zip bz2 xz zst lz4 7z tar tgz gz";
 
 // A spreadsheet runs a cell that starts with one of these; an apostrophe before it keeps it text.
 bool looksLikeFormula(std::string_view text) {
@@ -44,12 +53,19 @@ std::optional<TableFormat> tableFormatNamed(std::string_view name) {
   if (equalIgnoringCase(name, "csv")) return TableFormat::Csv;
   if (equalIgnoringCase(name, "json")) return TableFormat::Json;
   if (equalIgnoringCase(name, "jsonl") || equalIgnoringCase(name, "ndjson")) return TableFormat::JsonLines;
+  if (equalIgnoringCase(name, "npy")) return TableFormat::Npy;
   return {};
 }
 
 TableFormat tableFormatOf(std::string_view path, TableFormat otherwise) {
-  const std::size_t dot = path.rfind('.');
-  return dot == path.npos ? otherwise : tableFormatNamed(path.substr(dot + 1)).value_or(otherwise);
+  const std::string_view name = path.substr(0, path.size() - (isGzipName(path) ? 3 : 0));
+  const std::size_t dot = name.rfind('.');
+  const std::string_view extension = dot == name.npos ? "" : name.substr(dot + 1);
+  for (std::string_view others = kOtherFormats; !others.empty();) {
+    if (!equalIgnoringCase(takeWord(others), extension)) continue;
+    failAt(path, 0, "carom does not write ." + std::string(extension) + " tables; end the name in .csv, .json, .jsonl, .npy, .csv.gz or .jsonl.gz");
+  }
+  return tableFormatNamed(extension).value_or(otherwise);
 }
 
 RowEncoder::RowEncoder(const TableLayout& layout)
@@ -64,9 +80,13 @@ RowEncoder::RowEncoder(const TableLayout& layout)
   }
 }
 
-inline char* RowEncoder::reserve(std::size_t room) {
-  if (buffer_.size() - size_ < room) buffer_.resize(2 * (size_ + room));
-  return buffer_.data() + size_;
+char* RowEncoder::reserve(std::size_t room) {
+  if (capacity_ - size_ < room) {
+    capacity_ = 2 * size_ + room;
+    const auto old = std::exchange(buffer_, std::make_unique_for_overwrite<char[]>(capacity_));
+    std::copy_n(old.get(), size_, buffer_.get());
+  }
+  return buffer_.get() + size_;
 }
 
 char* RowEncoder::beginJsonCell(std::size_t room) {
@@ -130,13 +150,36 @@ void RowEncoder::endRow() {
   column_ = 0;
 }
 
+void RowEncoder::cell(CellType type, double number, std::string_view words) {
+  switch (type) {
+    case CellType::Measured:
+      return measured(number);
+    case CellType::Exact:
+      return exact(number);
+    case CellType::Integer:
+      return std::abs(number) < 1e18 ? integer(static_cast<std::int64_t>(number)) : absent();
+    case CellType::Flag:
+      return flag(number != 0);
+    case CellType::Copied:
+      return copied(words);
+    default:
+      return text(words);
+  }
+}
+
 std::string RowEncoder::take() {
   std::string rows(block());
   clear();
   return rows;
 }
 
-TableWriter::TableWriter(OutputFile& file, const TableLayout& layout) : file_(file), format_(layout.format) {
+TableWriter::~TableWriter() = default;
+
+TableWriter::TableWriter(OutputFile& file, const TableLayout& layout, TableSchema schema) : file_(file), format_(layout.format) {
+  if (format_ == TableFormat::Npy) {
+    for (std::size_t i = schema.size(); i < layout.columns.size(); ++i) schema.push_back({layout.columns[i], CellType::Mixed});
+    array_ = std::make_unique<NpyWriter>(file, std::move(schema), 0);
+  }
   if (format_ == TableFormat::Json) file_.write("[");
   if (format_ != TableFormat::Csv || !layout.header) return;
   RowEncoder header(layout);
@@ -147,6 +190,7 @@ TableWriter::TableWriter(OutputFile& file, const TableLayout& layout) : file_(fi
 
 void TableWriter::write(std::string_view block) {
   if (block.empty()) return;
+  if (array_) return array_->addJsonLines(block);
   if (empty_ && format_ == TableFormat::Json) block.remove_prefix(1);
   empty_ = false;
   file_.write(block);
@@ -154,6 +198,7 @@ void TableWriter::write(std::string_view block) {
 }
 
 void TableWriter::finish() {
+  if (array_) array_->finish();
   if (format_ == TableFormat::Json) file_.write("\n]\n");
   file_.flush();
 }

@@ -3,19 +3,23 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "tables/column_block.hpp"
 #include "tables/output_file.hpp"
 
 namespace carom {
 
-enum class TableFormat { Csv, Json, JsonLines };
+enum class TableFormat { Csv, Json, JsonLines, Npy };
 
-std::optional<TableFormat> tableFormatNamed(std::string_view name);       // csv, json or jsonl, in any case
-TableFormat tableFormatOf(std::string_view path, TableFormat otherwise);  // by its extension
+std::optional<TableFormat> tableFormatNamed(std::string_view name);       // csv, json, jsonl or npy, in any case
+
+// By the extension, before any .gz. Throws InputError for that of a format which carom does not write.
+TableFormat tableFormatOf(std::string_view path, TableFormat otherwise);
 
 struct TableLayout {
   TableFormat format = TableFormat::Csv;
@@ -24,7 +28,8 @@ struct TableLayout {
   bool header = true;  // whether CSV has its first line
 };
 
-// Takes one call for each column, in order, and then endRow(), which leaves any last ones absent.
+// Takes one call for each column, in order, and then endRow(), which leaves any last ones absent. For .npy
+// it gives JSON Lines, which TableWriter turns into the array.
 class RowEncoder {
  public:
   explicit RowEncoder(const TableLayout& layout);
@@ -38,7 +43,10 @@ class RowEncoder {
   void absent();
   void endRow();
 
-  std::string_view block() const { return {buffer_.data(), size_}; }  // the rows since clear() or take()
+  void cell(CellType type, double number, std::string_view words);  // any of the above, by its type
+  void rows(const ColumnBlock& block);                              // whole rows, and faster
+
+  std::string_view block() const { return {buffer_.get(), size_}; }  // the rows since clear() or take()
   void clear() { size_ = 0; }
   std::string take();
 
@@ -46,7 +54,7 @@ class RowEncoder {
   char* reserve(std::size_t room);
   char* beginCell(std::size_t room);
   char* beginJsonCell(std::size_t room);
-  void endCell(const char* end) { size_ = end - buffer_.data(); }
+  void endCell(const char* end) { size_ = end - buffer_.get(); }
   void number(double value, int digits);
   void literal(std::string_view spelling);
 
@@ -56,15 +64,20 @@ class RowEncoder {
   std::vector<std::string> prefixes_;  // in JSON, what stands before each value
   std::size_t column_ = 0;
   std::size_t rowStart_ = 0;
-  std::string buffer_;
+  std::unique_ptr<char[]> buffer_;  // not a string, which would fill it with zeros
+  std::size_t capacity_ = 0;
   std::size_t size_ = 0;
   std::string scratch_;
 };
 
+class NpyWriter;
+
 // Writes the opening text, blocks of whole rows, and the closing text. The caller commits the file.
 class TableWriter {
  public:
-  TableWriter(OutputFile& file, const TableLayout& layout);
+  // The schema is only for .npy. With none, each column's cells decide its type.
+  TableWriter(OutputFile& file, const TableLayout& layout, TableSchema schema = {});
+  ~TableWriter();
 
   void write(std::string_view block);
   void finish();
@@ -73,6 +86,7 @@ class TableWriter {
   OutputFile& file_;
   TableFormat format_;
   bool empty_ = true;
+  std::unique_ptr<NpyWriter> array_;
 };
 
 }  // namespace carom

@@ -23,7 +23,8 @@ struct Signature {
 constexpr Signature kSignatures[] = {
     {"PK\x03\x04"sv, "this is a spreadsheet (.xlsx, .ods) or a zip archive, not text; save it as CSV"},
     {"\xD0\xCF\x11\xE0"sv, "this is an Excel workbook (.xls) or Office file, not text; save it as CSV"},
-    {"\x1F\x8B"sv, "this is compressed with gzip; unpack it, or pipe it in through zcat"},
+    {"\x1F\x8B"sv, "this was compressed with gzip twice; unpack it once"},
+    {"\x93NUMPY"sv, "this is a NumPy array, which carom writes but does not read; save it as CSV"},
     {"PAR1\x15"sv, "this is a Parquet file, not text; save it as CSV"},
     {"SQLite format 3\0"sv, "this is an SQLite database, not text"},
     {"%PDF-"sv, "this is a PDF document, not text"},
@@ -49,7 +50,26 @@ std::size_t validPrefix(std::string_view bytes) {
   return i;
 }
 
+template <class To, class From>
+std::basic_string<To> recoded(std::basic_string_view<From> text, const char* to, const char* from) {
+  if (std::all_of(text.begin(), text.end(), [](From c) { return static_cast<char32_t>(c) < 0x80; })) return {text.begin(), text.end()};
+  const iconv_t converter = iconv_open(to, from);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) throw InputError("iconv lacks UTF-32");
+  std::basic_string<To> result(4 * text.size(), 0);
+  char* in = reinterpret_cast<char*>(const_cast<From*>(text.data()));
+  char* out = reinterpret_cast<char*>(result.data());
+  std::size_t left = text.size() * sizeof(From);
+  std::size_t room = result.size() * sizeof(To);
+  iconv(converter, &in, &left, &out, &room);
+  iconv_close(converter);
+  result.resize(result.size() - room / sizeof(To));
+  return result;
+}
+
 }  // namespace
+
+std::u32string toUtf32(std::string_view text) { return recoded<char32_t>(text, "UTF-32LE//IGNORE", "UTF-8"); }
+std::string fromUtf32(std::u32string_view text) { return recoded<char>(text, "UTF-8//IGNORE", "UTF-32LE"); }
 
 std::size_t utf8Length(std::string_view bytes) {
   const unsigned lead = byteAt(bytes, 0);

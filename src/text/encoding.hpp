@@ -13,6 +13,10 @@ inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 std::size_t utf8Length(std::string_view bytes);
 bool isUtf8(std::string_view bytes);
 
+// What is not valid in either is left out.
+std::u32string toUtf32(std::string_view text);
+std::string fromUtf32(std::u32string_view text);
+
 // Reads UTF-16, or else UTF-8 in which a byte that does not fit is Windows-1252.
 class Decoder {
  public:
