@@ -72,7 +72,8 @@ Flag fileFlag(std::string names, std::string help, std::string& target) {
 
 Flags styleFlags(TableLayout& style) {
   return {
-      {"--format", "csv|json|jsonl|npy", "For stdout, and files whose extension does not decide (default: csv)",
+      {"--format", "csv|json|jsonl|npy",
+       "For stdout, and files whose extension does not decide (default: csv)",
        [&style](const std::string& word) {
          const std::optional<TableFormat> named = tableFormatNamed(word);
          if (!named) refuseFlag("--format", word, "csv, json, jsonl or npy");

@@ -64,6 +64,9 @@ void checkStructures(Plan& plan, Catalog& catalog) {
     for (const std::string& note : setup.notes) {
       if (noted.insert(note).second) plan.notes.push_back(note);
     }
+    for (const std::string& warning : setup.warnings) {
+      if (noted.insert(warning).second) plan.warnings.push_back(warning);
+    }
     for (std::size_t i = 0; i < acts.size(); ++i) {
       if (acts[i]) continue;
       const Declare declare = [&setup](Fields& f) { setup.declare(f); };

@@ -1,1 +1,1 @@
-carom_layer(scenario PUBLIC carom_kinds carom_tables)
+carom_layer(scenario PUBLIC carom_kinds carom_tables PRIVATE carom_levels)

@@ -190,7 +190,8 @@ std::uint64_t mergeParts(const std::vector<std::string>& paths, const std::strin
   const bool hasState = first.label().table == kMeasuredSummary;
   TableSchema schema = first.schema();
   if (hasState && !schema.empty()) schema.pop_back();
-  MergedTable table(output, format, hasState ? header.substr(0, header.rfind(',')) : header, std::move(schema));
+  MergedTable table(output, format, hasState ? header.substr(0, header.rfind(',')) : header,
+                    std::move(schema));
   std::optional<SummaryMerger> summary;
   if (hasState || first.label().table == "summary") summary.emplace(first, table);
   for (PartFile* part : ordered) {

@@ -25,16 +25,19 @@ void requireSound(bool sound) {
 
 void finishNpyPart(NpyWriter& array, PartLabel label) {
   Digest digest;
-  array.finish([&digest](std::string_view piece) { digest.add(piece); }, [&] {
-    std::string layout = fmt::format("{} {}", array.start(), array.rows());
-    for (std::size_t i = 0; i < array.fields().size(); ++i) {
-      layout += fmt::format("\n{} {} {} ", static_cast<int>(array.schema()[i].type), static_cast<int>(array.fields()[i].type), array.fields()[i].length);
-      appendJsonString(layout, array.schema()[i].name);
-    }
-    layout += fmt::format("\nlayout={}\n", array.start() + array.rows() * rowBytes(array.fields()));
-    label.rows = digest.add(layout).value();
-    return layout + label.text() + "\n";
-  });
+  array.finish([&digest](std::string_view piece) { digest.add(piece); },
+               [&] {
+                 std::string layout = fmt::format("{} {}", array.start(), array.rows());
+                 for (std::size_t i = 0; i < array.fields().size(); ++i) {
+                   layout += fmt::format("\n{} {} {} ", static_cast<int>(array.schema()[i].type),
+                                         static_cast<int>(array.fields()[i].type), array.fields()[i].length);
+                   appendJsonString(layout, array.schema()[i].name);
+                 }
+                 layout +=
+                     fmt::format("\nlayout={}\n", array.start() + array.rows() * rowBytes(array.fields()));
+                 label.rows = digest.add(layout).value();
+                 return layout + label.text() + "\n";
+               });
 }
 
 std::string NpyPart::read(std::uint64_t size) {
@@ -71,7 +74,8 @@ NpyPart::NpyPart(std::FILE* file, const PartLabel& label, std::string_view tail)
     schema_.push_back({parseJson(lines[i], nullptr).text, type});
   }
   const std::size_t stride = rowBytes(fields_);
-  requireSound(stride > 0 && (end - start) / stride == rowsLeft_ && fseeko(file, static_cast<off_t>(start), SEEK_SET) == 0);
+  requireSound(stride > 0 && (end - start) / stride == rowsLeft_ &&
+               fseeko(file, static_cast<off_t>(start), SEEK_SET) == 0);
 }
 
 bool NpyPart::next(std::string_view& cells) {

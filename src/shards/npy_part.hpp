@@ -1,5 +1,6 @@
 #pragma once
-// A shard's part as .npy is the plain array, and then lines of text: its layout, where that starts, and the label.
+// A shard's part as .npy is the plain array, and then lines of text: its layout, where that starts, and the
+// label.
 
 #include <cstdint>
 #include <cstdio>

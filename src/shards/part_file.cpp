@@ -25,7 +25,8 @@ PartFile::PartFile(std::string path)
     : path_(std::move(path)), name_(path_ == "-" ? "stdin" : path_), file_(nullptr, std::fclose) {
   const bool rereadable = openFile();
   if (fseeko(file_.get(), 0, SEEK_END) != 0) failSystem();
-  if (fseeko(file_.get(), std::max<off_t>(0, ftello(file_.get()) - static_cast<off_t>(kLabelReach)), SEEK_SET) != 0)
+  if (fseeko(file_.get(), std::max<off_t>(0, ftello(file_.get()) - static_cast<off_t>(kLabelReach)),
+             SEEK_SET) != 0)
     failSystem();
   tail_.resize(kLabelReach);
   tail_.resize(std::fread(tail_.data(), 1, tail_.size(), file_.get()));
@@ -111,7 +112,8 @@ std::string PartFile::open() {
   if (!file_) openFile();
   if (fseeko(file_.get(), 0, SEEK_SET) != 0) failSystem();
   try {
-    if (label_.format == TableFormat::Npy) return joinText(namesOf(array_.emplace(file_.get(), label_, tail_).schema()));
+    if (label_.format == TableFormat::Npy)
+      return joinText(namesOf(array_.emplace(file_.get(), label_, tail_).schema()));
   } catch (const BadValue&) {
     failDamaged();
   }

@@ -1,4 +1,5 @@
-// RowEncoder::rows(), where nearly all of carom's text is written. It gives the bytes of the calls cell by cell.
+// RowEncoder::rows(), where nearly all of carom's text is written. It gives the bytes of the calls cell by
+// cell.
 
 #include <algorithm>
 #include <charconv>
@@ -47,8 +48,11 @@ struct ColumnText {
 
 char* writeNumberCell(char* out, const ColumnText& column, double value, const Padded& empty) {
   if (column.type == CellType::Integer)
-    return std::abs(value) < 1e18 ? std::to_chars(out, out + kNumberRoom, static_cast<std::int64_t>(value)).ptr : empty.copyTo(out);
-  return column.digits > 0 || value == 0 ? writeNumber(out, value, column.digits) : writeShortestDecimal(out, value);
+    return std::abs(value) < 1e18
+               ? std::to_chars(out, out + kNumberRoom, static_cast<std::int64_t>(value)).ptr
+               : empty.copyTo(out);
+  return column.digits > 0 || value == 0 ? writeNumber(out, value, column.digits)
+                                         : writeShortestDecimal(out, value);
 }
 
 }  // namespace
@@ -101,7 +105,9 @@ void RowEncoder::rows(const ColumnBlock& block) {
       } else if (!std::isfinite(value)) {
         out = empty.copyTo(out);
       } else if (!column.words.empty()) {
-        out = column.words[column.type == CellType::Flag ? value != 0 : static_cast<std::size_t>(value)].copyTo(out);
+        out =
+            column.words[column.type == CellType::Flag ? value != 0 : static_cast<std::size_t>(value)].copyTo(
+                out);
       } else {
         column.above = value;
         column.aboveAt = out - base;

@@ -18,13 +18,15 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::size_t kNumberLength = 32;  // a column of text and numbers has room for any number
 constexpr double kNoNumber = std::numeric_limits<double>::quiet_NaN();
 
-// A user's cell is a number if JSON would write it as one, unless it is a serial number too long for a double.
+// A user's cell is a number if JSON would write it as one, unless it is a serial number too long for a
+// double.
 std::optional<double> numberOf(const Word& word, CellType column) {
   if (column == CellType::Text) return std::nullopt;
   if (!holdsWords(word.type)) return word.number + 0.0;
   const std::optional<double> number = isJsonNumber(word.text) ? parseNumber(word.text) : std::nullopt;
   const bool serial = word.text.size() > 15 && word.text.find_first_of(".eE") == std::string::npos;
-  return number && (!serial || formatNumber(*number) == word.text) ? std::optional(*number + 0.0) : std::nullopt;
+  return number && (!serial || formatNumber(*number) == word.text) ? std::optional(*number + 0.0)
+                                                                   : std::nullopt;
 }
 
 // Only the words that a row has count, since a filter may have taken the others' rows.
@@ -39,7 +41,8 @@ std::vector<bool> wordsInUse(const BlockColumn& column) {
 NpyField fieldFor(const BlockColumn& column) {
   if (column.type == CellType::Measured || column.type == CellType::Exact) return {NpyField::kReal};
   if (!holdsWords(column.type)) {
-    const bool whole = std::all_of(column.values.begin(), column.values.end(), [](double v) { return std::abs(v) < 1e18; });
+    const bool whole =
+        std::all_of(column.values.begin(), column.values.end(), [](double v) { return std::abs(v) < 1e18; });
     return {!whole ? NpyField::kReal : column.type == CellType::Flag ? NpyField::kBool : NpyField::kInteger};
   }
   // Lengths are powers of two, so that a file is seldom laid out anew.
@@ -49,7 +52,8 @@ NpyField fieldFor(const BlockColumn& column) {
   for (std::size_t i = 0; i < used.size(); ++i) {
     const std::string& text = column.words[i].text;
     if (!used[i] || numberOf(column.words[i], column.type) || text.empty()) continue;
-    field = std::max(field, {NpyField::kText, std::bit_ceil(std::max(toUtf32(text).size(), plain ? 1 : kNumberLength))});
+    field = std::max(
+        field, {NpyField::kText, std::bit_ceil(std::max(toUtf32(text).size(), plain ? 1 : kNumberLength))});
   }
   return field;
 }
@@ -70,7 +74,8 @@ void packWords(const BlockColumn& column, const NpyField& field, char* out, std:
     const Word word = i < column.words.size() ? column.words[i] : Word();
     const std::optional<double> number = numberOf(word, column.type);
     const double real = number.value_or(kNoNumber);
-    const std::u32string text = field.type != NpyField::kText ? U"" : toUtf32(number ? formatNumber(real) : word.text);
+    const std::u32string text =
+        field.type != NpyField::kText ? U"" : toUtf32(number ? formatNumber(real) : word.text);
     if (field.type == NpyField::kReal) std::memcpy(&packed[i * size], &real, size);
     std::memcpy(&packed[i * size], text.data(), std::min(size, 4 * text.size()));
   }
@@ -110,12 +115,15 @@ void packRows(const ColumnBlock& block, const NpyFields& fields, int digits, cha
     } else if (fields[i].type == NpyField::kBool) {
       packColumn<bool>(column, out, stride, [](double value) { return value != 0; });
     } else if (fields[i].type == NpyField::kInteger) {
-      packColumn<std::int64_t>(column, out, stride, [](double value) { return static_cast<std::int64_t>(value); });
+      packColumn<std::int64_t>(column, out, stride,
+                               [](double value) { return static_cast<std::int64_t>(value); });
     } else {
       // As in text, -0 is 0, and what is not finite is an empty cell.
       const int kept = column.type == CellType::Measured ? digits : 0;
       packColumn<double>(column, out, stride, [kept](double value) {
-        return !std::isfinite(value) ? kNoNumber : kept > 0 ? roundedToDigits(value, kept) + 0.0 : value + 0.0;
+        return !std::isfinite(value) ? kNoNumber
+               : kept > 0            ? roundedToDigits(value, kept) + 0.0
+                                     : value + 0.0;
       });
     }
   }
@@ -130,13 +138,15 @@ void unpackRows(std::string_view rows, const NpyFields& fields, ColumnBlock& blo
         std::u32string text(fields[i].length, 0);
         std::memcpy(text.data(), in, fields[i].bytes());
         const std::string words = fromUtf32(text.c_str());
-        column.type == CellType::Text || words.empty() ? column.add(words) : column.add(Word{CellType::Copied, words});
+        column.type == CellType::Text || words.empty() ? column.add(words)
+                                                       : column.add(Word{CellType::Copied, words});
         continue;
       }
       const double number = fields[i].type == NpyField::kBool      ? *in != 0
                             : fields[i].type == NpyField::kInteger ? storedAt<std::int64_t>(in)
                                                                    : storedAt<double>(in);
-      holdsWords(column.type) && std::isfinite(number) ? column.add(Word{CellType::Exact, "", number}) : column.add(number);
+      holdsWords(column.type) && std::isfinite(number) ? column.add(Word{CellType::Exact, "", number})
+                                                       : column.add(number);
     }
   }
 }

@@ -40,13 +40,15 @@ std::string NpyWriter::header(bool longest) const {
     constexpr std::array kTypes{"|b1", "<i8", "<f8", "<U"};
     const NpyField field = longest ? NpyField{NpyField::kText, kMaxFileBytes} : fields_[i];
     appendJsonString(text += i > 0 ? ", (" : "(", schema_[i].name);
-    text += fmt::format(", '{}{}')", kTypes[field.type], field.length > 0 ? std::to_string(field.length) : "");
+    text +=
+        fmt::format(", '{}{}')", kTypes[field.type], field.length > 0 ? std::to_string(field.length) : "");
   }
   text += fmt::format("], 'fortran_order': False, 'shape': ({},)}}", longest ? UINT64_MAX : rows_);
 
   // Version 3 allows names in UTF-8, and a longer header.
   const std::size_t size = longest ? (text.size() + 13 + 63) / 64 * 64 : start_;
-  const bool simple = size <= UINT16_MAX && std::none_of(text.begin(), text.end(), [](char c) { return c & 0x80; });
+  const bool simple =
+      size <= UINT16_MAX && std::none_of(text.begin(), text.end(), [](char c) { return c & 0x80; });
   std::string opening = std::string("\x93NUMPY") + (simple ? '\1' : '\3') + '\0';
   const std::size_t length = size - (simple ? 10 : 12);
   for (int byte = 0; byte < (simple ? 2 : 4); ++byte) opening += static_cast<char>(length >> 8 * byte);
@@ -113,7 +115,8 @@ void NpyWriter::addJsonLines(std::string_view rows) {
   if (block.rows() > 0) take(block)();
 }
 
-void NpyWriter::finish(const std::function<void(std::string_view)>& read, const std::function<std::string()>& trailer) {
+void NpyWriter::finish(const std::function<void(std::string_view)>& read,
+                       const std::function<std::string()>& trailer) {
   store_->writeAt(0, header(false));
   const std::uint64_t end = start_ + rows_ * rowBytes(fields_);
   for (std::uint64_t at = 0; (scratch_ || read) && at < end; at += kMovedBytes) {

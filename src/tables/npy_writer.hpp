@@ -12,8 +12,8 @@
 
 namespace carom {
 
-// Writes a table as one structured array (numpy.lib.format). Each field is as narrow as its cells allow, so the
-// rows are laid out anew whenever one needs more room. What cannot seek gets the file at the end.
+// Writes a table as one structured array (numpy.lib.format). Each field is as narrow as its cells allow, so
+// the rows are laid out anew whenever one needs more room. What cannot seek gets the file at the end.
 class NpyWriter {
  public:
   NpyWriter(OutputFile& file, TableSchema schema, int digits);
@@ -22,7 +22,8 @@ class NpyWriter {
   void addJsonLines(std::string_view rows);              // each with all the columns, in order
 
   // `read` sees the whole array, piece by piece. What `trailer` gives follows it, where NumPy does not look.
-  void finish(const std::function<void(std::string_view)>& read = {}, const std::function<std::string()>& trailer = {});
+  void finish(const std::function<void(std::string_view)>& read = {},
+              const std::function<std::string()>& trailer = {});
 
   const TableSchema& schema() const { return schema_; }
   const NpyFields& fields() const { return fields_; }

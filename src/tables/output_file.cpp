@@ -91,7 +91,8 @@ void copyRights(const std::string& path, const struct stat& old, int descriptor)
   for (const char* name : {"system.posix_acl_access", "system.nfs4_acl"}) {
     const ssize_t size = ::getxattr(path.c_str(), name, list.data(), list.size());
     // With none of its own, the old file must not come by its folder's default.
-    std::ignore = size > 0 ? ::fsetxattr(descriptor, name, list.data(), size, 0) : ::fremovexattr(descriptor, name);
+    std::ignore =
+        size > 0 ? ::fsetxattr(descriptor, name, list.data(), size, 0) : ::fremovexattr(descriptor, name);
   }
 }
 
@@ -241,7 +242,8 @@ void OutputFile::commitAll(std::span<OutputFile* const> files) {
   for (OutputFile* file : files) file->flush();
   for (OutputFile* file : files) file->seal();
   std::vector<OutputFile*> regular;
-  std::copy_if(files.begin(), files.end(), std::back_inserter(regular), [](auto* file) { return !file->isStream(); });
+  std::copy_if(files.begin(), files.end(), std::back_inserter(regular),
+               [](auto* file) { return !file->isStream(); });
   for (OutputFile* file : regular) {
     if (file != regular.back()) file->keepOld();
   }
@@ -267,8 +269,9 @@ void OutputFile::keepOld() {
   if (!old_.empty()) return;
   // Where there are no hard links, it is moved aside at the last moment.
   old_ = createTemporary(target_, [](const char* name) {
- const int descriptor = ::open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
- return descriptor >= 0 && ::close(descriptor) == 0; });
+    const int descriptor = ::open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
+    return descriptor >= 0 && ::close(descriptor) == 0;
+  });
   if (old_.empty()) fail(errno);
   movesOld_ = true;
 }

@@ -54,7 +54,7 @@ class OutputFile {
   std::string path_;
   std::string target_;     // the regular file to replace, with links followed; empty if written directly
   std::string temporary_;  // empty while the new file has no name
-  std::string old_;  // another name of the file that is replaced
+  std::string old_;        // another name of the file that is replaced
   bool movesOld_ = false;
   std::unique_ptr<Packer> packer_;  // for a name that ends in .gz
   int descriptor_ = -1;

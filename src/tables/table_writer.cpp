@@ -17,7 +17,8 @@ namespace {
 
 // CSV under one of these names would be opened as something that it is not.
 constexpr std::string_view kOtherFormats =
-    "parquet pq xlsx xlsm xlsb xls ods numbers feather arrow ipc orc avro h5 hdf hdf5 nc npz mat pkl pickle rds "
+    "parquet pq xlsx xlsm xlsb xls ods numbers feather arrow ipc orc avro h5 hdf hdf5 nc npz mat pkl pickle "
+    "rds "
     "rdata dta sav tsv xml html yaml yml zip bz2 xz zst lz4 7z tar tgz gz";
 
 // A spreadsheet runs a cell that starts with one of these; an apostrophe before it keeps it text.
@@ -63,7 +64,9 @@ TableFormat tableFormatOf(std::string_view path, TableFormat otherwise) {
   const std::string_view extension = dot == name.npos ? "" : name.substr(dot + 1);
   for (std::string_view others = kOtherFormats; !others.empty();) {
     if (!equalIgnoringCase(takeWord(others), extension)) continue;
-    failAt(path, 0, "carom does not write ." + std::string(extension) + " tables; end the name in .csv, .json, .jsonl, .npy, .csv.gz or .jsonl.gz");
+    failAt(path, 0,
+           "carom does not write ." + std::string(extension) +
+               " tables; end the name in .csv, .json, .jsonl, .npy, .csv.gz or .jsonl.gz");
   }
   return tableFormatNamed(extension).value_or(otherwise);
 }
@@ -175,9 +178,11 @@ std::string RowEncoder::take() {
 
 TableWriter::~TableWriter() = default;
 
-TableWriter::TableWriter(OutputFile& file, const TableLayout& layout, TableSchema schema) : file_(file), format_(layout.format) {
+TableWriter::TableWriter(OutputFile& file, const TableLayout& layout, TableSchema schema)
+    : file_(file), format_(layout.format) {
   if (format_ == TableFormat::Npy) {
-    for (std::size_t i = schema.size(); i < layout.columns.size(); ++i) schema.push_back({layout.columns[i], CellType::Mixed});
+    for (std::size_t i = schema.size(); i < layout.columns.size(); ++i)
+      schema.push_back({layout.columns[i], CellType::Mixed});
     array_ = std::make_unique<NpyWriter>(file, std::move(schema), 0);
   }
   if (format_ == TableFormat::Json) file_.write("[");

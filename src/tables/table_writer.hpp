@@ -16,7 +16,7 @@ namespace carom {
 
 enum class TableFormat { Csv, Json, JsonLines, Npy };
 
-std::optional<TableFormat> tableFormatNamed(std::string_view name);       // csv, json, jsonl or npy, in any case
+std::optional<TableFormat> tableFormatNamed(std::string_view name);  // csv, json, jsonl or npy, in any case
 
 // By the extension, before any .gz. Throws InputError for that of a format which carom does not write.
 TableFormat tableFormatOf(std::string_view path, TableFormat otherwise);

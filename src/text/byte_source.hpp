@@ -9,7 +9,8 @@
 
 namespace carom {
 
-// A file, a pipe or stdin ("-"), open for reading, and unpacked if it is gzip. Every failure throws InputError.
+// A file, a pipe or stdin ("-"), open for reading, and unpacked if it is gzip. Every failure throws
+// InputError.
 class ByteSource {
  public:
   explicit ByteSource(const std::string& path);

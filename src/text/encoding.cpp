@@ -52,7 +52,8 @@ std::size_t validPrefix(std::string_view bytes) {
 
 template <class To, class From>
 std::basic_string<To> recoded(std::basic_string_view<From> text, const char* to, const char* from) {
-  if (std::all_of(text.begin(), text.end(), [](From c) { return static_cast<char32_t>(c) < 0x80; })) return {text.begin(), text.end()};
+  if (std::all_of(text.begin(), text.end(), [](From c) { return static_cast<char32_t>(c) < 0x80; }))
+    return {text.begin(), text.end()};
   const iconv_t converter = iconv_open(to, from);
   if (reinterpret_cast<std::intptr_t>(converter) == -1) throw InputError("iconv lacks UTF-32");
   std::basic_string<To> result(4 * text.size(), 0);

@@ -28,7 +28,8 @@ bool isGzipName(std::string_view path) { return lowered(path).ends_with(".gz"); 
 
 // Digits hardly pack better at a slower level.
 Packer::Packer() : stream_(std::make_unique<z_stream>()) {
-  if (deflateInit2(stream_.get(), Z_BEST_SPEED, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY) != Z_OK) throw std::bad_alloc();
+  if (deflateInit2(stream_.get(), Z_BEST_SPEED, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+    throw std::bad_alloc();
 }
 
 Packer::~Packer() { deflateEnd(stream_.get()); }
@@ -67,7 +68,8 @@ std::size_t Unpacker::unpack(std::string_view& packed, char* out, std::size_t ro
   aimStream(*stream_, packed, out, room);
   const int status = inflate(stream_.get(), Z_NO_FLUSH);
   if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR)
-    failAt(label, 0, std::string("this gzip file is damaged: ") + (stream_->msg ? stream_->msg : zError(status)));
+    failAt(label, 0,
+           std::string("this gzip file is damaged: ") + (stream_->msg ? stream_->msg : zError(status)));
   mayEnd_ = status == Z_STREAM_END;
   packed.remove_prefix(packed.size() - stream_->avail_in);
   return room - stream_->avail_out;

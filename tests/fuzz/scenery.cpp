@@ -11,7 +11,10 @@ namespace carom {
 namespace {
 
 void asMesh(const InputFile& input) {
-  const TriangleMesh mesh = readObj(input);
+  expect(declaredObjUnit(input).metres > 0, "a unit has a length");
+  const auto [mesh, parts] = readObjModel(input);
+  expect(parts.front().firstTriangle == 0 && parts.back().firstTriangle < mesh.triangles.size(),
+         "the parts cover the faces");
   for (const auto& triangle : mesh.triangles) {
     for (const std::uint32_t corner : triangle) {
       expect(corner < mesh.vertices.size(), "a corner is a vertex");
