@@ -2,17 +2,47 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "ball/trace.hpp"
 #include "support/error.hpp"
 
 namespace carom::ball {
+namespace {
 
-void refuseTooManySteps(double t) {
-  throw WorkLimit(
-      "sim.max_time",
-      fmt::format("is not reached within the limit of {} steps for one ball, which ran out at t = {:.6g} s; "
-                  "use a shorter max_time, a longer sim.step, or a ball that the air stirs less",
-                  kMostSteps, t));
+// Lanes hand a shot back before it has taken this many steps, so they never change when it is reviewed.
+constexpr std::int64_t kUnreviewedSteps = 1 << 19;
+constexpr std::int64_t kWorkToReview = 1 << 21;  // steps of flight: a few tenths of a second
+
+}  // namespace
+
+void reviewProgress(Shot& shot, double radius) {
+  const State& state = shot.state;
+  if (shot.steps > kMostSteps) {
+    throw WorkLimit(
+        "sim.max_time",
+        fmt::format(
+            "is not reached within the limit of {} steps for one ball, which ran out at t = {:.6g} s; "
+            "use a shorter max_time, a longer sim.step, or a ball that the air stirs less",
+            kMostSteps, state.t));
+  }
+  Progress& last = shot.progress;
+  if (shot.steps + last.effort < last.reviewedWork + kWorkToReview) return;
+  const double pace =
+      (state.t - last.reviewedTime) / static_cast<double>(shot.steps - last.reviewedSteps + 1);  // s a step
+  if (last.reviewedWork > 0 && length(state.position - last.reviewedPlace) < radius &&
+      pace * static_cast<double>(kMostSteps - shot.steps) < std::min(shot.endTime - state.t, 30.0)) {
+    throw WorkLimit(
+        "sim.max_time",
+        fmt::format("is not reached within the limit of {} steps for one ball: it has made no progress "
+                    "since t = {:.6g} s, at [{:.6g}, {:.6g}, {:.6g}]; use a shorter max_time, a longer "
+                    "sim.step, or a higher sim.rest_speed",
+                    kMostSteps, last.reviewedTime, state.position.x, state.position.y, state.position.z));
+  }
+  last.reviewedWork = shot.steps + last.effort;
+  last.reviewedSteps = shot.steps;
+  last.reviewedTime = state.t;
+  last.reviewedPlace = state.position;
 }
 
 void Arena::advance(Shot& shot, const StepInterpolant& step, int cost) const {
@@ -47,7 +77,7 @@ void Arena::move(Shot& shot, const StepInterpolant& step, double duration, int c
   if (scene.hasOpening()) shot.inOpening = scene.isInOpening(shot.state.position, shot.inOpening);
   if (shot.ending == Ending::None && shot.state.t >= shot.endTime) shot.ending = Ending::Timeout;
   shot.steps += cost;
-  if (shot.steps > kMostSteps) refuseTooManySteps(shot.state.t);
+  if (shot.steps > kUnreviewedSteps && shot.ending == Ending::None) reviewProgress(shot, physics.radius);
 }
 
 }  // namespace carom::ball

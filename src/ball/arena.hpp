@@ -7,7 +7,10 @@ namespace carom::ball {
 
 // Every run ends: one that would take more steps than this is refused.
 inline constexpr std::int64_t kMostSteps = 20'000'000;
-[[noreturn]] void refuseTooManySteps(double t);
+
+// Throws WorkLimit for a shot that is past that limit, or that stays in one place at a pace that will bring
+// it there.
+void reviewProgress(Shot& shot, double radius);
 
 // What the shots of one setting share.
 struct Arena {

@@ -12,24 +12,31 @@ using Hold = Touch::Hold;
 
 constexpr double kSlowParting = 0.01;  // m/s, which gravity undoes within 5 µm
 
+// The ball's state with its velocity taken against the touched surface.
+State seenFrom(const Touch& touch, State state) {
+  state.velocity -= touch.velocity;
+  return state;
+}
+
 }  // namespace
 
-const Touches& Contact::touchesAt(const Vec3& center) {
+const Touches& Contact::touchesAt(const Vec3& center, double t) {
   near_.forget();
   previous_.clear();
   near_.findTouches(arena_.scene, center, physics_.radius, kHeldGap, arena_.scene.isInOpening(center, false),
-                    previous_, touches_);
+                    previous_, touches_, t);
   return touches_;
 }
 
 void Contact::begin(Shot& shot) {
   shot.inOpening = arena_.scene.isInOpening(shot.state.position, false);
-  if (touchesAt(shot.state.position).empty()) return;
+  shot.footing = {};
+  if (touchesAt(shot.state.position, shot.state.t).empty()) return;
   for (Touch& touch : touches_) touch.hold = Hold::Released;
   closeGaps(shot.state);
   for (Touch& touch : touches_) {
     touch.hold = Hold::Fresh;
-    if (std::abs(dot(shot.state.velocity, touch.normal())) > kPartingSpeed) continue;
+    if (std::abs(touch.parting(shot.state)) > kPartingSpeed) continue;
     announce(shot, touch, false, true);
     shot.referee->placedOn(shot, touch.surface, touch.normal());
   }
@@ -40,10 +47,8 @@ void Contact::meet(Shot& shot) {
   near_.forget();
   previous_.clear();
   near_.findTouches(arena_.scene, shot.state.position, physics_.radius, kFoundGap, shot.inOpening, previous_,
-                    touches_);
-  const auto isParting = [&](const Touch& touch) {
-    return dot(shot.state.velocity, touch.normal()) > kPartingSpeed;
-  };
+                    touches_, shot.state.t);
+  const auto isParting = [&](const Touch& touch) { return touch.parting(shot.state) > kPartingSpeed; };
   // The flight was stopped by a piece that a nearer one shadows. The stepper gets past it.
   if (std::all_of(touches_.begin(), touches_.end(), isParting)) {
     touches_.clear();
@@ -61,12 +66,12 @@ void Contact::play(Shot& shot) {
     // A slow ball in a pit stays, though it is always leaving one side of it.
     if (touches_.size() < 3 || !isAtRest(shot.state)) dropParted(shot);
     if (touches_.empty()) return;
-    announceMoves(shot);
-    if (isAtRest(shot.state)) {
-      shot.state.velocity = shot.state.spin = {};
-      shot.ending = Ending::Rest;
-      if (shot.trace != nullptr)
-        shot.trace->event("rest", shot.state, arena_.scene.surface(touches_[0].surface).name);
+    if (announceMoves(shot)) return;
+    const auto count = static_cast<std::int64_t>(touches_.size());
+    shot.progress.effort += static_cast<std::int64_t>(near_.pieces().size()) + count * count * count;
+    reviewProgress(shot, physics_.radius);
+    if (comesToRest(shot)) {
+      rest(shot);
     } else if (!stepOnPlane(shot)) {
       step(shot);
     }
@@ -92,7 +97,7 @@ void Contact::resolveImpacts(Shot& shot) {
     Touch* fastest = nullptr;
     double closing = 1e-9;  // m/s
     for (Touch& touch : touches_) {
-      const double speed = -dot(state.velocity, touch.normal());
+      const double speed = -touch.parting(state);
       if (speed <= closing) continue;
       closing = speed;
       fastest = &touch;
@@ -101,16 +106,21 @@ void Contact::resolveImpacts(Shot& shot) {
     const bool last = count == kMostInOneInstant;
     const bool lasting = last || !bounces(*fastest, closing);
     if ((!lasting || fastest->hold == Hold::Fresh) && announce(shot, *fastest, true, lasting)) return;
+    if (count % kMostInOneInstant == 0 && touchesMover() && isCrushed(shot)) {
+      shot.ending = Ending::Crushed;
+      return;
+    }
     shot.steps += 1;
     lastPush_ = 0;
     if (!lasting) {
+      state.velocity -= fastest->velocity;
       bounce(physics_, arena_.scene.surface(fastest->surface), fastest->normal(), state);
+      if (fastest->moves()) state.velocity += fastest->velocity;
       continue;
     }
     supports_.clear();
     for (const Touch& touch : touches_) {
-      if (!last && &touch != fastest && touch.hold == Hold::Fresh && dot(state.velocity, touch.normal()) < 0)
-        continue;
+      if (!last && &touch != fastest && touch.hold == Hold::Fresh && touch.parting(state) < 0) continue;
       supports_.push_back(supportOf(touch));
       supports_.back().rolling = 0;
     }
@@ -122,45 +132,65 @@ void Contact::resolveImpacts(Shot& shot) {
 
 // Records a bounce or the start of lasting contact. Returns whether the referee ended the shot there.
 bool Contact::announce(Shot& shot, Touch& touch, bool isHit, bool lasting) {
+  const bool continues = continuesContact(shot, touch, lasting);
   if (lasting) {
     touch.hold = Hold::Held;
     touch.heldSurface = touch.surface;
   }
   if (shot.trace != nullptr) {
-    shot.trace->event(lasting ? "contact" : "impact", shot.state, arena_.scene.surface(touch.surface).name,
-                      &touch.normal());
+    const std::string& name = arena_.scene.surface(touch.surface).name;
+    if (!continues) {
+      shot.trace->event(lasting ? "contact" : "impact", seenFrom(touch, shot.state), name, &touch.normal());
+    } else if (lasting) {
+      shot.trace->rejoin(name);
+    }
   }
   if (touch.patch >= 0) shot.referee->onPatch(shot, touch.patch);
-  if (!isHit || !shot.referee->hit(shot, touch.surface, touch.normal())) return false;
+  if (!isHit || continues || !shot.referee->hit(shot, touch.surface, touch.normal())) return false;
   shot.ending = Ending::Called;
   return true;
 }
 
-// Rolling smoothly onto another patch or surface is told, but is no hit.
-void Contact::announceMoves(Shot& shot) {
+// Rolling smoothly onto another patch or surface is told, but is no hit. Returns whether that ended the shot.
+bool Contact::announceMoves(Shot& shot) {
   bool told = false;
   for (Touch& touch : touches_) {
     if (touch.hold != Hold::Held) continue;
-    if (touch.heldSurface != touch.surface && shot.trace != nullptr &&
-        arena_.scene.surface(touch.heldSurface).name != arena_.scene.surface(touch.surface).name) {
-      release(shot, touch);
-      announce(shot, touch, false, true);
+    if (touch.heldSurface != touch.surface) {
+      if (shot.trace != nullptr &&
+          arena_.scene.surface(touch.heldSurface).name != arena_.scene.surface(touch.surface).name) {
+        release(shot, touch);
+        touch.hold = Hold::Held;
+        shot.trace->event("contact", seenFrom(touch, shot.state), arena_.scene.surface(touch.surface).name,
+                          &touch.normal());
+      }
+      touch.heldSurface = touch.surface;
+      if (shot.referee->rolledOnto(shot, touch.surface)) {
+        shot.ending = Ending::Called;
+        return true;
+      }
     }
+    if (touch.near.flat && touch.surface == shot.footing.surface) shot.footing.normal = touch.normal();
     if (touch.patch >= 0 && !std::exchange(told, true)) shot.referee->onPatch(shot, touch.patch);
   }
+  return false;
 }
 
-void Contact::release(const Shot& shot, Touch& touch) const {
+void Contact::release(Shot& shot, Touch& touch) const {
   if (touch.hold != Hold::Held) return;
   touch.hold = Hold::Released;
+  shot.footing.t = shot.state.t;
+  if (shot.footing.surface != touch.heldSurface)
+    shot.footing = {touch.heldSurface, false, shot.state.t, touch.normal()};
   if (shot.trace == nullptr || shot.ending != Ending::None) return;
-  shot.trace->event("leave", shot.state, arena_.scene.surface(touch.heldSurface).name, &touch.normal());
+  shot.trace->leave(seenFrom(touch, shot.state), arena_.scene.surface(touch.heldSurface).name,
+                    touch.normal());
 }
 
 // While another surface holds the ball, a slow parting is left for the next step to judge. Otherwise friction
 // on each of two surfaces would lift the ball off the other, in turn and without end.
-void Contact::dropParted(const Shot& shot) {
-  const auto parting = [&](const Touch& touch) { return dot(shot.state.velocity, touch.normal()); };
+void Contact::dropParted(Shot& shot) {
+  const auto parting = [&](const Touch& touch) { return touch.parting(shot.state); };
   const bool isHeld =
       touches_.size() > 1 && std::any_of(touches_.begin(), touches_.end(), [&](const Touch& touch) {
         return touch.hold == Hold::Held && parting(touch) <= kPartingSpeed;
@@ -175,22 +205,8 @@ void Contact::dropParted(const Shot& shot) {
 
 Support Contact::supportOf(const Touch& touch) const {
   const Surface& surface = arena_.scene.surface(touch.surface);
-  return {touch.normal(), 0, touch.normal(), surface.friction, surface.rolling};
-}
-
-bool Contact::isAtRest(const State& state) {
-  const auto isSlow = [&](const Vec3& v) { return dot(v, v) < square(physics_.restSpeed); };
-  if (!isSlow(state.velocity)) return false;
-  supports_.clear();
-  for (const Touch& touch : touches_) {
-    if (!isSlow(slipAt(physics_, state, touch.normal()))) return false;
-    supports_.push_back(supportOf(touch));
-  }
-  // It can stay if, let go from stillness, the surfaces take up all of the pull on it.
-  const Vec3 pull = accelerationOf(physics_.air, {}, {});
-  State trial{0, state.position, pull, {}};
-  press(physics_, supports_, 1e-10, trial);
-  return length(trial.velocity) <= 1e-9 * length(pull);
+  const double least = touch.moves() ? dot(touch.velocity, touch.normal()) : 0;
+  return {touch.normal(), least, touch.normal(), surface.friction, surface.rolling, 0, {}, touch.velocity};
 }
 
 // Finds the touches at the end of a step. Those that continue an earlier one keep its hold, even with a
@@ -199,7 +215,7 @@ void Contact::refreshTouches(State& state, bool inOpening, double margin) {
   constexpr double kSameSurface = 0.99;  // the cosine of more than any one step turns
   std::swap(previous_, touches_);
   near_.findTouches(arena_.scene, state.position, physics_.radius, margin,
-                    arena_.scene.isInOpening(state.position, inOpening), previous_, touches_);
+                    arena_.scene.isInOpening(state.position, inOpening), previous_, touches_, state.t);
   for (Touch& touch : touches_) touch.impulse = -1;  // not yet matched
   for (const bool sameId : {true, false}) {
     std::erase_if(previous_, [&](const Touch& old) {

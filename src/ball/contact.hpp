@@ -13,11 +13,14 @@ class Contact {
  public:
   explicit Contact(const Arena& arena) : arena_(arena), physics_(arena.physics) {}
 
-  // What a ball at this place touches or overlaps, nearest first.
-  const Touches& touchesAt(const Vec3& center);
+  // What a ball at this place and time touches or overlaps, nearest first.
+  const Touches& touchesAt(const Vec3& center, double t = 0);
 
   void begin(Shot& shot);  // a ball just placed
   void meet(Shot& shot);   // a ball whose flight can go no further
+
+  // When a mover first touches a ball that stays where it is; infinity if none does before the shot's end.
+  double firstWake(Shot& shot) const;
 
  private:
   // contact.cpp: the events of a touch.
@@ -25,20 +28,34 @@ class Contact {
   void resolveImpacts(Shot& shot);
   bool bounces(const Touch& touch, double closing) const;
   bool announce(Shot& shot, Touch& touch, bool isHit, bool lasting);
-  void announceMoves(Shot& shot);
-  void release(const Shot& shot, Touch& touch) const;
-  void dropParted(const Shot& shot);
-  bool isAtRest(const State& state);
+  bool announceMoves(Shot& shot);
+  void release(Shot& shot, Touch& touch) const;
+  void dropParted(Shot& shot);
   void refreshTouches(State& state, bool inOpening, double margin);
   void closeGaps(State& state);
   Support supportOf(const Touch& touch) const;
+
+  // contact_facets.cpp: the faces of a mesh that stand for one smooth surface.
+  bool continuesContact(Shot& shot, const Touch& touch, bool lasting);
+  bool isPartOfCurve(const Touch& touch, const Vec3& before, double angleSine);
+
+  // contact_rest.cpp: the ways in which a ball comes to a stand.
+  bool isAtRest(const State& state);
+  bool comesToRest(Shot& shot);
+  bool standsSpinning(const Shot& shot);
+  bool settlesNearby(Shot& shot);
+  void rest(Shot& shot);
+  bool isCrushed(const Shot& shot);
 
   // contact_step.cpp: the motion between them.
   bool stepOnPlane(Shot& shot);
   void step(Shot& shot);
   double stepLength(const Shot& shot, const Pull<Vec3>& pull);
   double untilReleased(const State& state, const Vec3& pull);
-  double untilOtherTouch(const Shot& shot, const PathBound<Vec3>& path) const;
+  double untilOtherTouch(const Shot& shot, const PathBound<Vec3>& path);
+  double untilPiece(const Piece& piece, const PathBound<Vec3>& path, const Mover* mover,
+                    const RigidPose* pose, std::uint64_t id) const;
+  bool touchesMover() const;
   bool kick(State& state, const Vec3& pull, double half, bool first);
   void removeGain(const State& from, const Vec3& meanPull, State& to) const;
 
@@ -48,6 +65,8 @@ class Contact {
   Touches touches_;
   Touches previous_;  // after a refresh: those that have ended
   std::vector<Support> supports_;
+  Neighbourhood aside_;      // for looks that must not disturb near_
+  Touches nearby_;           // what they find
   double lastPush_ = 0;      // m/s², of a single curved surface at the last step; 0 if there was none
   double lastPushTime_ = 0;  // s
 };

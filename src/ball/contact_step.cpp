@@ -16,10 +16,25 @@ constexpr double kLongestStep = 1.0 / 64;  // s
 constexpr double kLeastStep = 1.0 / 4096;  // s, below which only a true approach shortens a step
 constexpr double kTurnPerStep = 0.07;      // rad, of any normal
 constexpr double kTravelPerStep = 0.25;    // ball radii
-constexpr int kStepCost = 4;               // in steps of flight
+constexpr double kMovingStep = 1.0 / 256;  // s, the longest on a moving surface
+constexpr double kMovingTurn = 0.02;       // rad, of its motion in one step
+constexpr int kLongestCrawl = 2048;  // steps below the rest speed, after which a flat face is stepped too
+constexpr int kStepCost = 4;         // in steps of flight
 
 Plane tangentPlane(const Touch& touch, const Vec3& center, double radius) {
   return {center - (radius + touch.gap) * touch.normal(), touch.normal()};
+}
+
+// Sets a support for the middle of a step on a moving surface. In the surface's frame the gap changes as it
+// does on a fixed one, under the further pulls of that frame: its own acceleration, and Coriolis's.
+void aimAtMover(const Touch& touch, const State& state, double half, Support& support) {
+  const RigidPose& pose = *touch.pose;
+  const Vec3 across = state.velocity - pose.velocityAt(state.position);
+  const Vec3 turning = half * touch.near.normalRate(across);
+  const Vec3 framePull = pose.accelerationAt(state.position) + 2.0 * cross(pose.spin, across);
+  support.least += half * dot(framePull, touch.normal()) - dot(across, turning);
+  support.slipNormal += turning + half * cross(pose.spin, touch.normal());
+  support.velocity += half * (pose.acceleration + cross(pose.spin, state.velocity - pose.velocity));
 }
 
 }  // namespace
@@ -27,13 +42,14 @@ Plane tangentPlane(const Touch& touch, const Vec3& center, double radius) {
 bool Contact::stepOnPlane(Shot& shot) {
   if (touches_.size() != 1 || !touches_[0].near.flat || touches_[0].hold != Hold::Held) return false;
   const Touch& touch = touches_[0];
+  if (touch.mover != nullptr || shot.progress.slowSteps > kLongestCrawl) return false;
   const PlanarContact planar(physics_, arena_.scene.surface(touch.surface), touch.normal(), shot.state);
   if (!planar.isPressed()) return false;
   PathBound<Vec3> path = planar.path();
   path.horizon = std::min(
       {path.horizon, shot.endTime - shot.state.t, timeOnFace(touch.piece->solid, touch.normal(), path)});
-  const Plane ground = tangentPlane(touch, shot.state.position, physics_.radius);
-  const double h = arena_.scene.clearTime(path, shot.inOpening, &ground);
+  const Ground ground{tangentPlane(touch, shot.state.position, physics_.radius), touch.surface};
+  const double h = arena_.scene.clearTimeAt(shot.state.t, path, shot.inOpening, &ground);
   if (!(h > 0)) return false;
 
   arena_.advance(shot, stepTo(shot, planar.after(h), h), kStepCost);
@@ -51,7 +67,12 @@ void Contact::step(Shot& shot) {
   const Pull<Vec3> pull = pullOn(air, from.velocity, from.spin);
   const double h = stepLength(shot, pull);
 
+  if (touchesMover() && isCrushed(shot)) {
+    shot.ending = Ending::Crushed;
+    return;
+  }
   State to = from;
+  const bool carried = touchesMover();  // then the surface does work
   const bool pressed = kick(to, pull.acceleration, 0.5 * h, true);
   for (Touch& touch : touches_) {
     if (touch.impulse == 0) {
@@ -62,17 +83,20 @@ void Contact::step(Shot& shot) {
   }
   if (!pressed) {
     to = afterFlight(air, pull, from, h);
+    to.t += h;
     refreshTouches(to, shot.inOpening, kHeldGap);
     closeGaps(to);
-    removeGain(from, pull.acceleration, to);
+    if (!carried) removeGain(from, pull.acceleration, to);
     return arena_.advance(shot, stepTo(shot, to, h), kStepCost);
   }
 
+  to.t += h;
   to.position += h * to.velocity;
   const Vec3 endPull = accelerationOf(air, 2.0 * to.velocity - from.velocity, 2.0 * to.spin - from.spin);
   refreshTouches(to, shot.inOpening, kHeldGap + physics_.radius * square(kTurnPerStep));
   closeGaps(to);
   kick(to, endPull, 0.5 * h, false);
+  if (carried) return arena_.advance(shot, stepTo(shot, to, h), kStepCost);
   removeGain(from, 0.5 * (pull.acceleration + endPull), to);
   arena_.advance(shot, stepTo(shot, to, h, StepInterpolant::Form::Pressed), kStepCost);
 }
@@ -85,7 +109,8 @@ bool Contact::kick(State& state, const Vec3& pull, double half, bool first) {
   for (const Touch& touch : touches_) {
     if (!first && touch.hold != Hold::Held) continue;
     Support& support = supports_.emplace_back(supportOf(touch));
-    if (!first || touch.near.flat) continue;
+    if (first && touch.moves()) aimAtMover(touch, state, half, support);
+    if (!first || touch.near.flat || touch.moves()) continue;
     const Vec3 turning = half * touch.near.normalRate(state.velocity);
     support.least = -dot(state.velocity, turning);
     support.slipNormal += turning;
@@ -110,6 +135,7 @@ bool Contact::kick(State& state, const Vec3& pull, double half, bool first) {
 
 // Scales away any energy beyond the work of gravity and the wind, which is only ever the method's error.
 void Contact::removeGain(const State& from, const Vec3& meanPull, State& to) const {
+  if (touchesMover()) return;
   const Air& air = physics_.air;
   const Vec3 moved = to.position - from.position;
   double allowed = kineticEnergy(physics_, from) - air.gravity * moved.z;
@@ -124,7 +150,7 @@ void Contact::removeGain(const State& from, const Vec3& meanPull, State& to) con
 double Contact::stepLength(const Shot& shot, const Pull<Vec3>& pull) {
   const State& state = shot.state;
   const double radius = physics_.radius;
-  const double speed = length(state.velocity);
+  const double ownSpeed = length(state.velocity);
   const double force = length(pull.acceleration);
   double h = std::min({kLongestStep, shot.endTime - state.t, untilReleased(state, pull.acceleration),
                        flightAhead(physics_, state.position, state.velocity, pull).horizon});
@@ -132,9 +158,19 @@ double Contact::stepLength(const Shot& shot, const Pull<Vec3>& pull) {
   double turning = 0;  // rad²/s², of the fastest normal, with what the pull adds within the step
   double bending = 0;  // m/s², to follow the surfaces
   double friction = 0;
+  double fastest = touches_.empty() ? ownSpeed : 0;  // m/s, past a surface
   for (const Touch& touch : touches_) {
     const Proximity& near = touch.near;
-    const double acrossSquared = speed * speed - square(dot(state.velocity, near.axis));
+    Vec3 velocity = state.velocity;
+    double speed = ownSpeed;
+    if (touch.moves()) {
+      velocity -= touch.pose->velocityAt(state.position);
+      speed = length(velocity);
+      bending += length(touch.pose->accelerationAt(state.position)) + 2 * length(touch.pose->spin) * speed;
+      h = std::min({h, kMovingStep, kMovingTurn / touch.mover->motion.pace()});
+    }
+    fastest = std::max(fastest, speed);
+    const double acrossSquared = speed * speed - square(dot(velocity, near.axis));
     const double curve = std::max(std::abs(near.curveAlong), near.curveAcross);
     turning = std::max(turning, square(near.curveAcross) * acrossSquared + square(near.curveAlong * speed) +
                                     0.5 * kTurnPerStep * curve * force);
@@ -149,10 +185,10 @@ double Contact::stepLength(const Shot& shot, const Pull<Vec3>& pull) {
   const auto seated =
       std::count_if(touches_.begin(), touches_.end(), [](const Touch& t) { return t.inSeat; });
   const double farthest = seated % kSeatPlaces == 0 ? travel : kSeatRadius;
-  if (h * (speed + 0.5 * force * h) > farthest) h = firstRoot(2 * farthest, -speed, -force);
+  if (h * (fastest + 0.5 * force * h) > farthest) h = firstRoot(2 * farthest, -fastest, -force);
 
   near_.cover(arena_.scene, state.position,
-              radius + h * (speed + 0.5 * spread * h) + 2 * radius * square(kTurnPerStep), travel);
+              radius + h * (ownSpeed + 0.5 * spread * h) + 2 * radius * square(kTurnPerStep), travel);
   return untilOtherTouch(shot, {state.position, state.velocity, {}, spread, h, radius});
 }
 
@@ -161,7 +197,7 @@ double Contact::untilReleased(const State& state, const Vec3& pull) {
   const double before = lastPush_;
   const double elapsed = state.t - lastPushTime_;
   lastPush_ = 0;
-  if (touches_.size() != 1) return kInfinity;
+  if (touches_.size() != 1 || touches_[0].moves()) return kInfinity;
   const Proximity& near = touches_[0].near;
   lastPush_ = -dot(pull, near.normal) - dot(state.velocity, near.normalRate(state.velocity));
   lastPushTime_ = state.t;
@@ -170,32 +206,59 @@ double Contact::untilReleased(const State& state, const Vec3& pull) {
 }
 
 // The path's horizon, shortened to where the ball may meet another piece or run off a face.
-double Contact::untilOtherTouch(const Shot& shot, const PathBound<Vec3>& path) const {
+double Contact::untilOtherTouch(const Shot& shot, const PathBound<Vec3>& path) {
   double h = path.horizon;
   for (const Piece* piece : near_.pieces()) {
-    if (!piece->isPresent(shot.inOpening)) continue;
-    const auto touched =
-        std::find_if(touches_.begin(), touches_.end(), [&](const Touch& t) { return t.id == piece->id; });
-    if (touched != touches_.end()) {
-      if (!touched->near.flat) continue;
-      PathBound<Vec3> line = path;
-      line.spread = 0;
-      h = std::min(h, std::max(timeOnFace(piece->solid, touched->normal(), line), kLeastStep));
-      continue;
-    }
-    const double clear = clearTime(piece->solid, path);
-    const auto shadows = [&](const Touch& touch) {
-      return isBehind(piece->solid, tangentPlane(touch, path.position, path.radius));
-    };
-    if (clear >= h || std::any_of(touches_.begin(), touches_.end(), shadows)) continue;
-    // Beside a surface, the bound allows only tiny steps. A short straight line can err by little.
-    const Proximity near = proximity(piece->solid, path.position);
-    const double gap = near.distance - path.radius;
-    const double closing = -dot(path.velocity, near.normal);
-    const double straight = closing > 0 ? (gap > kTouchGap ? gap : 0.1 * kHeldGap) / closing : kInfinity;
-    h = std::min(h, std::max(clear, std::min(straight, kLeastStep)));
+    if (piece->isPresent(shot.inOpening))
+      h = std::min(h, untilPiece(*piece, path, nullptr, nullptr, piece->id));
+  }
+  const std::span<const Mover> movers = arena_.scene.movers();
+  for (std::size_t i = 0; i < movers.size(); ++i) {
+    const Mover& mover = movers[i];
+    if (!PathReach(path).includes(mover.swept, h)) continue;
+    const RigidPose pose = mover.motion.at(shot.state.t);
+    const PathBound<Vec3> atRest = mover.motion.pathAtRest(pose, path);
+    h = std::min(h, atRest.horizon);
+    const double travel =
+        h * (length(atRest.velocity) + 0.5 * h * (length(atRest.acceleration) + atRest.spread));
+    aside_.forget();
+    aside_.cover(*mover.atRest, atRest.position, path.radius + travel + kHeldGap);
+    for (const Piece* piece : aside_.pieces())
+      h = std::min(h, untilPiece(*piece, atRest, &mover, &pose, piece->id + moverId(i)));
   }
   return h;
+}
+
+// The same for one piece. That of a mover is given with the path in its rest frame.
+double Contact::untilPiece(const Piece& piece, const PathBound<Vec3>& path, const Mover* mover,
+                           const RigidPose* pose, std::uint64_t id) const {
+  const auto normalOf = [&](const Touch& touch) {
+    return mover != nullptr ? toLocal(pose->axes, touch.normal()) : touch.normal();
+  };
+  const auto touched =
+      std::find_if(touches_.begin(), touches_.end(), [&](const Touch& t) { return t.id == id; });
+  if (touched != touches_.end()) {
+    if (!touched->near.flat) return kInfinity;
+    PathBound<Vec3> line = path;
+    line.spread = 0;
+    return std::max(timeOnFace(piece.solid, normalOf(*touched), line), kLeastStep);
+  }
+  const double clear = clearTime(piece.solid, path);
+  const auto shadows = [&](const Touch& touch) {
+    const auto keepsLevel = [&](const Mover* one) {
+      return one == nullptr || one->motion.keepsLevel(touch.normal());
+    };
+    const Vec3 normal = normalOf(touch);
+    return (touch.mover == mover || (keepsLevel(mover) && keepsLevel(touch.mover))) &&
+           isBehind(piece.solid, {path.position - (path.radius + touch.gap) * normal, normal});
+  };
+  if (clear >= path.horizon || std::any_of(touches_.begin(), touches_.end(), shadows)) return kInfinity;
+  // Beside a surface, the bound allows only tiny steps. A short straight line can err by little.
+  const Proximity near = proximity(piece.solid, path.position);
+  const double gap = near.distance - path.radius;
+  const double closing = -dot(path.velocity, near.normal);
+  const double straight = closing > 0 ? (gap > kTouchGap ? gap : 0.1 * kHeldGap) / closing : kInfinity;
+  return std::max(clear, std::min(straight, kLeastStep));
 }
 
 }  // namespace carom::ball

@@ -1,6 +1,7 @@
 #include "ball/impulse.hpp"
 
 #include <algorithm>
+#include <vector>
 
 namespace carom::ball {
 namespace {
@@ -80,7 +81,8 @@ bool pushesOnBoth(const Vec3& v, Support& a, Support& b) {
 // Moves one support's friction toward stopping its slip, within Coulomb's limit. Returns whether it holds.
 bool updateFriction(const Physics& physics, Support& support, State& state, Vec3& change) {
   const Vec3 slip =
-      tangentPart(state.velocity - physics.radius * cross(state.spin, support.slipNormal), support.normal);
+      tangentPart(state.velocity - support.velocity - physics.radius * cross(state.spin, support.slipNormal),
+                  support.normal);
   Vec3 rub = support.rub - slip * (physics.inertia / (1 + physics.inertia));
   const double limit = support.friction * support.impulse;
   const bool holds = dot(rub, rub) <= limit * limit;
@@ -99,6 +101,20 @@ void resist(std::span<const Support> supports, double loss, State& state) {
   const Vec3 twirl = supports.size() == 1 ? dot(state.spin, normal) * normal : Vec3{};
   state.velocity *= kept;
   state.spin = twirl + kept * (state.spin - twirl);
+}
+
+// The same, as seen from the surface that resists most. Another that moves past that one keeps up its push.
+void resistAmongMovers(std::span<Support> supports, double loss, State& state) {
+  const Vec3 carried =
+      std::max_element(supports.begin(), supports.end(), [](const Support& a, const Support& b) {
+        return a.rolling * a.impulse < b.rolling * b.impulse;
+      })->velocity;
+  state.velocity -= carried;
+  resist(supports, loss, state);
+  state.velocity += carried;
+  std::vector<Support> again(supports.begin(), supports.end());
+  state.velocity = pushClear(state.velocity, again);
+  for (std::size_t i = 0; i < supports.size(); ++i) supports[i].impulse += again[i].impulse;
 }
 
 }  // namespace
@@ -146,7 +162,10 @@ void press(const Physics& physics, std::span<Support> supports, double tolerance
     state.velocity = pushClear(unpushed, supports);
     if (changed <= square(tolerance * pressed)) break;
   }
-  if (loss > 0) resist(supports, loss, state);
+  if (loss == 0) return;
+  if (std::all_of(supports.begin(), supports.end(), [](const Support& s) { return s.velocity == Vec3{}; }))
+    return resist(supports, loss, state);
+  resistAmongMovers(supports, loss, state);
 }
 
 }  // namespace carom::ball

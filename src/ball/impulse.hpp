@@ -19,6 +19,7 @@ struct Support {
   double rolling = 0;
   double impulse = 0;  // found by the solve
   Vec3 rub;            // found by the solve: the friction impulse
+  Vec3 velocity{};     // m/s, of a moving surface where it touches
 };
 
 // The least change to `v` that meets every support's `least`. It sets their impulses.

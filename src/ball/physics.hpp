@@ -36,7 +36,19 @@ struct Surface {
   double restitution = 0.5;
   double friction = 0.5;
   double rolling = 0;
-  bool foul = false;  // for the referee
+  bool foul = false;        // for the referee
+  double size = kInfinity;  // m, across all of it; the ground has no end
+  std::string owner{};      // the name of the obstacle whose material it is
+  bool hazard = false;
+  bool distinct = false;  // it moves, or the rules tell it from others of its material
+
+  bool isNamed(const std::string& other) const { return name == other || (!owner.empty() && owner == other); }
+
+  // Whether it is the one that a ball feels, where the two lie flush.
+  bool overlies(const Surface& other) const {
+    return size < other.size && (distinct || other.distinct || restitution != other.restitution ||
+                                 friction != other.friction || rolling != other.rolling);
+  }
 };
 
 struct State {

@@ -17,16 +17,23 @@ FewSolids::Array<Form> gather(std::span<const Piece> pieces, std::vector<Form>& 
   return {forms.data(), static_cast<int>(forms.size())};
 }
 
-bool isBehind(const Bounds& bounds, const Plane& plane) {
+bool isBehind(const Bounds& bounds, const Plane& plane, double depth) {
   const Vec3& n = plane.normal;
   const Vec3 top(n.x > 0 ? bounds.high.x : bounds.low.x, n.y > 0 ? bounds.high.y : bounds.low.y,
                  n.z > 0 ? bounds.high.z : bounds.low.z);
-  return dot(top - plane.point, n) <= 0;
+  return dot(top - plane.point, n) <= -depth;
 }
 
 }  // namespace
 
+double Mover::clearTime(const PathBound<Vec3>& path, double t) const {
+  if (!PathReach(path).includes(swept, path.horizon)) return path.horizon;
+  return atRest->clearTime(motion.pathAtRest(motion.at(t), path), false);
+}
+
 void Scene::clear() {
+  movers_.clear();
+  leastSize_ = kInfinity;
   surfaces_.clear();
   pieces_.clear();
   meshes_.clear();
@@ -35,6 +42,7 @@ void Scene::clear() {
 }
 
 int Scene::addSurface(Surface surface) {
+  leastSize_ = std::min(leastSize_, surface.size);
   surfaces_.push_back(std::move(surface));
   return static_cast<int>(surfaces_.size()) - 1;
 }
@@ -61,14 +69,20 @@ void Scene::addPolygon(std::span<const Vec3> corners, int surface, int patch) {
   }
 }
 
-void Scene::addMesh(MeshInstance mesh, int surface) {
-  if (!mesh.shared->tree.empty()) meshes_.push_back({std::move(mesh), surface});
+void Scene::addMesh(MeshInstance mesh, int surface, std::vector<int> ofGroup) {
+  if (!mesh.shared->tree.empty()) meshes_.push_back({std::move(mesh), surface, std::move(ofGroup)});
+}
+
+Scene& Scene::addMover(std::string body, const RigidMotion& motion, const Vec3& anchor) {
+  movers_.push_back({std::move(body), motion, anchor, std::make_unique<Scene>(), {}});
+  return *movers_.back().atRest;
 }
 
 void Scene::finish() {
   const bool few = pieces_.size() <= kMostLoose;
   const auto isLoose = [few](const Piece& piece) {
-    return std::holds_alternative<Plane>(piece.solid) || (few && !std::holds_alternative<Facet>(piece.solid));
+    return std::holds_alternative<Plane>(piece.solid) ||
+           (few && !std::holds_alternative<Facet>(piece.solid) && !std::holds_alternative<Tube>(piece.solid));
   };
   if (!std::all_of(pieces_.begin(), pieces_.end(), isLoose))
     std::stable_partition(pieces_.begin(), pieces_.end(), isLoose);
@@ -86,6 +100,11 @@ void Scene::finish() {
   }
   for (const Mesh& mesh : meshes_) bounds_.add(items.emplace_back(mesh.instance.bounds()));
   tree_ = BoundsTree(items, 1);
+  for (Mover& mover : movers_) {
+    mover.atRest->finish();
+    mover.swept = mover.motion.sweep(mover.atRest->bounds());
+    bounds_.add(mover.swept);
+  }
 }
 
 void Scene::cutOpening(const Ring& rim) {
@@ -110,8 +129,10 @@ Piece::Presence Scene::presenceOf(const Solid& solid) const {
 std::optional<Piece> Scene::meshPiece(std::size_t mesh, std::uint32_t triangle) const {
   const std::optional<Facet> facet = meshes_[mesh].instance.facet(triangle);
   if (!facet) return std::nullopt;
-  Piece piece{*facet, meshes_[mesh].surface, -1, Piece::Presence::Always,
-              std::uint64_t{mesh + 1} << 32 | triangle};
+  const std::vector<int>& ofGroup = meshes_[mesh].ofGroup;
+  const int surface =
+      ofGroup.empty() ? meshes_[mesh].surface : ofGroup[meshes_[mesh].instance.shared->groupOf(triangle)];
+  Piece piece{*facet, surface, -1, Piece::Presence::Always, std::uint64_t{mesh + 1} << 32 | triangle};
   piece.presence = presenceOf(piece.solid);
   return piece;
 }
@@ -123,11 +144,18 @@ bool Scene::isInOpening(const Vec3& center, bool wasInside) const {
          (local.z > 0 || wasInside);
 }
 
-double Scene::clearTime(const PathBound<Vec3>& path, bool inOpening, const Plane* ground) const {
+double Scene::clearTime(const PathBound<Vec3>& path, bool inOpening, const Ground* ground) const {
   double time = path.horizon;
+  const bool mayBeOverlaid = ground != nullptr && leastSize_ < surfaces_[ground->surface].size;
   const auto test = [&](const Piece& piece) {
-    if (!piece.isPresent(inOpening) || (ground != nullptr && ball::isBehind(piece.solid, *ground))) return;
-    time = std::min(time, carom::clearTime(piece.solid, path));
+    if (!piece.isPresent(inOpening)) return;
+    if (ground == nullptr || !ball::isBehind(piece.solid, ground->plane)) {
+      time = std::min(time, carom::clearTime(piece.solid, path));
+    } else if (mayBeOverlaid && surfaces_[piece.surface].overlies(surfaces_[ground->surface])) {
+      const auto& [point, normal] = ground->plane;
+      if (extent(piece.solid, normal) >= dot(point, normal) - kTouchGap)
+        time = std::min(time, timeOffFace(piece.solid, normal, path));
+    }
   };
   if (ground == nullptr && !inOpening) {
     forEachSolid(few_, [&](const auto& solid) { time = lesser(carom::clearTime(solid, path), time); });
@@ -147,7 +175,8 @@ double Scene::clearTime(const PathBound<Vec3>& path, bool inOpening, const Plane
   tree_.search(
       path.position,
       [&](const Bounds& bounds) {
-        return !(ground != nullptr && isBehind(bounds, *ground)) && reach.includes(bounds, time);
+        return !(ground != nullptr && isBehind(bounds, ground->plane, mayBeOverlaid ? 2 * kTouchGap : 0)) &&
+               reach.includes(bounds, time);
       },
       [&](std::uint32_t item) {
         if (item < treePieces) return test(pieces_[looseCount_ + item]);
@@ -181,7 +210,7 @@ void Scene::collect(const Vec3& point, double distance, std::vector<const Piece*
         const std::size_t mesh = item - treePieces;
         const MeshInstance& instance = meshes_[mesh].instance;
         const Vec3 inFile = instance.pointInFile(point);
-        const double reach = distance / instance.placement.scale;
+        const double reach = distance / instance.placement.leastScale();
         instance.shared->tree.search(
             inFile, [&](const Bounds& bounds) { return isWithin(bounds, inFile, reach); },
             [&](std::uint32_t triangle) {

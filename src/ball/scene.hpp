@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "ball/flight.hpp"
 #include "geometry/mesh_tree.hpp"
+#include "geometry/motion.hpp"
 
 namespace carom::ball {
 
@@ -23,6 +25,27 @@ struct Piece {  // NOLINT(bugprone-exception-escape): GLM's copies do not say th
   bool isPresent(bool inOpening) const {
     return presence != (inOpening ? Presence::Outside : Presence::Inside);
   }
+  bool isOfMesh() const { return id >> 32 != 0; }
+};
+
+class Scene;
+
+// An obstacle that moves.
+struct Mover {
+  std::string body;  // its name in the frames
+  RigidMotion motion;
+  Vec3 anchor;                    // m, at rest: the point that the frames follow
+  std::unique_ptr<Scene> atRest;  // its pieces, whose surfaces are those of the scene that holds it
+  Bounds swept;
+
+  // How long from time t, up to the path's horizon, the ball is certain not to touch it.
+  double clearTime(const PathBound<Vec3>& path, double t) const;
+};
+
+// The flat face that a ball moves along.
+struct Ground {
+  Plane plane;
+  int surface;
 };
 
 // Everything that a ball can touch. Add to it, then finish() it.
@@ -36,27 +59,42 @@ class Scene {
   int addSurface(Surface surface);
   void add(const Solid& solid, int surface, int patch = -1);
   void addPolygon(std::span<const Vec3> corners, int surface, int patch = -1);  // convex
-  void addMesh(MeshInstance mesh, int surface);
+  // `ofGroup`, unless it is empty, has a surface for each of the mesh's groups.
+  void addMesh(MeshInstance mesh, int surface, std::vector<int> ofGroup = {});
+  Scene& addMover(std::string body, const RigidMotion& motion, const Vec3& anchor);  // to add its pieces to
   void finish();
   void cutOpening(const Ring& rim);                 // a round one, down into a finished scene
   void addLining(const Solid& solid, int surface);  // what only a ball in that opening can touch
 
   const Surface& surface(int index) const { return surfaces_[index]; }
+  Surface& surface(int index) { return surfaces_[index]; }
+  int surfaceCount() const { return static_cast<int>(surfaces_.size()); }
+  std::span<const Mover> movers() const { return movers_; }
   bool hasOpening() const { return rim_.has_value(); }
-  const Bounds& bounds() const { return bounds_; }  // of all but the planes
+  const Bounds& bounds() const { return bounds_; }  // of all but the planes, at any time
   std::span<const Plane> planes() const { return planes_; }
 
   // All of the scene, if it is simple enough for vector lanes; otherwise null.
-  const FewSolids* onlyFewSolids() const { return tree_.empty() && !rim_ ? &few_ : nullptr; }
+  const FewSolids* onlyFewSolids() const {
+    return tree_.empty() && !rim_ && movers_.empty() ? &few_ : nullptr;
+  }
 
   // Whether a ball's centre is over or in the opening. It gets there from above only.
   bool isInOpening(const Vec3& center, bool wasInside) const;
 
-  // How long, up to the path's horizon, the ball is certain to touch nothing. With `ground`, the plane that
-  // it moves along, whatever lies wholly behind that plane is left out.
-  double clearTime(const PathBound<Vec3>& path, bool inOpening, const Plane* ground = nullptr) const;
+  // How long, up to the path's horizon, the ball is certain to touch nothing fixed. With `ground`, whatever
+  // lies wholly behind its plane is left out, but for flush faces that overlie it.
+  double clearTime(const PathBound<Vec3>& path, bool inOpening, const Ground* ground = nullptr) const;
 
-  // Lists every piece within `distance` (m) of the point, and perhaps more. Those of meshes are kept in
+  // The same from time t, with the movers.
+  double clearTimeAt(double t, const PathBound<Vec3>& path, bool inOpening,
+                     const Ground* ground = nullptr) const {
+    double time = clearTime(path, inOpening, ground);
+    for (const Mover& mover : movers_) time = lesser(mover.clearTime(path, t), time);
+    return time;
+  }
+
+  // Lists every fixed piece within `distance` (m) of the point, and perhaps more. Those of meshes are kept in
   // `store`.
   void collect(const Vec3& point, double distance, std::vector<const Piece*>& pieces,
                std::vector<Piece>& store) const;
@@ -65,6 +103,7 @@ class Scene {
   struct Mesh {
     MeshInstance instance;
     int surface;
+    std::vector<int> ofGroup;
   };
 
   std::optional<Piece> meshPiece(std::size_t mesh, std::uint32_t triangle) const;
@@ -79,6 +118,8 @@ class Scene {
   Bounds bounds_;
   std::optional<Ring> rim_;
   std::vector<Piece> lining_;
+  std::vector<Mover> movers_;
+  double leastSize_ = kInfinity;  // m, of any surface
 
   std::vector<Plane> planes_;
   std::vector<SolidBox> boxes_;

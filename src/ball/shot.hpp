@@ -42,6 +42,27 @@ enum class Ending {
   Height,  // it fell to the end height
   Rest,
   Timeout,
+  Crushed,  // by a moving surface
+};
+
+// The last face that a ball rolled on, by which the next is known as part of the same surface.
+struct Footing {
+  int surface = -1;
+  bool amongFacets = false;  // it came onto this face from another of one curve
+  double t = 0;              // s
+  Vec3 normal;
+};
+
+// What shows whether a ball is getting anywhere.
+struct Progress {
+  std::int64_t effort = 0;  // the work of contact beyond its count of steps, in steps of flight
+  std::int64_t reviewedWork = 0;
+  std::int64_t reviewedSteps = 0;
+  double reviewedTime = 0;  // s
+  Vec3 reviewedPlace;       // m
+  int slowSteps = 0;        // of contact, in a row, below the rest speed
+  int stepsOnTheSpot = 0;   // the last of those, which stayed at `spot`
+  Vec3 spot;                // m
 };
 
 struct Shot {
@@ -53,6 +74,8 @@ struct Shot {
   std::int64_t steps = 0;
   bool inOpening = false;
   bool wantsEnd = true;  // false if only the way it ends will be read, and not its last time and state
+  Footing footing{};
+  Progress progress{};
 };
 
 }  // namespace carom::ball

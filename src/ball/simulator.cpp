@@ -62,6 +62,17 @@ void Simulator::begin(Shot& shot) {
   }
 }
 
+void Simulator::wait(Shot& shot, double seconds) {
+  shot.ending = Ending::None;
+  shot.endTime = shot.state.t + seconds;
+  if (contact_.firstWake(shot) < shot.endTime) play(shot);
+  if (shot.ending == Ending::Rest || shot.ending == Ending::None) {
+    shot.ending = Ending::None;
+    arena_.advance(shot, stepTo(shot, shot.state, shot.endTime - shot.state.t), 1);
+  }
+  if (shot.ending == Ending::Timeout) shot.ending = Ending::None;
+}
+
 // Each turn takes a step or resolves a touch so that the next can, and the arena limits the steps.
 void Simulator::finish(Shot& shot) {
   while (shot.ending == Ending::None) {
@@ -78,7 +89,7 @@ void Simulator::stepRungeKutta(Shot& shot) {
   const State& state = shot.state;
   const Pull<Vec3> pull = pullOn(physics.air, state.velocity, state.spin);
   const PathBound<Vec3> path = flightAhead(physics, state.position, state.velocity, pull);
-  const double h = lesser(arena_.scene.clearTime(path, shot.inOpening), shot.endTime - state.t);
+  const double h = lesser(arena_.scene.clearTimeAt(state.t, path, shot.inOpening), shot.endTime - state.t);
   if (h <= 0) return contact_.meet(shot);
   StepInterpolant step = stepTo(shot, afterFlight(physics.air, pull, state, h), h);
   step.fading = fadingOf(physics.air, state);
@@ -98,8 +109,8 @@ void Simulator::stepStraight(Shot& shot) {
   while (h < whole && ++probes <= kMostProbes) {
     const Vec3 position = from.position + h * slope;
     if (arena_.scene.isInOpening(position, shot.inOpening) != shot.inOpening) break;
-    const double clear =
-        arena_.scene.clearTime({position, slope, {}, 0, whole - h, physics.radius}, shot.inOpening);
+    const double clear = arena_.scene.clearTimeAt(
+        from.t + h, {position, slope, {}, 0, whole - h, physics.radius}, shot.inOpening);
     if (clear <= 0) break;
     h = clear < whole - h ? h + clear : whole;
   }

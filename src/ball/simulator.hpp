@@ -16,6 +16,9 @@ class Simulator {
   void begin(Shot& shot);   // only as far as its first free flight
   void finish(Shot& shot);  // from free flight on
 
+  // Lets time pass for a ball at rest, which a mover may wake. The shot has an ending only if that ends it.
+  void wait(Shot& shot, double seconds);
+
   Contact& contact() { return contact_; }
 
  private:

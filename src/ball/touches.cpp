@@ -8,17 +8,16 @@ namespace {
 constexpr std::size_t kMostTouches = 8;
 constexpr std::size_t kMostCandidates = 1024;
 
-// Replaces the last touch, which is near the axis of a ring, by a seat if it is near enough.
+// Replaces the last touch, which is near the axis of a ring or tube, by a seat if it is near enough.
 void seatLast(const Vec3& center, double radius, Touches& touches) {
   const Touch touch = touches.back();
-  const auto* bore = std::get_if<Bore>(&touch.piece->solid);
-  const Ring& ring = bore != nullptr ? bore->lip : std::get<Ring>(touch.piece->solid);
+  const Ring ring = circleOf(touch.piece->solid);
   if (length(tangentPart(center - ring.center, ring.axes.z)) > kSeatRadius) return;
   touches.pop_back();
   std::uint64_t id = touch.id;
   for (const Vec3& outward : {kUnitX, -kUnitX, kUnitY, -kUnitY}) {
     Touch& part = touches.emplace_back(touch);
-    part.near = ringProximity(ring, center, outward);
+    part.near = sideProximity(touch.piece->solid, center, outward);
     part.gap = std::min(touch.gap, part.near.distance - radius);
     part.id = id;
     part.inSeat = true;
@@ -27,7 +26,8 @@ void seatLast(const Vec3& center, double radius, Touches& touches) {
 }
 
 // Keeps only the true nearest places: one that lies behind a nearer one's tangent plane is its continuation.
-void dropShadowed(const Touches& previous, Touches& touches) {
+// Of faces that lie flush, the one that overlies the others is kept.
+void dropShadowed(const Scene& scene, const Touches& previous, Touches& touches) {
   const auto rank = [&](const Touch& touch) {
     const bool known =
         std::any_of(previous.begin(), previous.end(), [&](const Touch& t) { return t.id == touch.id; });
@@ -42,7 +42,13 @@ void dropShadowed(const Touches& previous, Touches& touches) {
     const auto shadows = [&](const Touch& nearer) {
       return nearer.near.distance - near.distance * dot(near.normal, nearer.normal()) <= kTouchGap;
     };
-    if (std::none_of(touches.data(), touches.data() + kept, shadows)) touches[kept++] = touches[i];
+    Touch* const nearer = std::find_if(touches.data(), touches.data() + kept, shadows);
+    if (nearer == touches.data() + kept) {
+      touches[kept++] = touches[i];
+    } else if (near.flat && nearer->near.flat && touches[i].gap - nearer->gap <= kTouchGap &&
+               scene.surface(touches[i].surface).overlies(scene.surface(nearer->surface))) {
+      *nearer = touches[i];
+    }
   }
   touches.resize(kept);
 }
@@ -67,6 +73,11 @@ void keepSpread(Touches& touches) {
 
 }  // namespace
 
+void Neighbourhood::forget() {
+  reach_ = -1;
+  for (Neighbourhood& near : ofMovers_) near.reach_ = -1;
+}
+
 void Neighbourhood::cover(const Scene& scene, const Vec3& point, double reach, double spare) {
   const Vec3 moved = point - anchor_;
   if (reach <= reach_ && dot(moved, moved) <= square(reach_ - reach)) return;
@@ -75,10 +86,9 @@ void Neighbourhood::cover(const Scene& scene, const Vec3& point, double reach, d
   scene.collect(point, reach_, pieces_, store_);
 }
 
-void Neighbourhood::findTouches(const Scene& scene, const Vec3& center, double radius, double margin,
-                                bool inOpening, const Touches& previous, Touches& touches) {
+void Neighbourhood::addFixed(const Scene& scene, const Vec3& center, double radius, double margin,
+                             bool inOpening, Touches& touches) {
   cover(scene, center, radius + margin);
-  touches.clear();
   for (const Piece* piece : pieces_) {
     if (!piece->isPresent(inOpening)) continue;
     const Proximity near = proximity(piece->solid, center);
@@ -86,7 +96,36 @@ void Neighbourhood::findTouches(const Scene& scene, const Vec3& center, double r
     touches.push_back({near, near.distance - radius, piece, piece->id, piece->surface, piece->patch});
     if (std::abs(near.curveAlong) * kSeatRadius >= 1e-3) seatLast(center, radius, touches);
   }
-  if (touches.size() > 1) dropShadowed(previous, touches);
+}
+
+void Neighbourhood::addMoving(const Scene& scene, const Vec3& center, double radius, double margin, double t,
+                              Touches& touches) {
+  ofMovers_.resize(scene.movers().size());
+  for (std::size_t i = 0; i < scene.movers().size(); ++i) {
+    const Mover& mover = scene.movers()[i];
+    if (!isWithin(mover.swept, center, radius + margin)) continue;
+    Neighbourhood& near = ofMovers_[i];
+    const RigidPose& pose = near.pose_ = mover.motion.at(t);
+    const std::size_t first = touches.size();
+    near.addFixed(*mover.atRest, pose.pointAtRest(center), radius, margin, false, touches);
+    for (Touch& touch : std::span(touches).subspan(first)) {
+      touch.near.normal = toWorld(pose.axes, touch.near.normal);
+      touch.near.axis = toWorld(pose.axes, touch.near.axis);
+      touch.id += moverId(i);
+      touch.mover = &mover;
+      touch.pose = &pose;
+      touch.velocity = pose.velocityAt(center - radius * touch.normal());
+    }
+  }
+}
+
+void Neighbourhood::findTouches(const Scene& scene, const Vec3& center, double radius, double margin,
+                                bool inOpening, const Touches& previous, Touches& touches,
+                                std::optional<double> t) {
+  touches.clear();
+  addFixed(scene, center, radius, margin, inOpening, touches);
+  if (t && !scene.movers().empty()) addMoving(scene, center, radius, margin, *t, touches);
+  if (touches.size() > 1) dropShadowed(scene, previous, touches);
   if (touches.size() > kMostTouches) keepSpread(touches);
 }
 

@@ -30,17 +30,19 @@ void evenEnergy(const Physics& physics, const StepInterpolant& step, double shar
 
 }  // namespace
 
-Trace::Trace(const Physics& physics, Recorder& recorder, double fps, double start, std::string_view body)
-    : physics_(physics),
-      recorder_(recorder),
-      clock_(fps, start, recorder.times),
-      body_(body),
-      since_(start) {}
+Trace::Trace(const Physics& physics, const Scene& scene, Recorder& recorder, double fps)
+    : physics_(physics), movers_(scene.movers()), recorder_(recorder), clock_(fps, 0, recorder.times) {}
 
 Quat Trace::orientationAt(double t) const { return turnBy(spin_ * (t - since_)) * orientation_; }
 
 void Trace::frame(const State& state, const Quat& orientation) {
-  recorder_.frame({state.t, body_, state.position, state.velocity, orientation, state.spin});
+  recorder_.frame({state.t, "ball", state.position, state.velocity, orientation, state.spin});
+  for (const Mover& mover : movers_) {
+    const RigidPose pose = mover.motion.at(state.t);
+    const Vec3 place = pose.pointInWorld(mover.anchor);
+    const Vec3 zero{};  // adding it turns -0 into 0
+    recorder_.frame({state.t, mover.body, place, pose.velocityAt(place) + zero, pose.turn, pose.spin + zero});
+  }
 }
 
 void Trace::follow(const StepInterpolant& step, double duration) {
@@ -70,12 +72,37 @@ void Trace::follow(const StepInterpolant& step, double duration) {
   since_ = end;
 }
 
-void Trace::event(std::string_view event, const State& state, std::string_view other, const Vec3* normal) {
-  if (!recorder_.wantsEvents) return;
+Event Trace::eventAt(std::string_view event, const State& state, std::string_view other, const Vec3* normal) {
   const double speed =
       normal != nullptr ? std::max(-dot(state.velocity, *normal), 0.0) : length(state.velocity);
-  recorder_.event(
-      {state.t, event, body_, other, state.position, speed, normal != nullptr ? *normal : kAbsentVector});
+  return {state.t, event, "ball", other, state.position, speed, normal != nullptr ? *normal : kAbsentVector};
+}
+
+void Trace::flush() {
+  if (leaving_) recorder_.event(*leaving_);
+  leaving_.reset();
+}
+
+void Trace::event(std::string_view event, const State& state, std::string_view other, const Vec3* normal) {
+  if (!recorder_.wantsEvents) return;
+  flush();
+  recorder_.event(eventAt(event, state, other, normal));
+}
+
+void Trace::leave(const State& state, std::string_view other, const Vec3& normal) {
+  if (!recorder_.wantsEvents) return;
+  if (leavesUndone_ > 0 && other == rejoined_) {
+    --leavesUndone_;
+    return;
+  }
+  flush();
+  leaving_ = eventAt("leave", state, other, &normal);
+}
+
+void Trace::rejoin(std::string_view other) {
+  if (leaving_ && leaving_->other == other) return leaving_.reset();
+  leavesUndone_ = other == rejoined_ ? leavesUndone_ + 1 : 1;
+  rejoined_ = other;
 }
 
 void Trace::finish(const State& state) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string_view>
 
+#include "ball/scene.hpp"
 #include "ball/step_interpolant.hpp"
 #include "model/frame_clock.hpp"
 #include "model/records.hpp"
@@ -11,24 +14,35 @@ namespace carom::ball {
 // Turns a ball's steps into frames and events. It only looks on, and never changes the run.
 class Trace {
  public:
-  Trace(const Physics& physics, Recorder& recorder, double fps, double start = 0,
-        std::string_view body = "ball");
+  Trace(const Physics& physics, const Scene& scene, Recorder& recorder, double fps);
 
   void follow(const StepInterpolant& step, double duration);  // its first `duration` seconds
   void event(std::string_view event, const State& state, std::string_view other = {},
              const Vec3* normal = nullptr);
+
+  // The event `leave`, which is held back until the next, since rejoin() may undo it.
+  void leave(const State& state, std::string_view other, const Vec3& normal);
+  // The ball takes up another face of a surface that it has just left, or is about to leave: neither is told.
+  void rejoin(std::string_view other);
+
   void finish(const State& state);  // the last frame, and the event `end`
 
  private:
   void frame(const State& state, const Quat& orientation);
+  static Event eventAt(std::string_view event, const State& state, std::string_view other,
+                       const Vec3* normal);
+  void flush();
   Quat orientationAt(double t) const;
 
   const Physics& physics_;
+  std::span<const Mover> movers_;
   Recorder& recorder_;
   FrameClock clock_;
-  std::string_view body_;
+  std::optional<Event> leaving_;
+  std::string_view rejoined_;
+  int leavesUndone_ = 0;  // the next ones, of that surface
   // Since this instant the ball has turned from this orientation with a constant spin.
-  double since_;  // s
+  double since_ = 0;  // s
   Quat orientation_;
   Vec3 spin_;  // rad/s
 };

@@ -12,13 +12,15 @@ namespace {
 constexpr double kLeastPlaneReach = 10;  // m
 
 // Hues of the Okabe-Ito palette, which colour-blind readers can tell apart. The first is for any other role.
-constexpr std::array<Paint, 14> kPaints{{
+constexpr std::array<Paint, 16> kPaints{{
     {"obstacle", 0x8d99a6},
     {"floor", 0xe6d5b4},
     {"wall", 0xcfc8c0},
     {"rim", 0xd55e00},
     {"board", 0xcfe3ee, 0.7},
     {"green", 0x9fd4b4},
+    {"sand", 0xe8d8a0},
+    {"water", 0x56b4e9},
     {"cup", 0x2b2b2b},
     {"goal", 0x56b4e9, 0.5},
     {"pickup", 0xf0e442},

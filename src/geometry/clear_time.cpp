@@ -17,6 +17,28 @@ double timeToPlane(double gap, const Vec3& normal, const ScalarPath& path) {
   return timeToClose(gap, dot(path.velocity, normal), dot(path.acceleration, normal) - path.spread, 1.0);
 }
 
+// Calls `visit(depth, inward)` for each edge of the flat face with this normal: how far (m) the point is
+// within that edge, with `extra` added, and the direction in which that grows.
+template <class Visit>
+void forEachEdge(const Solid& solid, const Vec3& normal, const Vec3& point, double extra,
+                 const Visit& visit) {
+  if (const auto* facet = std::get_if<Facet>(&solid)) {
+    for (int i = 0; i < facet->count; ++i) {
+      const Vec3& inward = facet->inward[i];
+      if (inward != Vec3{}) visit(dot(point - facet->corners[i], inward) + extra, inward);  // else no length
+    }
+  } else if (const auto* box = std::get_if<SolidBox>(&solid)) {
+    const std::array<Vec3, 3> axes{box->axes.x, box->axes.y, box->axes.z};
+    for (int i = 0; i < 3; ++i) {
+      if (std::abs(dot(axes[i], normal)) > 0.5) continue;
+      const double along = dot(point - box->center, axes[i]);
+      const double half = box->halfSize[i] + extra;
+      visit(half + along, axes[i]);
+      visit(half - along, -axes[i]);
+    }
+  }
+}
+
 }  // namespace
 
 double clearTime(const Facet& facet, const ScalarPath& path) {
@@ -29,6 +51,30 @@ double clearTime(const Facet& facet, const ScalarPath& path) {
   if (toPlane >= path.horizon) return toPlane;
   const Proximity near = proximity(facet, path.position);
   return std::max(toPlane, timeToPlane(near.distance - path.radius, near.normal, path));
+}
+
+// In the half plane through the axis the wall is convex, and lies behind the line through its nearest point.
+// From outside, that gives a plane. From inside, what is left to bound is the distance ρ from the axis: after
+// a move s across the axis it is at most ρ + |s|, and at most ρ + outward · s + s² / 2ρ.
+double clearTime(const Tube& tube, const ScalarPath& path) {
+  const Proximity near = proximity(tube, path.position);
+  const double gap = near.distance - path.radius;
+  if (near.curveAlong >= 0) return timeToPlane(gap, near.normal, path);
+  const Vec3& axis = tube.axes.z;
+  const double speed = length(tangentPart(path.velocity, axis));
+  const double push = length(tangentPart(path.acceleration, axis));
+  const double inward = length(tangentPart(near.normal, axis));
+  const double along = dot(near.normal, axis);
+  const double byDistance =
+      timeToClose(gap, along * dot(path.velocity, axis) - inward * speed,
+                  along * dot(path.acceleration, axis) - inward * push - path.spread, 1.0);
+  const auto bySquare = [&](double horizon) {
+    const double bend = near.curveAlong * square(speed + 0.5 * horizon * (push + path.spread));
+    return timeToClose(gap, dot(path.velocity, near.normal),
+                       dot(path.acceleration, near.normal) - path.spread + bend, 1.0);
+  };
+  const double horizon = std::min(path.horizon, bySquare(0));
+  return std::max(byDistance, std::min(horizon, bySquare(horizon)));
 }
 
 double clearTime(const Solid& solid, const ScalarPath& path) {
@@ -44,26 +90,21 @@ double clearTime(const Solid& solid, const ScalarPath& path) {
 }
 
 double timeOnFace(const Solid& solid, const Vec3& normal, const ScalarPath& path) {
-  constexpr double kOverrun = 2 * kFaceMargin;
   double time = kInfinity;
-  if (const auto* facet = std::get_if<Facet>(&solid)) {
-    for (int i = 0; i < facet->count; ++i) {
-      const Vec3& inward = facet->inward[i];
-      if (inward == Vec3{}) continue;  // an edge of no length
-      time =
-          std::min(time, timeWithin(dot(path.position - facet->corners[i], inward) + kOverrun, inward, path));
-    }
-  } else if (const auto* box = std::get_if<SolidBox>(&solid)) {
-    const std::array<Vec3, 3> axes{box->axes.x, box->axes.y, box->axes.z};
-    for (int i = 0; i < 3; ++i) {
-      if (std::abs(dot(axes[i], normal)) > 0.5) continue;
-      const double along = dot(path.position - box->center, axes[i]);
-      const double half = box->halfSize[i] + kOverrun;
-      time =
-          std::min({time, timeWithin(half + along, axes[i], path), timeWithin(half - along, -axes[i], path)});
-    }
-  }
+  forEachEdge(solid, normal, path.position, 2 * kFaceMargin, [&](double depth, const Vec3& inward) {
+    time = std::min(time, timeWithin(depth, inward, path));
+  });
   return time;
+}
+
+double timeOffFace(const Solid& solid, const Vec3& normal, const ScalarPath& path) {
+  double time = -1;
+  bool inPlane = true;
+  forEachEdge(solid, normal, path.position, -4 * kFaceMargin, [&](double depth, const Vec3& inward) {
+    inPlane = inPlane && std::abs(dot(inward, normal)) < 1e-6;
+    if (depth < -5 * kFaceMargin) time = std::max(time, timeWithin(-depth, -inward, path));
+  });
+  return inPlane && time >= 0 ? time : kInfinity;
 }
 
 double timeInCylinder(const Ring& ring, double radius, bool inside, const ScalarPath& path) {

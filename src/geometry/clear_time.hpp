@@ -125,10 +125,15 @@ CAROM_INLINE ScalarOf<V> clearTime(const Ring& ring, const PathBound<V>& path) {
 }
 
 double clearTime(const Facet& facet, const PathBound<Vec3>& path);
+double clearTime(const Tube& tube, const PathBound<Vec3>& path);
 double clearTime(const Solid& solid, const PathBound<Vec3>& path);
 
 // How long a ball on the flat face with this normal is certain not to pass its edge by twice kFaceMargin.
 double timeOnFace(const Solid& solid, const Vec3& normal, const PathBound<Vec3>& path);
+
+// How long a ball that moves in the plane of a flat face is certain not to be over it by four times
+// kFaceMargin. It is infinite if the solid has no face with this normal, or if the ball is over it already.
+double timeOffFace(const Solid& solid, const Vec3& normal, const PathBound<Vec3>& path);
 
 // How long the centre is certain to stay inside, or outside, the cylinder of this radius about a ring's axis.
 double timeInCylinder(const Ring& ring, double radius, bool inside, const PathBound<Vec3>& path);

@@ -1,16 +1,24 @@
 #include "geometry/mesh_tree.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace carom {
 
-MeshTree::MeshTree(TriangleMesh source) : mesh(std::move(source)) {
+MeshTree::MeshTree(TriangleMesh source) : mesh(std::move(source)), groupBounds(mesh.groups.size()) {
   std::vector<Bounds> triangles(mesh.triangles.size());
   for (std::size_t i = 0; i < triangles.size(); ++i) {
     for (const std::uint32_t vertex : mesh.triangles[i]) triangles[i].add(mesh.vertices[vertex]);
     bounds.add(triangles[i]);
+    if (!mesh.groups.empty()) groupBounds[groupOf(static_cast<std::uint32_t>(i))].add(triangles[i]);
   }
   tree = BoundsTree(triangles, 2);
+}
+
+std::size_t MeshTree::groupOf(std::uint32_t triangle) const {
+  const auto after = std::partition_point(mesh.groups.begin() + 1, mesh.groups.end(),
+                                          [&](const auto& group) { return group.firstTriangle <= triangle; });
+  return static_cast<std::size_t>(after - mesh.groups.begin()) - 1;
 }
 
 bool MeshTree::mayReach(std::uint32_t triangle, const PathBound<Vec3>& path, double time) const {
@@ -20,12 +28,9 @@ bool MeshTree::mayReach(std::uint32_t triangle, const PathBound<Vec3>& path, dou
   return mayReachPlane(std::copysign(1.0, height) * area, length(area), std::abs(height), path, time);
 }
 
-Bounds MeshInstance::bounds() const {
-  const auto& [low, high] = shared->bounds;
+Bounds MeshInstance::inWorld(const Bounds& inFile) const {
   Bounds world;
-  for (int i = 0; i < 8 && !shared->bounds.empty(); ++i) {
-    world.add(placement.toWorld({i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z}));
-  }
+  for (int i = 0; i < 8 && !inFile.empty(); ++i) world.add(placement.toWorld(inFile.corner(i)));
   return world;
 }
 
@@ -37,8 +42,8 @@ std::optional<Facet> MeshInstance::facet(std::uint32_t triangle) const {
 
 Vec3 MeshInstance::vectorInFile(const Vec3& v) const {
   const SinCos& yaw = placement.yaw;
-  const Vec3 upright =
-      Vec3(yaw.cos * v.x + yaw.sin * v.y, yaw.cos * v.y - yaw.sin * v.x, v.z) / placement.scale;
+  Vec3 upright = Vec3(yaw.cos * v.x + yaw.sin * v.y, yaw.cos * v.y - yaw.sin * v.x, v.z) / placement.scale;
+  if (placement.reshaped) upright = rotate(inverse(placement.tilt), upright) / placement.stretch;
   return placement.yIsUp ? Vec3(upright.x, upright.z, -upright.y) : upright;
 }
 
@@ -46,9 +51,9 @@ PathBound<Vec3> MeshInstance::pathInFile(const PathBound<Vec3>& path) const {
   return {pointInFile(path.position),
           vectorInFile(path.velocity),
           vectorInFile(path.acceleration),
-          path.spread / placement.scale,
+          path.spread / placement.leastScale(),
           path.horizon,
-          (path.radius + 2 * kTouchGap) / placement.scale};
+          (path.radius + 2 * kTouchGap) / placement.leastScale()};
 }
 
 }  // namespace carom

@@ -1,10 +1,12 @@
 #pragma once
 // Shapes as plain data. Lengths are in metres; normals and axes are unit vectors.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -45,6 +47,14 @@ struct Torus {
 struct TriangleMesh {  // two-sided faces with no thickness
   std::vector<Vec3> vertices;
   std::vector<std::array<std::uint32_t, 3>> triangles;
+
+  // The names that a file gives to the triangles from `firstTriangle` up to the next group's. Any may be
+  // empty.
+  struct Group {
+    std::uint32_t firstTriangle = 0;
+    std::string material, object, group;
+  };
+  std::vector<Group> groups{};
 };
 using SharedMesh = std::shared_ptr<const TriangleMesh>;
 
@@ -56,17 +66,25 @@ Box turnedBox(const Vec3& center, const Vec3& size, const Quat& orientation);
 void addPolygon(TriangleMesh& mesh, std::span<const Vec3> corners);
 std::vector<Vec3> circlePoints(const Vec3& center, const Vec3& x, const Vec3& y);
 
-// Brings a file's own axes and units into the world: z made up, scaled, turned about z, then moved.
+// Brings a file's own axes and units into the world: z made up, scaled, stretched, tilted, turned about z,
+// then moved.
 struct MeshPlacement {
   bool yIsUp = true;
   double scale = 1;
   SinCos yaw{0, 1};
   Vec3 position;
+  Vec3 stretch{1, 1, 1};
+  Quat tilt;
+  bool reshaped = false;  // whether there is a stretch or a tilt
 
   Vec3 toWorld(const Vec3& vertex) const {
-    const Vec3 v = (yIsUp ? Vec3(vertex.x, -vertex.z, vertex.y) : vertex) * scale;
+    Vec3 v = (yIsUp ? Vec3(vertex.x, -vertex.z, vertex.y) : vertex) * scale;
+    if (reshaped) v = rotate(tilt, v * stretch);
     return position + Vec3(yaw.cos * v.x - yaw.sin * v.y, yaw.sin * v.x + yaw.cos * v.y, v.z);
   }
+
+  // No length in the file becomes shorter than this many times itself.
+  double leastScale() const { return reshaped ? scale * std::min({stretch.x, stretch.y, stretch.z}) : scale; }
 };
 
 TriangleMesh placedMesh(TriangleMesh mesh, const MeshPlacement& placement);

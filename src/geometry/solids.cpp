@@ -56,7 +56,7 @@ Proximity proximityOf(const SolidBox& box, const Vec3& point) {
 }
 
 // `local` is the point in the ring's axes, and `radial` its distance from the axis along `outward`.
-Proximity tubeProximity(const Ring& ring, const Vec3& local, const Vec3& outward, double radial) {
+Proximity torusProximity(const Ring& ring, const Vec3& local, const Vec3& outward, double radial) {
   const double across = radial - ring.radius;
   const double distance = std::sqrt(across * across + local.z * local.z);
   if (distance == 0) return {-ring.tubeRadius, ring.axes.z};
@@ -70,23 +70,43 @@ Proximity tubeProximity(const Ring& ring, const Vec3& local, const Vec3& outward
           inverse};
 }
 
-Proximity nearestTubeProximity(const Ring& ring, const Vec3& local) {
+Proximity nearestTorusProximity(const Ring& ring, const Vec3& local) {
   const double radial = std::sqrt(local.x * local.x + local.y * local.y);
-  return tubeProximity(ring, local, radial > 0 ? Vec3(local.x / radial, local.y / radial, 0) : kUnitX,
-                       radial);
+  return torusProximity(ring, local, radial > 0 ? Vec3(local.x / radial, local.y / radial, 0) : kUnitX,
+                        radial);
 }
 
 Proximity proximityOf(const Ring& ring, const Vec3& point) {
-  return nearestTubeProximity(ring, toLocal(ring.axes, point - ring.center));
+  return nearestTorusProximity(ring, toLocal(ring.axes, point - ring.center));
 }
 
 Proximity proximityOf(const Bore& bore, const Vec3& point) {
   const Vec3 local = toLocal(bore.lip.axes, point - bore.lip.center);
-  if (local.z > 0) return nearestTubeProximity(bore.lip, local);
-  Proximity side = nearestTubeProximity(bore.lip, {local.x, local.y, 0});
+  if (local.z > 0) return nearestTorusProximity(bore.lip, local);
+  Proximity side = nearestTorusProximity(bore.lip, {local.x, local.y, 0});
   side.curveAcross = 0;
   return side;
 }
+
+// In the half plane through the axis, the wall is a segment. The arguments are those of torusProximity.
+Proximity wallProximity(const Tube& tube, const Vec3& local, const Vec3& outward, double radial) {
+  const Vec2 wall(tube.toRadius - tube.radius, tube.length);
+  const Vec2 start(radial - tube.radius, local.z);
+  const double share = dot(start, wall) / dot(wall, wall);
+  const bool atRim = share < 0 || share > 1;
+  const Vec2 side = Vec2(wall.y, -wall.x) / length(wall);
+  const Vec2 offset = share > 1 ? start - wall : start;
+  const double distance = atRim ? length(offset) : std::abs(dot(start, side));
+  const Vec2 normal = atRim ? offset / distance : dot(start, side) < 0 ? -side : side;
+  return {distance,
+          toWorld(tube.axes, {outward.x * normal.x, outward.y * normal.x, normal.y}),
+          false,
+          toWorld(tube.axes, {-outward.y, outward.x, 0}),
+          normal.x / std::max(radial, 1e-12),
+          atRim ? 1 / distance : 0};
+}
+
+Proximity proximityOf(const Tube& tube, const Vec3& point) { return proximity(tube, point); }
 
 Proximity proximityOf(const Facet& facet, const Vec3& point) { return proximity(facet, point); }
 
@@ -111,6 +131,10 @@ double extentOf(const Ring& ring, const Vec3& direction) {
 
 double extentOf(const Bore& bore, const Vec3& direction) {
   return dot(direction, bore.lip.axes.z) < 0 ? kInfinity : extentOf(bore.lip, direction);
+}
+
+double extentOf(const Tube& tube, const Vec3& direction) {
+  return std::max(extentOf(tube.rim(false), direction), extentOf(tube.rim(true), direction));
 }
 
 double extentOf(const Facet& facet, const Vec3& direction) {
@@ -175,9 +199,24 @@ Proximity proximity(const Solid& solid, const Vec3& point) {
   return std::visit([&](const auto& form) { return proximityOf(form, point); }, solid);
 }
 
-Proximity ringProximity(const Ring& ring, const Vec3& point, const Vec3& outward) {
+Proximity proximity(const Tube& tube, const Vec3& point) {
+  const Vec3 local = toLocal(tube.axes, point - tube.from);
+  const Vec3 across(local.x, local.y, 0);
+  return wallProximity(tube, local, unitOr(across, kUnitX), length(across));
+}
+
+Ring circleOf(const Solid& solid) {
+  if (const auto* tube = std::get_if<Tube>(&solid)) return tube->rim(false);
+  const auto* bore = std::get_if<Bore>(&solid);
+  return bore != nullptr ? bore->lip : std::get<Ring>(solid);
+}
+
+Proximity sideProximity(const Solid& solid, const Vec3& point, const Vec3& outward) {
+  const Ring ring = circleOf(solid);
   const Vec3 local = toLocal(ring.axes, point - ring.center);
-  Proximity part = tubeProximity(ring, local, outward, dot(local, outward));
+  const auto* tube = std::get_if<Tube>(&solid);
+  Proximity part = tube != nullptr ? wallProximity(*tube, local, outward, dot(local, outward))
+                                   : torusProximity(ring, local, outward, dot(local, outward));
   part.curveAlong = 0;
   return part;
 }
@@ -189,6 +228,22 @@ double extent(const Solid& solid, const Vec3& direction) {
 Bounds boundsOf(const Solid& solid) {
   return {{-extent(solid, -kUnitX), -extent(solid, -kUnitY), -extent(solid, -kUnitZ)},
           {extent(solid, kUnitX), extent(solid, kUnitY), extent(solid, kUnitZ)}};
+}
+
+TriangleMesh meshOf(const Tube& tube) {
+  TriangleMesh mesh;
+  for (const Ring& rim : {tube.rim(false), tube.rim(true)}) {
+    const std::vector<Vec3> circle =
+        circlePoints(rim.center, rim.radius * rim.axes.x, rim.radius * rim.axes.y);
+    mesh.vertices.insert(mesh.vertices.end(), circle.begin(), circle.end());
+  }
+  const auto sides = static_cast<std::uint32_t>(mesh.vertices.size() / 2);
+  for (std::uint32_t i = 0; i < sides; ++i) {
+    const std::uint32_t next = (i + 1) % sides;
+    if (tube.radius > 0) mesh.triangles.push_back({i, next, sides + next});
+    if (tube.toRadius > 0) mesh.triangles.push_back({i, sides + next, sides + i});
+  }
+  return mesh;
 }
 
 }  // namespace carom

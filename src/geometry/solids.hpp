@@ -36,6 +36,17 @@ struct Bore {
   Ring lip;
 };
 
+// A cylinder or cone with open ends and no thickness, along its own z.
+struct Tube {
+  Vec3 from;
+  double length = 0;
+  double radius = 0;    // at `from`
+  double toRadius = 0;  // at the other end
+  LocalAxes axes;
+
+  Ring rim(bool far) const { return {far ? from + length * axes.z : from, far ? toRadius : radius, 0, axes}; }
+};
+
 // A flat, convex, two-sided triangle or quadrilateral with no thickness.
 struct Facet {
   int count = 0;
@@ -44,7 +55,7 @@ struct Facet {
   Vec3 normal;
 };
 
-using Solid = std::variant<Plane, SolidBox, Capsule, Ring, Bore, Facet>;
+using Solid = std::variant<Plane, SolidBox, Capsule, Ring, Bore, Facet, Tube>;
 
 struct Bounds {
   Vec3 low{kInfinity, kInfinity, kInfinity};
@@ -62,6 +73,9 @@ struct Bounds {
     add(other.high);
   }
   bool empty() const { return low.x > high.x; }
+  Vec3 corner(int i) const {
+    return {i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z};
+  }
 };
 
 // How a point lies to the nearest part of a solid.
@@ -98,13 +112,20 @@ std::optional<Facet> makeFacet(std::span<const Vec3> corners);  // none if it ha
 Proximity proximity(const Solid& solid, const Vec3& point);
 Proximity proximity(const Facet& facet, const Vec3& point);
 
-// The proximity to the part of a ring that lies in the unit direction `outward` from its axis, in its own
-// axes.
-Proximity ringProximity(const Ring& ring, const Vec3& point, const Vec3& outward);
+Proximity proximity(const Tube& tube, const Vec3& point);
+
+// For a ring, bore or tube: a circle about its axis.
+Ring circleOf(const Solid& solid);
+
+// The proximity to the part of such a solid that lies in the unit direction `outward` from its axis, in its
+// own axes.
+Proximity sideProximity(const Solid& solid, const Vec3& point, const Vec3& outward);
 
 // The largest dot(x, direction) over the solid's points, for a unit direction. It may be infinite.
 double extent(const Solid& solid, const Vec3& direction);
 
 Bounds boundsOf(const Solid& solid);
+
+TriangleMesh meshOf(const Tube& tube);  // for pictures
 
 }  // namespace carom

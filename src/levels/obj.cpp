@@ -171,12 +171,9 @@ DeclaredUnit declaredObjUnit(const InputFile& file) {
   return {};
 }
 
-TriangleMesh readObj(const InputFile& file) { return readObjModel(file).mesh; }
-
-ObjModel readObjModel(const InputFile& file) {
+TriangleMesh readObj(const InputFile& file) {
   const Text text(file);
-  ObjModel model;
-  TriangleMesh& mesh = model.mesh;
+  TriangleMesh mesh;
   reserveFor(mesh, text.view(), file.label());
 
   Marks marks;
@@ -188,13 +185,13 @@ ObjModel readObjModel(const InputFile& file) {
   const auto total = static_cast<std::int64_t>(mesh.vertices.size());
   std::int64_t soFar = 0;
   std::vector<std::uint32_t> corners;
-  model.parts.emplace_back();
+  mesh.groups.emplace_back();
   forEachStatement(text.view(), file.label(), [&](std::string_view keyword, Words& words) {
     soFar += isVertex(keyword) ? 1 : 0;
     if (isName(keyword)) {
-      if (model.parts.back().firstTriangle < mesh.triangles.size()) model.parts.push_back(model.parts.back());
-      ObjModel::Part& part = model.parts.back();
-      part.firstTriangle = mesh.triangles.size();
+      if (mesh.groups.back().firstTriangle < mesh.triangles.size()) mesh.groups.push_back(mesh.groups.back());
+      TriangleMesh::Group& part = mesh.groups.back();
+      part.firstTriangle = static_cast<std::uint32_t>(mesh.triangles.size());
       (keyword == "o"   ? part.object
        : keyword == "g" ? part.group
                         : part.material) = words.rest.substr(0, kLongestName);
@@ -207,8 +204,8 @@ ObjModel readObjModel(const InputFile& file) {
   });
   if (mesh.triangles.empty())
     failAt(file.label(), 0, "the mesh has no faces; expected OBJ lines like f 1 2 3");
-  if (model.parts.back().firstTriangle == mesh.triangles.size()) model.parts.pop_back();
-  return model;
+  if (mesh.groups.back().firstTriangle == mesh.triangles.size()) mesh.groups.pop_back();
+  return mesh;
 }
 
 }  // namespace carom

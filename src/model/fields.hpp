@@ -90,6 +90,10 @@ struct Field {
     std::function<void(Fields&, std::size_t)> declareItem;
     std::size_t maxCount;
     bool fromTableFile;  // the name of a table file, one item a row, may stand for the list
+    // If set, the list is written as an object, whose keys are the items' names.
+    std::function<std::string&(std::size_t)> name{};
+
+    std::string keyOf(std::size_t index) const { return name ? name(index) : std::to_string(index); }
   };
   using Target =
       std::variant<double*, std::optional<double>*, AimedNumber*, int*, std::optional<int>*, bool*,
@@ -166,6 +170,19 @@ class Fields {
     Field::List list{[&items] { return items.size(); }, [&items](std::size_t count) { items.resize(count); },
                      [&items, declareItem](Fields& fields, std::size_t i) { declareItem(fields, items[i]); },
                      maxCount, fromTableFile};
+    return visit({key, std::move(list), {}, meaning});
+  }
+
+  // An object whose keys the user chooses. Each is kept in its item's `name`.
+  template <class Item, class DeclareItem>
+  bool namedList(std::string_view key, std::vector<Item>& items, std::size_t maxCount,
+                 std::string_view meaning, DeclareItem declareItem) {
+    Field::List list{[&items] { return items.size(); },
+                     [&items](std::size_t count) { items.resize(count); },
+                     [&items, declareItem](Fields& fields, std::size_t i) { declareItem(fields, items[i]); },
+                     maxCount,
+                     false,
+                     [&items](std::size_t i) -> std::string& { return items[i].name; }};
     return visit({key, std::move(list), {}, meaning});
   }
 

@@ -1,9 +1,11 @@
 #include "model/obstacle.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <set>
 
 #include "levels/obj.hpp"
 #include "model/common.hpp"
@@ -13,25 +15,57 @@ namespace carom {
 namespace {
 
 constexpr std::size_t kMostObstacles = 200'000;
-constexpr std::array<std::string_view, 6> kShapes{"box", "mesh", "plane", "sphere", "capsule", "torus"};
+constexpr std::size_t kMostMaterials = 1000;
+constexpr std::array<std::string_view, 7> kShapes{"box",     "mesh",  "plane", "sphere",
+                                                  "capsule", "torus", "tube"};
 constexpr std::array<std::string_view, 2> kUpAxes{"y", "z"};
+
+std::string pathOf(std::size_t index, std::string_view key) {
+  return fmt::format("obstacles.{}.{}", index, key);
+}
+
+void declareTurns(Fields& f, Obstacle& o) {
+  f.number("yaw_deg", o.yawDeg, kAngle, "Turn about z, applied first.");
+  f.number("pitch_deg", o.pitchDeg, kAngle,
+           "Turn about its own y, right-handed: positive lowers its +x end.");
+  f.number("roll_deg", o.rollDeg, kAngle, "Turn about its own x, applied last.");
+}
+
+// Of an obstacle or a material.
+template <class Owner>
+void declareSurfaceKeys(Fields& f, Owner& owner, ObstacleUse use) {
+  f.number("restitution", owner.restitution, kFraction, "Share of the closing speed that a bounce keeps.");
+  f.number("friction", owner.friction, kFriction, "Coulomb friction coefficient.");
+  f.number("rolling", owner.rolling, kRolling, "Rolling resistance, as a share of the normal acceleration.");
+  if (use == ObstacleUse::Minigolf) f.value("hazard", owner.hazard, "Whether a touch puts the ball out.");
+}
+
+void declareMotion(Fields& f, MotionSettings& motion) {
+  constexpr Quantity kFar{"m", -1e6, 1e6};
+  f.number("rate_deg", motion.rateDeg, {"deg/s", -1e6, 1e6},
+           "How fast it turns, right-handed about the axis.");
+  f.number("axis", motion.axis, kDirection, "The direction of the axis of the turn.");
+  f.number("pivot", motion.pivot, kFar, "A point on that axis. Unset, its middle, or a mesh's position.");
+  f.number("swing", motion.swing, kFar, "Its farthest offset, as it slides to and fro as a sine.");
+  f.number("period", motion.period, {"s", 1e-3, 1e9}, "The time of one whole swing.");
+  f.number("phase", motion.phase, kFraction, "The share of a whole turn or swing that it has made at t = 0.");
+}
 
 void declareShape(Fields& f, Obstacle& o) {
   switch (o.shape) {
     case Obstacle::kBox:
       f.number("center", o.center, kCoordinate, "Its middle.");
       f.number("size", o.size, kLength, "Its sides along its own x, y and z.");
-      f.number("yaw_deg", o.yawDeg, kAngle, "Turn about z, applied first.");
-      f.number("pitch_deg", o.pitchDeg, kAngle,
-               "Turn about its own y, right-handed: positive lowers its +x end.");
-      f.number("roll_deg", o.rollDeg, kAngle, "Turn about its own x, applied last.");
+      declareTurns(f, o);
       break;
     case Obstacle::kMesh:
       f.value("file", o.file, "A Wavefront OBJ file. Its faces are two-sided and have no thickness.");
       f.word("up", o.up, kUpAxes, "The file's upward axis. With y, its x, y, z become x, -z, y.");
       f.number("scale", o.scale, {"", 1e-6, 1e6}, "Metres for each unit of the file.");
+      f.number("stretch", o.stretch, {"", 1e-3, 1e3},
+               "A further scale along x, y and z, with z up, before it is turned.");
       f.number("position", o.center, kCoordinate, "Where the file's origin goes.");
-      f.number("yaw_deg", o.yawDeg, kAngle, "Turn about z.");
+      declareTurns(f, o);
       break;
     case Obstacle::kPlane:
       f.number("point", o.center, kCoordinate, "A point on it.");
@@ -45,6 +79,13 @@ void declareShape(Fields& f, Obstacle& o) {
       f.number("from", o.center, kCoordinate, "One end of its axis.");
       f.number("to", o.to, kCoordinate, "The other end.");
       f.number("radius", o.radius, kLength, "Its radius.");
+      break;
+    case Obstacle::kTube:
+      f.number("from", o.center, kCoordinate, "One end of its axis.");
+      f.number("to", o.to, kCoordinate, "The other end.");
+      f.number("radius", o.radius, {"m", 0, kLength.max},
+               "Its radius at from. It is open, with no thickness.");
+      f.number("to_radius", o.toRadius, {"m", 0, kLength.max}, "Its radius at to. Unset, the same.");
       break;
     default:
       f.number("center", o.center, kCoordinate, "Its middle.");
@@ -60,13 +101,47 @@ const InputFile& meshFile(const Obstacle& o, std::size_t index) {
 }
 
 MeshPlacement placementOf(const Obstacle& o, std::size_t index, const Bounds& inFile) {
-  const double farthest = o.scale * std::max(length(inFile.low), length(inFile.high));
+  const double farthest = o.scale * std::max({o.stretch.x, o.stretch.y, o.stretch.z}) *
+                          std::max(length(inFile.low), length(inFile.high));
   if (!inFile.empty() && !(farthest <= 10 * kCoordinate.max)) {
     throw BadValue(fmt::format("obstacles.{}.scale", index),
                    fmt::format("makes {} reach {:g} m from its origin; at most {:g} is allowed", o.file.name,
                                farthest, 10 * kCoordinate.max));
   }
-  return {o.up == 0, o.scale, sinCosDeg(o.yawDeg), o.center};
+  const bool reshaped = o.stretch != Vec3(1, 1, 1) || o.pitchDeg != 0 || o.rollDeg != 0;
+  return {o.up == 0, o.scale,   sinCosDeg(o.yawDeg),
+          o.center,  o.stretch, yawPitchRollDeg(0, o.pitchDeg, o.rollDeg),
+          reshaped};
+}
+
+Tube tubeOf(const Obstacle& o, std::size_t index) {
+  const double size = length(o.to - o.center);
+  if (size < kLength.min)
+    throw BadValue(pathOf(index, "to"),
+                   fmt::format("must be at least {:g} m away from the tube's from", kLength.min));
+  const double toRadius = o.toRadius.value_or(o.radius);
+  if (std::max(o.radius, toRadius) < kLength.min)
+    throw BadValue(pathOf(index, "radius"),
+                   fmt::format("must be at least {:g} m at one end of a tube", kLength.min));
+  return {o.center, size, o.radius, toRadius, axesAbout((o.to - o.center) / size)};
+}
+
+[[noreturn]] void refuseMaterial(const Obstacle& o, std::size_t index, const std::string& name,
+                                 const TriangleMesh& mesh) {
+  constexpr std::size_t kMostListed = 100;
+  std::set<std::string> names;
+  for (const TriangleMesh::Group& group : mesh.groups)
+    names.insert({group.material, group.object, group.group});
+  names.erase("");
+  std::vector<std::string> listed(names.begin(), names.end());
+  if (listed.size() > kMostListed) {
+    listed.resize(kMostListed);
+    listed.push_back(fmt::format("and {} more", names.size() - kMostListed));
+  }
+  throw BadValue(pathOf(index, "materials." + name),
+                 fmt::format("names no faces of {}, which has {}", o.file.name,
+                             names.empty() ? "no usemtl, o or g names"
+                                           : fmt::format("these names: {}", fmt::join(listed, ", "))));
 }
 
 MeshTree readMeshTree(const InputFile& file) { return MeshTree(readObj(file)); }
@@ -74,27 +149,36 @@ MeshTree readMeshTree(const InputFile& file) { return MeshTree(readObj(file)); }
 }  // namespace
 
 void declareObstacles(Fields& fields, std::vector<Obstacle>& obstacles, ObstacleUse use) {
-  fields.list(
-      "obstacles", obstacles, kMostObstacles, "Fixed shapes in the way.", [use](Fields& f, Obstacle& o) {
-        f.value("name", o.name, "Its name in the events; by default obstacle.INDEX.");
-        f.word("shape", o.shape, std::span(kShapes).first(use == ObstacleUse::Kart ? 2 : kShapes.size()),
-               "Its form, which decides the other keys.", true);
-        declareShape(f, o);
-        if (use == ObstacleUse::Kart) return;
-        f.number("restitution", o.restitution, kFraction, "Share of the closing speed that a bounce keeps.");
-        f.number("friction", o.friction, kFriction, "Coulomb friction coefficient.");
-        f.number("rolling", o.rolling, kRolling,
-                 "Rolling resistance, as a share of the normal acceleration.");
-        if (use == ObstacleUse::Shot) f.value("foul", o.foul, "Whether a touch ends the run as a foul.");
-      });
+  fields.list("obstacles", obstacles, kMostObstacles, "Shapes in the way.", [use](Fields& f, Obstacle& o) {
+    f.value("name", o.name, "Its name in the events; by default obstacle.INDEX.");
+    f.word("shape", o.shape, std::span(kShapes).first(use == ObstacleUse::Kart ? 2 : kShapes.size()),
+           "Its form, which decides the other keys.", true);
+    declareShape(f, o);
+    if (use == ObstacleUse::Kart) return;
+    declareSurfaceKeys(f, o, use);
+    if (use == ObstacleUse::Shot) f.value("foul", o.foul, "Whether a touch ends the run as a foul.");
+    if (o.shape == Obstacle::kMesh) {
+      f.namedList("materials", o.materials, kMostMaterials,
+                  "Surfaces for the file's usemtl, o or g names. What they leave unset is the obstacle's.",
+                  [use](Fields& item, Material& material) { declareSurfaceKeys(item, material, use); });
+    }
+    if (o.shape != Obstacle::kPlane) {
+      f.optionalGroup("motion", o.motion.present, "Moves it on a fixed schedule: a turn, a swing or both.",
+                      [&o](Fields& motion) { declareMotion(motion, o.motion); });
+    }
+  });
 }
 
 std::string obstacleName(const Obstacle& obstacle, std::size_t index) {
   return obstacle.name.empty() ? fmt::format("obstacle.{}", index) : obstacle.name;
 }
 
+bool isObstacleNamed(const Obstacle& o, std::size_t index, const std::string& name) {
+  return obstacleName(o, index) == name || std::any_of(o.materials.begin(), o.materials.end(),
+                                                       [&](const Material& m) { return m.name == name; });
+}
+
 Shape obstacleShape(const Obstacle& o, std::size_t index) {
-  const auto path = [index](std::string_view key) { return fmt::format("obstacles.{}.{}", index, key); };
   switch (o.shape) {
     case Obstacle::kBox:
       return turnedBox(o.center, o.size, yawPitchRollDeg(o.yawDeg, o.pitchDeg, o.rollDeg));
@@ -105,14 +189,71 @@ Shape obstacleShape(const Obstacle& o, std::size_t index) {
       return std::make_shared<const TriangleMesh>(placedMesh(*mesh, placementOf(o, index, bounds)));
     }
     case Obstacle::kPlane:
-      return Plane{o.center, requireDirection(o.axis, path("normal"))};
+      return Plane{o.center, requireDirection(o.axis, pathOf(index, "normal"))};
     case Obstacle::kSphere:
       return Sphere{o.center, o.radius};
     case Obstacle::kCapsule:
       return Capsule{o.center, o.to, o.radius};
+    case Obstacle::kTube:
+      return std::make_shared<const TriangleMesh>(meshOf(tubeOf(o, index)));
     default:
-      return Torus{o.center, requireDirection(o.axis, path("axis")), o.radius, o.tubeRadius};
+      return Torus{o.center, requireDirection(o.axis, pathOf(index, "axis")), o.radius, o.tubeRadius};
   }
+}
+
+Solid obstacleSolid(const Obstacle& o, std::size_t index) {
+  return o.shape == Obstacle::kTube ? tubeOf(o, index) : solidOf(obstacleShape(o, index));
+}
+
+Vec3 obstacleAnchor(const Obstacle& o) {
+  return o.shape == Obstacle::kCapsule || o.shape == Obstacle::kTube ? 0.5 * (o.center + o.to) : o.center;
+}
+
+std::optional<RigidMotion> obstacleMotion(const Obstacle& o, std::size_t index) {
+  const MotionSettings& given = o.motion;
+  if (!given.present) return std::nullopt;
+  if (!given.rateDeg && !given.swing)
+    throw BadValue(pathOf(index, "motion"), "needs a rate_deg to turn, or a swing and a period to slide");
+  if (given.swing.has_value() != given.period.has_value()) {
+    throw BadValue(
+        pathOf(index, given.swing ? "motion.swing" : "motion.period"),
+        given.swing ? "needs a period beside it" : "needs a swing beside it; a turn has a rate_deg");
+  }
+  RigidMotion motion;
+  motion.pivot = given.pivot.value_or(obstacleAnchor(o));
+  if (given.rateDeg) {
+    motion.axis = requireDirection(given.axis, pathOf(index, "motion.axis"));
+    motion.rateDeg = *given.rateDeg;
+    motion.startDeg = 360 * given.phase;
+  }
+  if (given.swing && given.period && *given.swing != Vec3{}) {
+    motion.swing = *given.swing;
+    motion.frequency = 1 / *given.period;
+    motion.swingPhase = given.phase;
+  }
+  if (motion.isStill() && motion.startDeg == 0) return std::nullopt;
+  return motion;
+}
+
+std::vector<int> materialsOfGroups(const Obstacle& o, std::size_t index, const TriangleMesh& mesh) {
+  if (o.materials.empty()) return {};
+  std::map<std::string_view, int> byName;
+  for (const Material& material : o.materials) byName.emplace(material.name, byName.size());
+  std::vector<bool> found(o.materials.size());
+  std::vector<int> chosen;
+  for (const TriangleMesh::Group& group : mesh.groups) {
+    int& material = chosen.emplace_back(-1);
+    for (const std::string* name : {&group.object, &group.group, &group.material}) {  // the last one wins
+      const auto match = byName.find(*name);
+      if (match == byName.end()) continue;
+      material = match->second;
+      found[material] = true;
+    }
+  }
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (!found[i]) refuseMaterial(o, index, o.materials[i].name, mesh);
+  }
+  return chosen;
 }
 
 MeshInstance obstacleMesh(const Obstacle& o, std::size_t index) {

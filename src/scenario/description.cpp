@@ -108,6 +108,7 @@ class Describer final : public Walk {
 
   void fill(KeyDescription& key, const Field::List& list) {
     setList(key, Form::List, 0, list.maxCount);
+    key.named = list.name != nullptr;
     key.fromTableFile = list.fromTableFile;
     // A new item is added for the purpose, since those that are there by default may differ from it.
     const std::size_t size = list.size();

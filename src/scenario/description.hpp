@@ -32,6 +32,7 @@ struct KeyDescription {
   std::size_t maxCount = 0;
   bool switchable = false;        // a group that may be true or false; `standard` is then a flag
   bool fromTableFile = false;     // a list that a file's name may stand for
+  bool named = false;             // a list that is written as an object, by its items' names
   std::vector<Variant> variants;  // of a group, or of a list's items
 };
 

@@ -100,9 +100,11 @@ class PathWalk final : public Walk {
   }
 
   void enter(const Field::List& list) {
-    enterItems(list.size(), [&](std::size_t i) {
+    if (!report(PathType::Compound)) return;
+    for (std::size_t i = 0; i < list.size(); ++i) {
+      const Step step(*this, list.keyOf(i));
       if (report(PathType::Compound)) list.declareItem(*this, i);
-    });
+    }
   }
 
   Reach reach_;

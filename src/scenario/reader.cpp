@@ -105,7 +105,7 @@ class Reader final : public Walk {
   }
 
   void readItem(const Field::List& list, std::size_t index, const Value* written, const Input& whole) {
-    const std::string key = std::to_string(index);
+    const std::string key = list.keyOf(index);
     const Step step(*this, key);
     const auto patch = std::find_if(whole.patches().begin(), whole.patches().end(),
                                     [&key](const Overrides& other) { return other.key == key; });
@@ -128,7 +128,30 @@ class Reader final : public Walk {
     return size;
   }
 
+  void readNamedList(const Field::List& list, const Input& input) {
+    const Value* value = input.value();
+    if (value && value->type != Value::Type::Object)
+      refuseValue(*value, path(), "an object, with an object for each name");
+    list.resize(0);
+    const auto add = [&](const std::string& name, const Value* written, const Value& at) {
+      const std::size_t index = list.size();
+      if (index == list.maxCount) refuse(at, path(), fmt::format("may have at most {} names", list.maxCount));
+      if (name.empty()) refuse(at, path(), "has an empty name");
+      list.resize(index + 1);
+      list.name(index) = name;
+      readItem(list, index, written, input);
+    };
+    if (value) {
+      for (const Value& item : value->items)
+        add(item.key, item.type == Value::Type::Null ? nullptr : &item, item);
+    }
+    for (const Overrides& patch : input.patches()) {
+      if (!value || !value->find(patch.key)) add(patch.key, nullptr, *patch.cause);
+    }
+  }
+
   void readList(const Field::List& list, const Input& input) {
+    if (list.name) return readNamedList(list, input);
     const Value* value = input.value();
     if (value && value->type == Value::Type::Text && list.fromTableFile) return readListFile(list, input);
     if (value && value->type != Value::Type::List) {

@@ -75,7 +75,9 @@ std::string allowedText(const KeyDescription& key) {
       return key.switchable ? "an object, `true`, `false`" : "an object";
     default:
       return fmt::format("up to {} objects{}", key.maxCount,
-                         key.fromTableFile ? ", or a table file's name" : "");
+                         key.named           ? ", each under its name"
+                         : key.fromTableFile ? ", or a table file's name"
+                                             : "");
   }
 }
 
@@ -91,7 +93,11 @@ void addKeyRows(const KeyDescription& key, const std::string& prefix, const std:
                 Rows& rows) {
   rows.push_back(fmt::format("| `{}{}`{} | {} | {} | {} |\n", prefix, key.key, condition, defaultText(key),
                              allowedText(key), cell(key.meaning)));
-  addObjectRows(key.variants, fmt::format("{}{}.{}", prefix, key.key, key.form == Form::List ? "N." : ""),
+  addObjectRows(key.variants,
+                fmt::format("{}{}.{}", prefix, key.key,
+                            key.named                ? "NAME."
+                            : key.form == Form::List ? "N."
+                                                     : ""),
                 condition, rows);
 }
 

@@ -174,6 +174,10 @@ Value formSchema(const KeyDescription& key) {
     case Form::Group:
       return objectSchema(orNull("object", key.switchable ? "boolean" : nullptr), key.variants);
     case Form::List:
+      if (key.named) {
+        return objectValue({{"type", orNull("object")},
+                            {"additionalProperties", objectSchema(orNull("object"), key.variants)}});
+      }
       return listSchema(orNull("array", key.fromTableFile ? "string" : nullptr),
                         objectSchema(textValue("object"), key.variants), 0, key.maxCount);
     default:

@@ -77,10 +77,13 @@ class Writer final : public Walk {
   }
 
   Value valueOf(const Field::List& list) {
-    Value items = list.size() > 0 || cleared_.contains(path()) ? listValue() : Value();
+    Value items = list.size() == 0 && !cleared_.contains(path()) ? Value()
+                  : list.name                                    ? objectValue()
+                                                                 : listValue();
     for (std::size_t i = 0; i < list.size(); ++i) {
-      const Step step(*this, std::to_string(i));
+      const Step step(*this, list.keyOf(i));
       items.items.push_back(writeObject([&](Fields& fields) { list.declareItem(fields, i); }));
+      if (list.name) items.items.back().key = list.name(i);
     }
     return items;
   }

@@ -140,25 +140,6 @@ ball::Physics physicsOf(const World& world, const SimSettings& sim, const BallSe
   return physics;
 }
 
-void addObstacles(const std::vector<Obstacle>& obstacles, ball::Scene& scene) {
-  for (std::size_t i = 0; i < obstacles.size(); ++i) {
-    const Obstacle& obstacle = obstacles[i];
-    const int surface = scene.addSurface({obstacleName(obstacle, i), obstacle.restitution, obstacle.friction,
-                                          obstacle.rolling, obstacle.foul});
-    if (obstacle.shape == Obstacle::kMesh) {
-      scene.addMesh(obstacleMesh(obstacle, i), surface);
-    } else {
-      scene.add(solidOf(obstacleShape(obstacle, i)), surface);
-    }
-  }
-}
-
-void addObstacles(const std::vector<Obstacle>& obstacles, Scenery& scenery) {
-  for (std::size_t i = 0; i < obstacles.size(); ++i) {
-    scenery.fixed.push_back({obstacleName(obstacles[i], i), "obstacle", obstacleShape(obstacles[i], i)});
-  }
-}
-
 void addBall(const BallSettings& ball, Scenery& scenery) {
   scenery.bodies.push_back({"ball", "ball", Sphere{{}, ball.radius}});
 }

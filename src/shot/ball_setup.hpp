@@ -3,7 +3,7 @@
 
 #include "ball/simulator.hpp"
 #include "model/kind.hpp"
-#include "model/obstacle.hpp"
+#include "shot/obstacle_setup.hpp"
 
 namespace carom {
 
@@ -41,8 +41,6 @@ void declareSurface(Fields& fields, ball::Surface& surface);
 // Throws BadValue.
 ball::Physics physicsOf(const World& world, const SimSettings& sim, const BallSettings& ball);
 
-void addObstacles(const std::vector<Obstacle>& obstacles, ball::Scene& scene);
-void addObstacles(const std::vector<Obstacle>& obstacles, Scenery& scenery);
 void addBall(const BallSettings& ball, Scenery& scenery);
 
 // Whether a ball placed here touches anything. Throws BadValue, at `path`, if it is inside something.

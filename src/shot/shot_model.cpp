@@ -95,7 +95,8 @@ void ShotModel::runAlone(Outcome& outcome, Recorder* recorder, bool columns) {
   arena_.watch = watch(columns);
   Attempt& attempt = start(0, columns);
   std::optional<ball::Trace> trace;
-  if (recorder != nullptr) attempt.shot.trace = &trace.emplace(arena_.physics, *recorder, sim_.fps);
+  if (recorder != nullptr)
+    attempt.shot.trace = &trace.emplace(arena_.physics, arena_.scene, *recorder, sim_.fps);
   ball::Referee noRules;
   if (recorder != nullptr && !recorder->times.empty()) attempt.shot.referee = &noRules;
   if (launchedOk_) simulator_.play(attempt.shot);

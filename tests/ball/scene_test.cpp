@@ -18,8 +18,14 @@ TEST_CASE("the trees of a placed mesh never hide a triangle that the ball reache
   const auto shared = std::make_shared<const MeshTree>(soup);
   int stopped = 0;
   for (int trial = 0; trial < 300; ++trial) {
-    const MeshInstance mesh{
-        shared, {trial % 2 == 0, dice.sized(0.3, 3), sinCosDeg(dice.between(0, 360)), dice.inCube(1)}};
+    const MeshInstance mesh{shared,
+                            {trial % 2 == 0,
+                             dice.sized(0.3, 3),
+                             sinCosDeg(dice.between(0, 360)),
+                             dice.inCube(1),
+                             {dice.sized(0.5, 2), dice.sized(0.5, 2), dice.sized(0.5, 2)},
+                             turnBy(dice.inCube(3)),
+                             trial % 3 == 0}};
     ball::Scene scene;
     scene.addMesh(mesh, scene.addSurface({}));
     scene.finish();

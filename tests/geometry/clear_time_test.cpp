@@ -8,6 +8,7 @@
 #include <string>
 
 #include "catch.hpp"
+#include "geometry/motion.hpp"
 #include "shape_dice.hpp"
 
 using namespace carom;
@@ -38,6 +39,12 @@ const std::map<std::string, std::function<Solid(ShapeDice&)>> kSolids{
      }},
     {"ring", [](ShapeDice& d) { return anyRing(d, d.sized(1e-4, 0.02)); }},
     {"bore", [](ShapeDice& d) { return Bore{anyRing(d, 0)}; }},
+    {"tube",
+     [](ShapeDice& d) {
+       const double radius = d.sized(0.02, 2);
+       const double toRadius = d.chance(0.3) ? radius : d.chance(0.3) ? 0 : d.sized(0.02, 2);
+       return Tube{d.inCube(1), d.sized(0.05, 3), radius, toRadius, axesAbout(d.direction())};
+     }},
     {"facet",
      [](ShapeDice& d) {
        return makeFacet(std::array{d.inCube(1), d.inCube(1), d.inCube(1)}).value();
@@ -134,5 +141,40 @@ TEST_CASE("the normal is the slope of the distance, and turns at the rate that i
       const Vec3 nearest = point - here.distance * here.normal;
       REQUIRE(dot(nearest, way) <= extent(solid, way) + 1e-12);
     }
+  }
+}
+
+TEST_CASE("no path touches a moving solid before the clear time of its rest frame") {
+  for (const auto& [name, make] : kSolids) {
+    ShapeDice dice(name.size());
+    double deepest = 0;
+    int stopped = 0;
+    for (int trial = 0; trial < 1000; ++trial) {
+      const Solid solid = make(dice);
+      const RigidMotion motion{dice.inCube(1),
+                               dice.direction(),
+                               dice.chance(0.3) ? 0 : dice.within(dice.sized(10, 1e4)),
+                               dice.within(180),
+                               dice.inCube(dice.chance(0.3) ? 0 : 1),
+                               dice.sized(0.1, 20),
+                               dice.between(0, 1)};
+      const double start = dice.between(0, 10);
+      const RigidPose pose = motion.at(start);
+      PathBound<Vec3> path = pathNear(solid, dice);
+      path.position = pose.pointInWorld(path.position);
+      if (dice.chance(0.5)) path.velocity = path.acceleration = {};
+      const PathBound<Vec3> atRest = motion.pathAtRest(pose, path);
+      const double clear = std::min(clearTime(solid, atRest), atRest.horizon);
+      stopped += clear < atRest.horizon ? 1 : 0;
+      for (int i = 1; i <= 8; ++i) {
+        const double t = clear * i / 8;
+        const Vec3 center = path.position + t * (path.velocity + 0.5 * t * path.acceleration);
+        const double distance = proximity(solid, motion.at(start + t).pointAtRest(center)).distance;
+        deepest = std::min(deepest, distance - 0.5 * path.spread * t * t - path.radius);
+      }
+    }
+    INFO(name);
+    CHECK(deepest > -kTouchGap);
+    CHECK(stopped > 100);
   }
 }

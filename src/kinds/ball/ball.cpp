@@ -1,5 +1,7 @@
 #include "kinds/ball/ball.hpp"
 
+#include <algorithm>
+
 #include "kinds/ball/goal_checks.hpp"
 #include "kinds/ball/rules.hpp"
 
@@ -69,6 +71,10 @@ class BallModel final : public ShotModel {
     if (!goalSettings_.present) return;
     rules_.obstacle = goalSettings_.obstacle;
     rules_.after = goalSettings_.after;
+    for (std::size_t i = 0; i < obstacles_.size(); ++i) {
+      const auto namesIt = [&](const std::string& name) { return isObstacleNamed(obstacles_[i], i, name); };
+      obstacles_[i].inGoal = namesIt(rules_.obstacle) || std::ranges::any_of(rules_.after, namesIt);
+    }
     aimPoint_ = goalSettings_.hasOpening() ? rules_.goal.emplace(goalSettings_).center()
                                            : middleOf(obstacles_, rules_.obstacle);
   }

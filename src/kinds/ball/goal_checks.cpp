@@ -77,7 +77,10 @@ class GoalCover {
 void checkGoalNames(const GoalSettings& goal, const std::vector<Obstacle>& obstacles) {
   if (!goal.present || (goal.obstacle.empty() && goal.after.empty())) return;
   std::vector<std::string> known;
-  for (std::size_t i = 0; i < obstacles.size(); ++i) known.push_back(obstacleName(obstacles[i], i));
+  for (std::size_t i = 0; i < obstacles.size(); ++i) {
+    known.push_back(obstacleName(obstacles[i], i));
+    for (const Material& material : obstacles[i].materials) known.push_back(material.name);
+  }
   for (const auto& [name, path] : namesIn(goal.obstacle, goal.after)) {
     if (std::ranges::find(known, name) != known.end()) continue;
     const std::vector<std::string> near = nearNames(name, known, 1);
@@ -91,7 +94,7 @@ std::optional<BadValue> whyNeverMade(const Rules& rules, const std::vector<Obsta
   for (const auto& [name, path] : namesIn(rules.obstacle, rules.after)) {
     bool fair = false;
     for (std::size_t i = 0; i < obstacles.size() && !fair; ++i)
-      fair = !obstacles[i].foul && obstacleName(obstacles[i], i) == name;
+      fair = !obstacles[i].foul && isObstacleNamed(obstacles[i], i, name);
     if (!fair)
       return BadValue(path, fmt::format("can never be met, because a touch of {} is a foul", excerpt(name)));
   }

@@ -66,8 +66,8 @@ bool Throw::touch(const ball::Shot& seen, int surface) {
   if (touched.foul) {
     tally_.called = kFoul;
   } else if (tally_.passed < rules_->after.size()) {
-    tally_.passed += touched.name == rules_->after[tally_.passed] ? 1 : 0;
-  } else if (touched.name == rules_->obstacle) {
+    tally_.passed += touched.isNamed(rules_->after[tally_.passed]) ? 1 : 0;
+  } else if (touched.isNamed(rules_->obstacle)) {
     tally_.called = kGoal;
   }
   if (tally_.called && seen.trace != nullptr)
@@ -93,6 +93,7 @@ void Throw::placedOn(const ball::Shot& seen, int surface, const Vec3& /*normal*/
 Result Throw::result() const {
   if (tally_.called) return *tally_.called;
   if (shot.ending == ball::Ending::None) return kUnreachable;
+  if (shot.ending == ball::Ending::Crushed) return kCrushed;
   return shot.ending == ball::Ending::Rest ? kRest : shot.ending == ball::Ending::Timeout ? kTimeout : kEnded;
 }
 

@@ -6,9 +6,9 @@
 
 namespace carom::anyball {
 
-enum Result { kGoal, kRest, kEnded, kTimeout, kUnreachable, kFoul };
-inline constexpr std::array<std::string_view, 6> kResults{"goal",    "rest",        "ended",
-                                                          "timeout", "unreachable", "foul"};
+enum Result { kGoal, kRest, kEnded, kTimeout, kUnreachable, kFoul, kCrushed };
+inline constexpr std::array<std::string_view, 7> kResults{"goal",        "rest", "ended",  "timeout",
+                                                          "unreachable", "foul", "crushed"};
 
 inline constexpr std::array<Column, 18> kColumns{{
     {"impacts", ColumnType::Count, "", "Bounces, and lasting contacts begun."},

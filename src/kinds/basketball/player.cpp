@@ -196,6 +196,7 @@ PlayerRecorder::PlayerRecorder(Recorder& next, const PlayerSettings& settings, d
 }
 
 void PlayerRecorder::frame(const Frame& ball) {
+  if (ball.body != "ball") return next_.frame(ball);  // a moving obstacle
   if (!player_) {
     player_.emplace(settings_, ball, ballRadius_, gravity_);
     FrameClock(fps_, player_->start()).takeBefore(0, [this](double t) { write(player_->carriedBall(t)); });

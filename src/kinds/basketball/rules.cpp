@@ -143,6 +143,7 @@ Result BasketballAttempt::result() const {
   if (tally_.passage == Passage::Scored) return tally_.made;
   if (tally_.fouled) return kFoul;
   if (shot.ending == ball::Ending::None) return kUnreachable;
+  if (shot.ending == ball::Ending::Crushed) return kCrushed;
   if (shot.ending == ball::Ending::Rest) return kStuck;
   if (shot.ending == ball::Ending::Timeout) return kTimeout;
   return tally_.rimHits > 0 ? kRimOut : tally_.boardHits > 0 ? kBoardOut : kAirball;

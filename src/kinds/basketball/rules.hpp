@@ -6,10 +6,22 @@
 
 namespace carom::basketball {
 
-enum Result { kSwish, kRimIn, kBankIn, kRimOut, kBoardOut, kAirball, kStuck, kTimeout, kUnreachable, kFoul };
-inline constexpr std::array<std::string_view, 10> kResults{"swish",       "rim_in",  "bank_in", "rim_out",
+enum Result {
+  kSwish,
+  kRimIn,
+  kBankIn,
+  kRimOut,
+  kBoardOut,
+  kAirball,
+  kStuck,
+  kTimeout,
+  kUnreachable,
+  kFoul,
+  kCrushed
+};
+inline constexpr std::array<std::string_view, 11> kResults{"swish",       "rim_in",  "bank_in", "rim_out",
                                                            "board_out",   "airball", "stuck",   "timeout",
-                                                           "unreachable", "foul"};
+                                                           "unreachable", "foul",    "crushed"};
 
 inline constexpr std::array<Column, 17> kColumns{{
     {"points", ColumnType::Count, "", "Points scored: 0 for a miss."},

@@ -107,6 +107,29 @@ Vec3 startAt(const Spot& spot, const ball::Arena& arena) {
   return center + lift * kUnitZ;
 }
 
+// A ball that has rested against a wall on a slope has its centre, not its foot, over the place that was
+// reported. A tee that is too near the wall for the one is tried as the other, and may be nudged clear by a
+// hair.
+Vec3 clearOfWalls(const Vec3& start, const Spot& spot, const ball::Arena& arena) {
+  const double radius = arena.physics.radius;
+  ball::Touches overlaps;
+  const auto isClear = [&](const Vec3& center) {
+    ball::Neighbourhood().findTouches(arena.scene, center, radius, -ball::kHeldGap, false, {}, overlaps);
+    return overlaps.empty();
+  };
+  const std::optional<Plane> tee = isClear(start) ? std::nullopt : surfaceAt(spot, arena);
+  if (!tee) return start;
+  Vec3 center = tee->point + (radius / tee->normal.z) * kUnitZ;
+  for (int turn = 0; turn < 16; ++turn) {
+    if (isClear(center))
+      return length(tangentPart(center - tee->point, kUnitZ)) <= 0.01 * radius ? center : start;
+    std::vector<ball::Support> supports;
+    for (const ball::Touch& touch : overlaps) supports.push_back({touch.normal(), -touch.gap});
+    center += pushClear({}, supports);
+  }
+  return start;
+}
+
 }  // namespace
 
 Hole buildHole(const Settings& settings, ball::Arena& arena) {
@@ -130,6 +153,7 @@ Hole buildHole(const Settings& settings, ball::Arena& arena) {
 
   for (const Edge& edge : hole.layout.walls) scene.addPolygon(wallOn(edge, settings.wallHeight), kWall);
   scene.finish();
+  hole.start = clearOfWalls(hole.start, hole.layout.tee, arena);
   hole.lip = {mouth.point, settings.cup.radius, 0, axesAbout(mouth.normal)};
   scene.cutOpening(hole.lip);
   scene.addLining(Bore{hole.lip}, kCupSide);

@@ -8,8 +8,8 @@ namespace carom {
 namespace minigolf {
 namespace {
 
-enum Result { kHoled, kRest, kOut, kTimeout };
-constexpr std::array<std::string_view, 4> kResults{"holed", "rest", "out", "timeout"};
+enum Result { kHoled, kRest, kOut, kTimeout, kCrushed };
+constexpr std::array<std::string_view, 5> kResults{"holed", "rest", "out", "timeout", "crushed"};
 
 constexpr std::array<Column, 7> kColumns{{
     {"strokes", ColumnType::Count, "", "Strokes played."},
@@ -22,16 +22,20 @@ constexpr std::array<Column, 7> kColumns{{
     {"z", ColumnType::Measured, "m", "Its centre at the end."},
 }};
 
-// What a round's rules count. Touching the cup's bottom ends it.
+// What a round's rules count. Touching the cup's bottom or a hazard ends it.
 class Round final : public ball::Referee {
  public:
-  explicit Round(const Hole& hole) : hole_(hole) {}
+  Round(const Hole& hole, const ball::Scene& scene) : hole_(hole), scene_(scene) {}
 
   bool hit(const ball::Shot& shot, int surface, const Vec3& /*normal*/) override {
     wallHits += surface == hole_.wallSurface ? 1 : 0;
-    if (surface != hole_.bottomSurface) return false;
+    if (surface != hole_.bottomSurface) return rolledOnto(shot, surface);
     if (shot.trace != nullptr) shot.trace->event("score", shot.state, "cup");
     return true;
+  }
+
+  bool rolledOnto(const ball::Shot& /*shot*/, int surface) override {
+    return inHazard = scene_.surface(surface).hazard;
   }
 
   void onPatch(const ball::Shot& shot, int tile) override {
@@ -40,14 +44,17 @@ class Round final : public ball::Referee {
   }
 
   int wallHits = 0;
+  bool inHazard = false;
 
  private:
   const Hole& hole_;
+  const ball::Scene& scene_;
   int tile_ = -1;
 };
 
-Result resultOf(ball::Ending ending) {
-  if (ending == ball::Ending::Called) return kHoled;
+Result resultOf(ball::Ending ending, const Round& round) {
+  if (ending == ball::Ending::Called) return round.inHazard ? kOut : kHoled;
+  if (ending == ball::Ending::Crushed) return kCrushed;
   return ending == ball::Ending::Rest ? kRest : ending == ball::Ending::Height ? kOut : kTimeout;
 }
 
@@ -68,12 +75,16 @@ class MinigolfModel final : public Model {
     validate();
     if (seen) seen->validate();
     turnsDeg_.clear();
-    Round round(hole_);
+    Round round(hole_, arena_.scene);
     std::optional<ball::Trace> trace;
-    if (recorder != nullptr) trace.emplace(arena_.physics, *recorder, settings_.sim.fps);
+    if (recorder != nullptr) trace.emplace(arena_.physics, arena_.scene, *recorder, settings_.sim.fps);
     ball::Shot shot{{0, hole_.start}, 0, &round, trace ? &*trace : nullptr};
     int played = 0;
     for (const Stroke& stroke : settings_.strokes) {
+      if (stroke.wait > 0) {
+        simulator_.wait(shot, stroke.wait);
+        if (shot.ending != ball::Ending::None) break;
+      }
       ++played;
       strike(stroke, shot);
       simulator_.play(shot);
@@ -83,7 +94,7 @@ class MinigolfModel final : public Model {
 
     const Vec3& end = shot.state.position;
     const Ring& lip = hole_.lip;
-    outcome.result = resultOf(shot.ending);
+    outcome.result = resultOf(shot.ending, round);
     outcome.time = shot.state.t;
     const double distance =
         outcome.result == kHoled ? 0 : length(end - settings_.ball.radius * lip.axes.z - lip.center);
@@ -117,7 +128,7 @@ class MinigolfModel final : public Model {
   void strike(const Stroke& stroke, ball::Shot& shot) {
     ball::State& state = shot.state;
     const ball::Touch* ground = nullptr;
-    for (const ball::Touch& touch : simulator_.contact().touchesAt(state.position)) {
+    for (const ball::Touch& touch : simulator_.contact().touchesAt(state.position, state.t)) {
       if (touch.normal().z > (ground != nullptr ? ground->normal().z : 0.1)) ground = &touch;
     }
     const Vec3 up = ground != nullptr ? ground->normal() : kUnitZ;

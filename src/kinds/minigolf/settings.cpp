@@ -47,6 +47,8 @@ void declareStroke(Fields& f, Stroke& stroke) {
            "Its speed at full power. Unset, the scenario's max_speed.");
   f.number("azimuth_deg", stroke.azimuthDeg, kAngle, "Angle to the left of the cup.");
   f.number("roll", stroke.roll, {"", -1, 1}, "1 starts rolling, 0 skidding, and less with backspin.");
+  f.number("wait", stroke.wait, {"s", 0, 1e4},
+           "How long the player lets pass before it, while obstacles move on.");
 }
 
 }  // namespace
@@ -76,7 +78,7 @@ void declare(Fields& fields, Settings& s) {
     f.number("restitution", s.cup.restitution, kFraction, "Of its lip and side.");
   });
   fields.number("par", s.par, {"", 1, 1000}, "Copied to the outcomes. By default a course file's.");
-  declareObstacles(fields, s.obstacles, ObstacleUse::Ball);
+  declareObstacles(fields, s.obstacles, ObstacleUse::Minigolf);
   fields.number("max_speed", s.maxSpeed, kStrokeSpeed, "The speed of a stroke at full power.");
   fields.list("strokes", s.strokes, 1000, "Each is played from where the last one stopped.", declareStroke);
 }

@@ -36,6 +36,7 @@ struct Stroke {
   std::optional<double> maxSpeed;  // m/s
   double azimuthDeg = 0;
   double roll = 1;
+  double wait = 0;  // s
 };
 
 struct Settings {
