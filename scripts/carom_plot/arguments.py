@@ -8,6 +8,8 @@ VIEW_NAMES = ("side", "top", "front", "oblique", "camera")
 BATCH_FLAGS = {"--set": "PATH=VALUE", "--sweep": "PATH=FROM:TO:STEP", "--noise": "PATH=normal:SD",
                "--table": "FILE", "--keep": "COLUMN,...", "--samples": "N", "--seed": "N", "--threads": "N",
                "--map": "PATH=COLUMN", "--correlate": "A,B=R", "--noise-from": "FILE", "--where": "TEST"}
+DIFF_FLAGS = {"--map": "NAME=COLUMN", "--up": "y|y-left", "--align": "COLUMN", "--until": "T",
+              "--columns": "A,B", "--atol": "[COLUMN=]X", "--rtol": "X"}
 PICTURE = ("png", "svg")
 ABOUT = """Pictures, replays and sound from carom's tables.
 
@@ -151,6 +153,9 @@ COMMANDS = {
     Command("a lookup table from `carom solve`", "lookup.make", PICTURE, ("--x", "--for"),
             ("carom solve shot.json --sweep shot.position.0=2:7:1 --for shot.speed=4:12 |\n"
              "    carom-plot lookup --for shot.speed -o speeds.png", )),
+    "diff":
+    Command("two tables over time and their gap, paired as by `carom diff`", "gap.make", PICTURE, (),
+            ("carom-plot diff frames.csv log.csv --map t=time --map y=posY --up y --align t -o gap.png", )),
     "replay":
     Command("one run as a GIF, with aim line, power bar, clock and score", "replay.make", ("gif", ),
             ("--runs one", "--view one", "--limits", "--speed", "--sound"),
@@ -181,6 +186,12 @@ def add_flags(parser: argparse.ArgumentParser, command: Command) -> None:
                             help="pixels an inch (default: 100)", default=100)
     parser.add_argument("-q", "--quiet", action="store_true", help="print only errors")
     parser.set_defaults(batch_flags=[], units="metric")
+    if command.maker == "gap.make":
+        pairing = parser.add_argument_group("as in `carom diff`")
+        for flag, value in DIFF_FLAGS.items():
+            pairing.add_argument(flag, dest="diff_flags", action="append", type=f"{flag}={{}}".format,
+                                 metavar=value, default=[])
+        return
     batch = parser.add_argument_group("for a scenario, as in `carom run`")
     for flag, value in BATCH_FLAGS.items() if command.maker != "lookup.make" else ():
         batch.add_argument(flag, dest="batch_flags", action="append", type=f"{flag}={{}}".format,

@@ -28,7 +28,8 @@ def carry_out(command: Command, options: Namespace, launcher: Path) -> None:
     module, function = command.maker.split(".")
     make = getattr(importlib.import_module(f"{__package__}.{module}"), function)
     imperial = options.units == "imperial"
-    inputs = Inputs(options.inputs or ["-"], options.batch_flags, Carom(launcher), imperial)
+    names = [] if command.maker == "gap.make" else options.inputs or ["-"]  # `carom diff` reads its own
+    inputs = Inputs(names, options.batch_flags, Carom(launcher), imperial)
     made = make(inputs, options)
     if not isinstance(made, bytes):
         made = style.encode((made[0] if isinstance(made, list) else made).figure, options)
