@@ -118,7 +118,8 @@ class Inputs:
         assert self._scenario is not None
         name, stdin = self._scenario
         shared = [flag for flag in self._batch_flags if command == "run" or not flag.startswith(FILTER)]
-        return self.carom([command, "-q", *shared, *flags, "--", name], stdin)
+        statuses = (0, 1) if command == "run" else (0, )  # 1 is an unmet `expect`, which is worth a picture
+        return self.carom([command, "-q", *shared, *flags, "--", name], stdin, statuses)
 
     def simulate(self, need: Need, *flags: str) -> Table:
         return Table(f"the scenario's {need.name}", self._ask(need.verb, [need.flag, "-", *flags]))

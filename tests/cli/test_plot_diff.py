@@ -19,3 +19,7 @@ def test_no_line_joins_two_bodies(carom, plot):
     carom.write("a.csv", "t,body,x\n0,ball,1\n0,kart,5\n1,ball,2\n1,kart,6\n")
     line = drawn(plot("diff", "a.csv", "a.csv", "-o", "gap.svg"), "first")
     np.testing.assert_array_equal(line.get_ydata(), [1, 2, np.nan, 5, 6])
+
+
+def test_a_scenario_that_fails_its_expectation_is_still_drawn(carom, plot):
+    assert plot("arrivals", carom.write("s.json", {"kind": "basketball", "expect": "missed"}), "-o", "a.svg")

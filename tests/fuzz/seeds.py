@@ -20,7 +20,8 @@ WORDS = {
                 "o---", "+---", "o   ", "|   ", " S ", " G ",
                 "\ntile ", "\ntee ", "\ncup ", "\npar ", "\nname ", "\ncourse ", "\nbegin_hole",
                 "\nend_hole"],
-    "golden": ["\nframe ", "\nevent ", "\noutcome ", "\nend ", "<<<<<<<", "run,t,body", "\\n"],
+    "golden": ["\nframe ", "\nevent ", "\noutcome ", "\nend ", "<<<<<<<", "run,t,body", "\\n", "\nkey ",
+               "\ndefault ", "\nfile ", " = "],
     "shard": ["part=1/1", "table=summary", "format=jsonl", "in_order=0", ',"shard":'],
     "text": [*JSON_WORDS, "km/h", "rpm", "\u00b0", "E+", "\x1a"],
 }
@@ -84,7 +85,8 @@ def seeds():
         "table": [SHOTS, '[{"shot": {"position": [1, 2]}}]', *tables, *texts("*.csv")],
         "scenery": [MESH, COURSE, f'course "a" 1\nbegin_hole\npar 2\nname "b"\n{COURSE}end_hole\n',
                     *texts("*.obj", "*.txt", "*.db")],
-        "golden": [golden(), *(f"{a}\f{b}" for a, b in zip(tables, tables[2:]))],
+        "golden": [golden(), f"{golden()}\f{golden()}", "t,x,y\n0,1,2\n1,3,4\ft,x,z\n0.5,-2,-3\n1,-3,-4\n",
+                   *(f"{a}\f{b}" for a, b in zip(tables, tables[2:]))],
         "shard": ["\f".join(table("--format", form, flag, "-", "--shard", f"{i}/{n}")
                             for i in range(1, n + 1))
                   for form in FORMATS for flag in ("-o", "--summary") for n in (1, 3)],
