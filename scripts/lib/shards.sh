@@ -84,9 +84,9 @@ check_outputs() {
 
 # part_name SHARD TABLE. It keeps the table's extension, which decides the format.
 part_name() {
-  local extension=${outputs[$2]##*.}
-  [[ ${extension,,} =~ ^(csv|json|jsonl)$ ]] || extension=part
-  printf -v part '%s.%s.%s' "$1" "${2#--}" "${extension,,}"
+  local extension=.part
+  if [[ ${outputs[$2],,} =~ \.(csv|json|jsonl|npy)(\.gz)?$ ]]; then extension=${BASH_REMATCH[0]}; fi
+  printf -v part '%s.%s%s' "$1" "${2#--}" "$extension"
 }
 
 # write_parts FOLDER NAME FLAG...

@@ -225,6 +225,11 @@ std::string GoldenCheck::describeDifferences(const std::string& scenario) const 
     const bool more = outcomes.firstFlips.size() < outcomes.makesLost + outcomes.makesGained;
     text += fmt::format("           {}{}\n", joinText(outcomes.firstFlips), more ? ", ..." : "");
   }
+  const std::string& columns = now_.columns[kOutcomes];
+  if (!outcomes.firstFlips.empty() && columns.find(",noise.") == std::string::npos &&
+      columns.find(",sample,") == std::string::npos)
+    text +=
+        "           the batch has no noise, so each flip is certain, whatever the test says of the rate\n";
   if (recorded_.run() != run_)
     text += fmt::format("  the batch had {} and now has {}\n", counted(recorded_.run(), "run"), run_);
   text += fmt::format("  changed: {} of {}, {} and {}", tables_[kOutcomes].differingRows,

@@ -79,6 +79,11 @@ def test_the_rate_the_flips_and_each_columns_largest_change(carom, change, verdi
         assert re.search(rf"outcomes +{column} +{size:.3g} +run {-run}: ", text)
 
 
+def test_a_flip_without_noise_is_not_put_down_to_chance(carom):
+    for before, certain in [({"kind": "basketball"}, True), (SHOTS, False)]:
+        assert ("each flip is certain" in report(carom, before, {**before, "shot": {"speed": 3}})) == certain
+
+
 def test_two_golden_files_give_the_same_report(carom):
     after = {**SHOTS, "world": {"gravity": 9.7}}
     verified = report(carom, SHOTS, after)
@@ -103,7 +108,8 @@ def test_the_manuals_git_diff_driver(carom):
     carom("golden", "record", carom.write("s.json", SHOTS))
     script = ["PATH=$(dirname $0):$PATH", "git init -q", *setup.groups(), "git add s.*", "git diff --cached",
               "cp after s.json", "carom golden record --update s.json", "git diff"]
-    text = subprocess.check_output(["bash", "-ec", "\n".join(script), carom.program], cwd=carom.folder).decode()
+    text = subprocess.check_output(["bash", "-ec", "\n".join(script), carom.program], cwd=carom.folder,
+                                   text=True)
     assert "s.golden\nthe golden file is new" in text and "cause:   seed: 0 -> 3" in text
 
 

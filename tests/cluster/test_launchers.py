@@ -117,6 +117,14 @@ def test_a_damaged_part_is_redone(local, damage):
     local.assert_whole()
 
 
+@pytest.mark.parametrize("name", ["out.JSONL.gz", "out.npy"])
+def test_a_table_of_any_format_is_merged(local, name):
+    local.flags = [f"{AWKWARD}.json", "--samples", "8"]
+    local.run("-o", name)
+    subprocess.run([CAROM, "run", "-q", *local.flags, "-o", f"whole.{name}"], cwd=local.folder, check=True)
+    assert (local.folder / name).read_bytes() == (local.folder / f"whole.{name}").read_bytes()
+
+
 def put_on_path(batch, **scripts):
     folder = batch.folder.parent / "bin"
     folder.mkdir()
