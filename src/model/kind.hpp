@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -65,11 +66,19 @@ class Model {
 
   virtual Scenery scenery() = 0;
 
+  // Whether its samples differ even without noise, by errors that it draws itself.
+  virtual bool hasErrors() const { return false; }
+
   // Set by whoever changes a parameter outside the kind's playKeys; cleared by the model once it has
   // rebuilt what it derives from them.
   bool settingChanged = true;
 
   std::uint64_t seed = 0;  // the scenario's, for what a kind draws itself
+  struct DrawAddress {
+    std::uint32_t row;
+    std::uint64_t sample;
+  };
+  std::optional<DrawAddress> draw;  // of the loaded run; none for a run without noise
 
   // A model of the same kind, loaded with the same values but for the noise that is `unseen`. Whatever aims
   // or plans must read that one. Null if nothing is unseen.

@@ -131,6 +131,7 @@ bool BoundModel::disturb(Disturbance& disturbance, double& draw) {
 }
 
 void BoundModel::loadWithoutNoise() {
+  setup_->model->draw.reset();
   for (Disturbance& disturbance : disturbances_) {
     double none = 0;
     disturb(disturbance, none);
@@ -151,6 +152,7 @@ void BoundModel::mix(double* draws) const {
 
 bool BoundModel::loadSample(std::uint32_t row, std::uint64_t sample, double* draws) {
   outOfRange_ = nullptr;
+  setup_->model->draw = {row, sample};
   const std::size_t count = disturbances_.size();
   for (std::size_t i = 0; i < count; ++i) draws[i] = disturbances_[i].draws.at(row, sample);
   mix(draws);

@@ -67,6 +67,7 @@ void checkStructures(Plan& plan, Catalog& catalog) {
     for (const std::string& warning : setup.warnings) {
       if (noted.insert(warning).second) plan.warnings.push_back(warning);
     }
+    plan.isRandom |= !plan.noise.empty() || setup.model->hasErrors();
     for (std::size_t i = 0; i < acts.size(); ++i) {
       if (acts[i]) continue;
       const Declare declare = [&setup](Fields& f) { setup.declare(f); };

@@ -54,7 +54,7 @@ class TermsReader {
 
   Terms read() {
     terms_["samples"] = {std::to_string(plan_.samples)};
-    if (!plan_.noise.empty() || plan_.kind().score.drawsItself) {
+    if (plan_.isRandom || plan_.kind().score.drawsItself) {
       terms_["seed"].insert(std::to_string(plan_.seed));
     }
     // Table rows have draws of their own, where swept values share theirs.

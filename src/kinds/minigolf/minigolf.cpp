@@ -1,18 +1,24 @@
 #include "kinds/minigolf/minigolf.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+
 #include "ball/trace.hpp"
-#include "kinds/minigolf/hole.hpp"
+#include "kinds/minigolf/golfer.hpp"
+#include "math/random.hpp"
 #include "shot/launch.hpp"
 
 namespace carom {
 namespace minigolf {
 namespace {
 
-enum Result { kHoled, kRest, kOut, kTimeout, kCrushed };
-constexpr std::array<std::string_view, 5> kResults{"holed", "rest", "out", "timeout", "crushed"};
+enum Result { kHoled, kRest, kOut, kTimeout, kCrushed, kPickedUp };
+constexpr std::array<std::string_view, 6> kResults{"holed", "rest", "out", "timeout", "crushed", "picked_up"};
 
 constexpr std::array<Column, 7> kColumns{{
-    {"strokes", ColumnType::Count, "", "Strokes played."},
+    {"strokes", ColumnType::Count, "", "Strokes played, with any penalties."},
     {"par", ColumnType::Count, "", "The hole's par, if it has one."},
     {"distance", ColumnType::Measured, "m",
      "From under the ball to the cup's centre, at the end; 0 if holed."},
@@ -64,49 +70,46 @@ class MinigolfModel final : public Model {
   const SimSettings& sim() const override { return settings_.sim; }
 
   void validate() override {
-    if (settings_.strokes.empty()) throw BadValue("strokes", "is empty; at least one stroke is needed");
+    if (settings_.strokes.empty() && !settings_.golfer.present) throw BadValue("strokes", "is empty; at least one stroke is needed");
     if (!settingChanged) return;
     hole_ = buildHole(settings_, arena_);
     checkTee();
+    if (settings_.golfer.present) golfer_.learn(settings_);
     settingChanged = false;
   }
 
   void run(Outcome& outcome, Recorder* recorder) override {
     validate();
     if (seen) seen->validate();
-    turnsDeg_.clear();
     Round round(hole_, arena_.scene);
     std::optional<ball::Trace> trace;
     if (recorder != nullptr) trace.emplace(arena_.physics, arena_.scene, *recorder, settings_.sim.fps);
     ball::Shot shot{{0, hole_.start}, 0, &round, trace ? &*trace : nullptr};
-    int played = 0;
-    for (const Stroke& stroke : settings_.strokes) {
-      if (stroke.wait > 0) {
-        simulator_.wait(shot, stroke.wait);
-        if (shot.ending != ball::Ending::None) break;
-      }
-      ++played;
-      strike(stroke, shot);
-      simulator_.play(shot);
-      if (shot.ending != ball::Ending::Rest) break;
-    }
+    int strokes = 0;
+    outcome.result = playRound(shot, round, strokes);
     if (trace) trace->finish(shot.state);
 
     const Vec3& end = shot.state.position;
     const Ring& lip = hole_.lip;
-    outcome.result = resultOf(shot.ending, round);
     outcome.time = shot.state.t;
     const double distance =
         outcome.result == kHoled ? 0 : length(end - settings_.ball.radius * lip.axes.z - lip.center);
     const std::optional<int>& par = hole_.layout.par;
-    outcome.own = {1.0 * played, par ? *par : kAbsent, distance, 1.0 * round.wallHits, end.x, end.y, end.z};
+    outcome.own = {1.0 * strokes, par ? *par : kAbsent, distance, 1.0 * round.wallHits, end.x, end.y, end.z};
   }
 
+  bool hasErrors() const override { return settings_.golfer.present && !settings_.golfer.isExact(); }
+
   void makeExplicit() override {
-    if (!seen) return;
+    if (!settings_.golfer.present && !seen) return;
     Outcome outcome;
     run(outcome, nullptr);
-    for (std::size_t i = 0; i < turnsDeg_.size(); ++i) settings_.strokes[i].azimuthDeg += turnsDeg_[i];
+    if (settings_.golfer.present) settings_.strokes.resize(played_.size());
+    std::copy(played_.begin(), played_.end(), settings_.strokes.begin());
+    if (!settings_.golfer.present) return;
+    settings_.penalty = settings_.penalty.value_or(1);
+    settings_.maxStrokes = settings_.golfer.maxStrokes;
+    settings_.golfer.present = false;
   }
 
   Scenery scenery() override {
@@ -124,43 +127,57 @@ class MinigolfModel final : public Model {
     }
   }
 
-  // Sends the ball along the ground that it stands on, at a compass heading.
-  void strike(const Stroke& stroke, ball::Shot& shot) {
-    ball::State& state = shot.state;
-    const ball::Touch* ground = nullptr;
-    for (const ball::Touch& touch : simulator_.contact().touchesAt(state.position, state.t)) {
-      if (touch.normal().z > (ground != nullptr ? ground->normal().z : 0.1)) ground = &touch;
-    }
-    const Vec3 up = ground != nullptr ? ground->normal() : kUnitZ;
-    const auto bearing = [&](const Hole& hole, const Vec3& center) {
-      const Vec3 toCup = hole.lip.center - (center - settings_.ball.radius * up);
-      return unitOr(Vec2(toCup.x, toCup.y), Vec2(1, 0));
+  // The player lines up with the cup and the tee where they seem to be.
+  Stroke nextStroke(const ball::State& lie) {
+    MinigolfModel& believed = asSeen(*this);
+    const Vec3& place = played_.empty() ? believed.hole_.start : lie.position;
+    const GolferSettings& golfer = settings_.golfer;
+    Stroke stroke = golfer.present ? believed.golfer_.choose(placedAt(place, lie.t)) : settings_.strokes[played_.size()];
+    if (seen) stroke.azimuthDeg = std::remainder(stroke.azimuthDeg + bearingOfCup(believed.hole_, place) - bearingOfCup(hole_, lie.position), 360);
+    if (!golfer.present || !draw) return stroke;
+    const auto error = [this](std::string_view key) {
+      return RandomStream(seed, fmt::format("golfer.{}.{}", played_.size(), key)).normal(draw->row, draw->sample);
     };
-    const Vec2 ahead = bearing(hole_, state.position);
-    double azimuthDeg = stroke.azimuthDeg;
-    if (seen) {
-      // The player lines up with the cup and the tee where they seem to be.
-      const Hole& believed = asSeen(*this).hole_;
-      turnsDeg_.push_back(
-          angleBetweenDeg(ahead, bearing(believed, turnsDeg_.empty() ? believed.start : state.position)));
-      azimuthDeg += turnsDeg_.back();
+    return withErrors(stroke, golfer.aimSdDeg, golfer.speedSd, {error("aim"), error("speed")});
+  }
+
+  Result playRound(ball::Shot& shot, Round& round, int& strokes) {
+    const bool byGolfer = settings_.golfer.present;
+    const std::optional<int> penalty = byGolfer ? settings_.penalty.value_or(1) : settings_.penalty;
+    const int most = byGolfer ? settings_.golfer.maxStrokes : settings_.maxStrokes.value_or(INT_MAX);
+    played_.clear();
+    while (true) {
+      const Vec3 lie = shot.state.position;
+      const Stroke stroke = played_.emplace_back(nextStroke(shot.state));
+      shot.ending = ball::Ending::None;
+      if (stroke.wait > 0) simulator_.wait(shot, stroke.wait);
+      if (shot.ending == ball::Ending::None) {
+        ++strokes;
+        strike(settings_, hole_, stroke, simulator_, shot);
+        simulator_.play(shot);
+      }
+      const Result result = resultOf(shot.ending, round);
+      if (result != kRest && !(result == kOut && penalty)) return result;
+      if (result == kOut) strokes = std::min(strokes + *penalty, most);
+      if (strokes >= most || (byGolfer && played_.size() == kMostStrokes)) return kPickedUp;
+      if (!byGolfer && played_.size() == settings_.strokes.size()) return result;
+      if (result == kOut) replace(shot, lie, round);
     }
-    const Vec2 heading = turnedDeg(ahead, azimuthDeg);
-    const Vec3 along(heading.x, heading.y, -dot(heading, Vec2(up.x, up.y)) / up.z);
-    const double speed =
-        stroke.power ? *stroke.power * stroke.maxSpeed.value_or(settings_.maxSpeed) : stroke.speed;
-    state.velocity = along * (speed / length(along));
-    state.spin = cross(up, state.velocity) * (stroke.roll / settings_.ball.radius);
-    shot.endTime = state.t + settings_.sim.maxTime;
-    shot.ending = ball::Ending::None;
-    if (shot.trace != nullptr) shot.trace->event("stroke", state);
+  }
+
+  static void replace(ball::Shot& shot, const Vec3& lie, Round& round) {
+    if (shot.trace != nullptr) shot.trace->event("penalty", shot.state);
+    shot.state = {shot.state.t, lie};
+    shot.inOpening = false;
+    round.inHazard = false;
   }
 
   Settings settings_;
   Hole hole_;
-  std::vector<double> turnsDeg_;  // what unseen noise added to each azimuth of the last run
   ball::Arena arena_;
   ball::Simulator simulator_{arena_};
+  Golfer golfer_;
+  std::vector<Stroke> played_;  // in the last run
 };
 
 constexpr std::array<std::string_view, 1> kPlayKeys{"strokes"};

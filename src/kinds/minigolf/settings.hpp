@@ -5,6 +5,9 @@
 
 namespace carom::minigolf {
 
+inline constexpr std::size_t kMostStrokes = 1000;
+inline constexpr Quantity kStrokeSpeed{"m/s", 0, 1000};
+
 struct GreenSettings {
   double stimpFt = 10;
   std::optional<double> rolling;
@@ -39,6 +42,16 @@ struct Stroke {
   double wait = 0;  // s
 };
 
+struct GolferSettings {
+  bool present = false;
+  double aimSdDeg = 0;
+  double speedSd = 0;  // a share of the speed
+  double past = 0.45;  // m
+  int maxStrokes = 10;
+
+  bool isExact() const { return aimSdDeg == 0 && speedSd == 0; }
+};
+
 struct Settings {
   World world;
   SimSettings sim;
@@ -53,6 +66,9 @@ struct Settings {
   std::vector<Obstacle> obstacles;
   double maxSpeed = 5;  // m/s
   std::vector<Stroke> strokes{Stroke{}};
+  GolferSettings golfer;
+  std::optional<int> penalty;
+  std::optional<int> maxStrokes;
 };
 
 void declare(Fields& fields, Settings& settings);

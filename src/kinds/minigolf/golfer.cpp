@@ -1,0 +1,142 @@
+#include "kinds/minigolf/golfer.hpp"
+
+#include <algorithm>
+#include <type_traits>
+
+namespace carom::minigolf {
+namespace {
+
+// Lists the numbers of a scenario, which are all that can change in one model.
+class NumberList final : public Fields {
+ public:
+  bool offers(bool applies) const override { return applies; }
+  std::string prefix() const override { return ""; }
+
+  std::vector<double> numbers;
+
+ private:
+  bool visit(const Field& field) override {
+    std::visit([this](const auto& target) { add(target); }, field.target);
+    return false;
+  }
+
+  template <class T>
+  void add(const T& target) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      numbers.push_back(target);
+    } else if constexpr (requires { *target; }) {
+      if (target) add(*target);
+    } else if constexpr (requires { T::length(); }) {
+      for (int i = 0; i < T::length(); ++i) add(target[i]);
+    } else if constexpr (requires { target.values; }) {
+      for (const auto& value : *target.values) add(value);
+    } else if constexpr (std::is_same_v<T, Field::Group>) {
+      if (!target.present || *target.present) target.declare(*this);
+    } else if constexpr (std::is_same_v<T, Field::List>) {
+      for (std::size_t i = 0; i < target.size(); ++i) target.declareItem(*this, i);
+    }
+  }
+};
+
+// One map serves every phase of the moving obstacles, since a golfer can wait.
+Settings inPhase(Settings settings) {
+  for (Obstacle& obstacle : settings.obstacles) {
+    if (const std::optional<RigidMotion> motion = obstacleMotion(obstacle, 0); motion && !motion->isStill())
+      obstacle.motion.phase = 0;
+  }
+  return settings;
+}
+
+}  // namespace
+
+void Golfer::learn(const Settings& settings) {
+  practice_ = std::make_unique<Practice>(settings);
+  choices_.clear();
+  Settings mapped = inPhase(settings);
+  NumberList list;
+  declare(list, mapped);
+  if (list.numbers != mapped_) map_.reset();
+  mapped_ = std::move(list.numbers);
+}
+
+const HoleMap& Golfer::map() {
+  const Settings& settings = practice_->settings();
+  if (map_) return *map_;
+  if (!settings.course.present && settings.obstacles.empty()) return map_.emplace();
+  Practice practice(inPhase(settings));
+  return map_.emplace(practice);
+}
+
+Stroke Golfer::choose(const ball::Shot& lie) {
+  constexpr std::size_t kMostChoices = 64;
+  const double t = practice_->scene().movers().empty() && !practice_->settings().golfer.isExact() ? 0 : lie.state.t;
+  for (const Choice& choice : choices_) {
+    if (choice.position == lie.state.position && choice.t == t) return choice.stroke;
+  }
+  const Stroke stroke = decide(placedAt(lie.state.position, t));
+  if (choices_.size() < kMostChoices) choices_.push_back({lie.state.position, t, stroke});
+  return stroke;
+}
+
+// The strokes of a lie nearby, played in the same direction at the same point of the obstacles' cycle, and then
+// corrected.
+std::vector<TriedStroke> Golfer::borrowed(const HoleMap::Lie& known, const ball::Shot& lie, StrokeSearch& search) const {
+  const Hole& hole = practice_->hole();
+  const Cycle cycle = slowestCycle(practice_->settings());
+  const double turn = bearingOfCup(hole, known.position) - bearingOfCup(hole, lie.state.position);
+  std::vector<TriedStroke> strokes;
+  for (const HoleMap::Option& option : known.options) {
+    Stroke guess = option.tried.stroke;
+    guess.azimuthDeg = std::remainder(guess.azimuthDeg + turn, 360);
+    if (cycle.period > 0) {
+      const double early = guess.wait - cycle.start - lie.state.t;
+      guess.wait = std::max(0.0, early - cycle.period * std::floor(early / cycle.period));
+    }
+    strokes.push_back(option.atCup ? search.toCup(guess) : search.toPlace(guess, option.tried.result.position));
+  }
+  return strokes;
+}
+
+std::vector<TriedStroke> Golfer::surveyed(StrokeSearch& search, std::size_t directions, std::size_t speeds) {
+  const Fan fan = search.fan(directions, speeds);
+  std::vector<TriedStroke> strokes = search.holeOuts(fan, directions / 10);
+  std::vector<double> costs;
+  costs.reserve(fan.strokes.size());
+  for (const TriedStroke& tried : fan.strokes) costs.push_back(map().strokesAfter(*practice_, tried.result, 3));
+  for (const std::size_t i : fan.best(fan.blurred(costs), 3)) strokes.push_back(fan.strokes[i]);
+  for (const std::size_t i : fan.best(costs, 2)) strokes.push_back(fan.strokes[i]);
+  return strokes;
+}
+
+Stroke Golfer::decide(const ball::Shot& lie) {
+  const Settings& settings = practice_->settings();
+  const bool exact = settings.golfer.isExact();
+  StrokeSearch search(*practice_, lie);
+  const TriedStroke direct = search.toCup(search.straight());
+  if (direct.holes()) {
+    if (exact || (!settings.course.present && settings.obstacles.empty())) return direct.stroke;
+    const std::vector<Rehearsal> results = search.scatter(direct.stroke);
+    const auto holes = [](const Rehearsal& result) { return result.end == End::Holed; };
+    if (std::all_of(results.begin(), results.end(), holes)) return direct.stroke;
+  }
+
+  Stroke best = direct.stroke;
+  // Sixteen trials are too few to prefer anything to a direct putt by a hair.
+  double fewest = map().strokesWith(*practice_, search, direct) - (direct.holes() ? 0.07 : 0);
+  const auto weigh = [&](const std::vector<TriedStroke>& strokes) {
+    for (const TriedStroke& tried : strokes) {
+      const double expected = map().strokesWith(*practice_, search, tried);
+      if (expected < fewest) std::tie(fewest, best) = std::pair(expected, tried.stroke);
+    }
+  };
+  const HoleMap::Lie* known = map().lieNear(*practice_, lie.state.position);
+  if (known) weigh(borrowed(*known, lie, search));
+  if (exact) {
+    if (fewest > 1.5) weigh(surveyed(search, 720, 16));
+  } else if (!known || fewest > known->strokes + 0.4) {
+    weigh(surveyed(search, 36, 5));
+  }
+  return best;
+}
+
+}  // namespace carom::minigolf

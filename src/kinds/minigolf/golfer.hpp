@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "kinds/minigolf/hole_map.hpp"
+
+namespace carom::minigolf {
+
+// Chooses strokes. A choice depends only on the settings and the lie, so what is kept from one run to the next
+// saves time and changes nothing.
+class Golfer {
+ public:
+  void learn(const Settings& settings);  // whenever they have changed
+
+  Stroke choose(const ball::Shot& lie);
+
+ private:
+  struct Choice {
+    Vec3 position;  // m
+    double t;       // s
+    Stroke stroke;
+  };
+
+  Stroke decide(const ball::Shot& lie);
+  const HoleMap& map();
+  std::vector<TriedStroke> borrowed(const HoleMap::Lie& known, const ball::Shot& lie, StrokeSearch& search) const;
+  std::vector<TriedStroke> surveyed(StrokeSearch& search, std::size_t directions, std::size_t speeds);
+
+  std::unique_ptr<Practice> practice_;
+  std::vector<double> mapped_;  // the numbers of the settings that the map is for
+  std::optional<HoleMap> map_;
+  std::vector<Choice> choices_;  // the first ones since learn(), which every play of a golfer with no errors repeats
+};
+
+}  // namespace carom::minigolf

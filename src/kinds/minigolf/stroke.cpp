@@ -1,0 +1,131 @@
+#include "kinds/minigolf/stroke.hpp"
+
+#include <algorithm>
+
+#include "ball/trace.hpp"
+
+namespace carom::minigolf {
+namespace {
+
+constexpr std::int64_t kMostRehearsedSteps = 20'000;  // a stroke that takes more is not worth playing
+
+const ball::Touch* groundUnder(const ball::State& state, ball::Simulator& simulator) {
+  const ball::Touch* ground = nullptr;
+  for (const ball::Touch& touch : simulator.contact().touchesAt(state.position, state.t)) {
+    if (touch.normal().z > (ground != nullptr ? ground->normal().z : 0.1)) ground = &touch;
+  }
+  return ground;
+}
+
+// Watches a rehearsal go by the cup. Once the ball is at the lip, the pass is settled.
+class PassReferee final : public ball::Referee {
+ public:
+  PassReferee(const Practice& practice, const Vec3& velocity)
+      : practice_(practice),
+        cup_(practice.hole().lip.center + practice.settings().ball.radius * practice.hole().lip.axes.z),
+        heading_(unitOr(velocity, kUnitX)) {}
+
+  std::optional<double> follow(const ball::Shot&, const ball::StepInterpolant& step, double duration) override {
+    constexpr int kProbes = 4;
+    const double reach = duration * std::max(length(step.from.velocity), length(step.to.velocity));
+    if (atLip_ || length(step.from.position - cup_) - reach > pass.gap) return {};
+    for (int i = 0; i <= kProbes && !atLip_; ++i) {
+      const double time = duration * i / kProbes;
+      const ball::State state = step.at(time);
+      note(state);
+      const double ahead = dot(cup_ - state.position, state.velocity);
+      const double speed2 = dot(state.velocity, state.velocity);
+      if (i < kProbes && ahead > 0 && ahead < speed2 * duration / kProbes) note(step.at(time + ahead / speed2));
+    }
+    return {};
+  }
+
+  bool hit(const ball::Shot& shot, int surface, const Vec3&) override {
+    return surface == practice_.hole().bottomSurface || heldBy(shot, surface);
+  }
+  bool heldBy(const ball::Shot&, int surface) override { return inHazard = practice_.scene().surface(surface).hazard; }
+
+  Pass pass;
+  bool inHazard = false;
+
+ private:
+  void note(const ball::State& state) {
+    const double speed = length(state.velocity);
+    if (speed > 0.01) heading_ = state.velocity / speed;
+    const Vec3 toCup = cup_ - state.position;
+    if (atLip_ || length(toCup) >= pass.gap) return;
+    pass = {length(toCup), {cross(toCup, heading_).z, square(speed) / (2 * practice_.slowing()) - dot(toCup, heading_)}};
+    atLip_ = pass.gap < 1.05 * practice_.hole().lip.radius;
+  }
+
+  const Practice& practice_;
+  Vec3 cup_;  // m, the centre of a ball over it
+  Vec3 heading_;
+  bool atLip_ = false;
+};
+
+}  // namespace
+
+void strike(const Settings& settings, const Hole& hole, const Stroke& stroke, ball::Simulator& simulator, ball::Shot& shot) {
+  ball::State& state = shot.state;
+  const ball::Touch* ground = groundUnder(state, simulator);
+  const Vec3 up = ground != nullptr ? ground->normal() : kUnitZ;
+  const Vec3 toCup = hole.lip.center - (state.position - settings.ball.radius * up);
+  const Vec2 heading = turnedDeg(unitOr(Vec2(toCup.x, toCup.y), Vec2(1, 0)), stroke.azimuthDeg);
+  const Vec3 along(heading.x, heading.y, -dot(heading, Vec2(up.x, up.y)) / up.z);
+  const double speed = stroke.power ? *stroke.power * stroke.maxSpeed.value_or(settings.maxSpeed) : stroke.speed;
+  state.velocity = along * (speed / length(along));
+  state.spin = cross(up, state.velocity) * (stroke.roll / settings.ball.radius);
+  shot.endTime = state.t + settings.sim.maxTime;
+  shot.ending = ball::Ending::None;
+  if (shot.trace != nullptr) shot.trace->event("stroke", state);
+}
+
+double bearingOfCup(const Hole& hole, const Vec3& position) {
+  return arcTan2Deg(hole.lip.center.y - position.y, hole.lip.center.x - position.x);
+}
+
+ball::Shot placedAt(const Vec3& position, double t) { return {{t, position}}; }
+
+Practice::Practice(Settings settings) : settings_(std::move(settings)), hole_(buildHole(settings_, arena_)) {
+  arena_.watch.margin = kInfinity;
+  const ball::Touch* ground = groundUnder({0, hole_.start}, simulator_);
+  const bool onGreen = !ground || !settings_.course.present || !hole_.layout.tiles.empty();
+  slowing_ = std::max(0.02, arena_.scene.surface(onGreen ? 0 : ground->surface).rolling * arena_.physics.air.gravity);
+}
+
+Rehearsal Practice::rehearse(const ball::Shot& lie, const Stroke& stroke) {
+  PassReferee referee(*this, hole_.lip.center - lie.state.position);
+  ball::Shot shot = lie;
+  shot.referee = &referee;
+  shot.trace = nullptr;
+  shot.progress = {};
+  shot.steps = ball::kMostSteps - kMostRehearsedSteps;
+  shot.ending = ball::Ending::None;
+  try {
+    if (stroke.wait > 0) simulator_.wait(shot, stroke.wait);
+    if (shot.ending == ball::Ending::None) {
+      strike(settings_, hole_, stroke, simulator_, shot);
+      simulator_.play(shot);
+    }
+  } catch (const BadValue&) {
+    shot.ending = ball::Ending::Timeout;
+  }
+  const End end = shot.ending == ball::Ending::Rest                        ? End::Rest
+                  : shot.ending == ball::Ending::Height || referee.inHazard ? End::Out
+                  : shot.ending == ball::Ending::Called                    ? End::Holed
+                                                                           : End::Lost;
+  return {end, shot.state.position, referee.pass};
+}
+
+bool Practice::inSight(const Vec3& from, const Vec3& to) const {
+  double done = 0;
+  for (int i = 0; i < 64 && done < 1; ++i) {
+    const double clear = arena_.scene.clearTime({from + done * (to - from), to - from, {}, 0, 2 - done, 0.1 * settings_.ball.radius}, false);
+    if (clear <= 0) return false;
+    done += clear;
+  }
+  return done >= 1;
+}
+
+}  // namespace carom::minigolf
