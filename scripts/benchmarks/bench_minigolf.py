@@ -69,6 +69,19 @@ def main(folder: Path) -> None:
     report("carom / ODE", f"{speed / ode_speed:,.0f}x")
 
 
+def golfer() -> None:
+    """The time includes the planning, which the plays share."""
+    plays = 2000
+    dogleg = putts(Path("scenarios/minigolf/dogleg.json"), plays, "--summary", "-", "--set")
+    skills = {"a tour golfer": (1.24, 0.06), "a poor golfer": (5, 0.2)}
+    best = best_of({name: [*dogleg, f'golfer={{"aim_sd_deg": {aim}, "speed_sd": {speed}}}']
+                    for name, (aim, speed) in skills.items()})
+    for name, timing in best.items():
+        rate = plays / timing.cpu_s
+        report(f"{plays} plays of the dogleg by {name}, one core", f"{rate:,.0f} plays/s", "200", rate >= 200)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch))
+    golfer()
