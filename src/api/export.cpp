@@ -75,6 +75,12 @@ Flags flagsOf(ExportRequest& request) {
   return own + flagsOf(request.batch);
 }
 
+std::string sceneOf(const BatchRequest& batch) {
+  Listener deaf;
+  const Plan plan = planOf(batch, deaf);
+  return sceneFile(plan, selectRuns(batch.runs, plan.runs())[0].begin, false, "json");
+}
+
 void exportScene(const ExportRequest& request, Listener& listener) {
   const std::string format = formatOf(request);
   const Plan plan = planOf(request.batch, listener);

@@ -14,6 +14,9 @@ struct ExportRequest {
 
 Flags flagsOf(ExportRequest& request);
 
+// The scene of the first run, without its noise, as JSON. Throws InputError.
+std::string sceneOf(const BatchRequest& batch);
+
 // Writes the scene, or the replay of one run. Throws InputError.
 void exportScene(const ExportRequest& request, Listener& listener);
 

@@ -51,10 +51,7 @@ void tellTotals(const Kind& kind, const Totals& totals, Listener& listener) {
     if (tally.results[i] > 0) results.push_back(fmt::format("{} {}", tally.results[i], kind.results[i]));
   }
   if (!results.empty()) listener.note("results: " + joinText(results));
-  if (totals.firstInvalid) {
-    listener.note(fmt::format("{} invalid; the first is run {}: {}", totals.all.invalid,
-                              totals.firstInvalid->run, totals.firstInvalid->reason));
-  }
+  if (totals.firstInvalid) listener.note(describeInvalid(totals));
 }
 
 Totals writeTables(Play& play, const RunRequest& request, Listener& listener) {
@@ -96,6 +93,11 @@ Totals writeTables(Play& play, const RunRequest& request, Listener& listener) {
 }
 
 }  // namespace
+
+std::string describeInvalid(const Totals& totals) {
+  const InvalidRun first = totals.firstInvalid.value_or(InvalidRun());
+  return fmt::format("{} invalid; the first is run {}: {}", totals.all.invalid, first.run, first.reason);
+}
 
 Flags flagsOf(RunRequest& request) {
   const Flags own{

@@ -32,6 +32,8 @@ struct RunReport {
   std::vector<std::string> unmet;  // why each expectation that failed did so
 };
 
+std::string describeInvalid(const Totals& totals);  // for a batch with invalid runs
+
 // Simulates the batch, or its shard, and writes its tables. A score is recorded if every expectation is met.
 // Throws InputError.
 RunReport runBatch(const RunRequest& request, Listener& listener);

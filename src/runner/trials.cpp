@@ -79,6 +79,10 @@ std::span<const Outcome> Worker::simulate(const Trial& trial, bool columns) {
   return runs.outcomes;
 }
 
+void Worker::setFree(std::uint64_t combination, std::span<const double> point) {
+  modelAt(plan_.placesOf(combination)).setFree(point);
+}
+
 std::vector<Tally> Worker::count(const Trial& trial) {
   std::vector<Tally> tallies(pointCount(plan_, trial));
   const std::size_t width = freeCount(plan_);

@@ -56,6 +56,9 @@ class Worker {
   // The outcomes of each point in turn. A point that cannot be simulated is invalid, not an error.
   std::span<const Outcome> simulate(const Trial& trial, bool columns = true);
 
+  // Gives the free paths the values that the next runs of that combination will have.
+  void setFree(std::uint64_t combination, std::span<const double> point);
+
   // A tally for each point, in bounded memory however many samples there are.
   std::vector<Tally> count(const Trial& trial);
 

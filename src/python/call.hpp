@@ -1,0 +1,68 @@
+#pragma once
+// One call from Python: its flags, its files in memory, and the thread that does its work.
+
+#include <pybind11/pybind11.h>
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "api/batch.hpp"
+#include "api/outputs.hpp"
+#include "python/memory_table.hpp"
+
+namespace carom::python {
+
+class Call final : public Listener, public std::enable_shared_from_this<Call> {
+ public:
+  using Words = std::vector<std::pair<std::string, std::optional<std::string>>>;  // a switch has no value
+
+  // `files` are found by their names before any on the disk.
+  Call(std::string scenario, Words words, std::map<std::string, std::string> files, std::vector<std::string> tables);
+
+  // A request, filled as the command line would fill it. Throws InputError, or TypeError for an unknown flag.
+  template <class Request>
+  std::shared_ptr<Request> request() const {
+    auto made = std::make_shared<Request>();
+    if constexpr (std::is_same_v<Request, BatchRequest>) {
+      point(*made);
+    } else if constexpr (requires { made->batch; }) {
+      point(made->batch);
+    }
+    fill(flagsOf(*made));
+    return made;
+  }
+
+  // Sends a table to memory, if it is one of those that were asked for.
+  void capture(const std::string& name, TableTarget& target, const TableLayout& style);
+
+  // Runs `work` on a thread of its own, while this one sees to Ctrl-C and calls `watch(done, total)` now and then.
+  // Work that is slow to stop is left to end alone, so it must own all that it uses.
+  void perform(std::function<void(Listener&)> work, const pybind11::object& watch);
+
+  pybind11::dict releaseTables();
+
+  void note(std::string_view message) override { notes.emplace_back(message); }
+  void warn(std::string_view message) override { warnings.emplace_back(message); }
+  void progress(std::uint64_t done, std::uint64_t total) override;
+
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+
+ private:
+  void point(BatchRequest& batch) const;
+  void fill(const Flags& flags) const;
+
+  std::string scenario_;
+  Words words_;
+  std::shared_ptr<FileSource> files_;
+  std::map<std::string, MemoryTable> tables_;
+  std::atomic<bool> stopping_ = false;
+  std::atomic<std::uint64_t> done_ = 0;
+  std::atomic<std::uint64_t> total_ = 0;
+};
+
+}  // namespace carom::python

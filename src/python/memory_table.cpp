@@ -1,0 +1,105 @@
+#include "python/memory_table.hpp"
+
+#include <fmt/core.h>
+#include <pybind11/numpy.h>
+
+#include <cmath>
+#include <limits>
+
+#include "text/numbers.hpp"
+
+namespace py = pybind11;
+
+namespace carom::python {
+namespace {
+
+template <class T>
+py::array arrayOwning(std::vector<T>&& values) {
+  auto owned = std::make_unique<std::vector<T>>(std::move(values));
+  const py::capsule owner(owned.get(), [](void* vector) { delete static_cast<std::vector<T>*>(vector); });
+  const std::vector<T>* kept = owned.release();
+  return py::array_t<T>(static_cast<py::ssize_t>(kept->size()), kept->data(), owner);
+}
+
+py::object numberObject(CellType type, double number) {
+  if (type == CellType::Flag) return py::bool_(number != 0);
+  if (type == CellType::Integer) return py::int_(static_cast<std::int64_t>(number));
+  return py::float_(number);
+}
+
+std::optional<double> numberSpelt(const Word& word) {
+  return word.type == CellType::Copied && isJsonNumber(word.text) ? parseNumber(word.text) : std::nullopt;
+}
+
+}  // namespace
+
+void MemoryTable::begin(const TableSchema& schema) {
+  columns_.clear();
+  for (const ColumnSpec& spec : schema) columns_.push_back({spec});
+}
+
+std::function<void()> MemoryTable::take(const ColumnBlock& block) {
+  std::vector<BlockColumn> copy = block.columns;
+  for (BlockColumn& cells : copy) {
+    const bool rounded = digits > 0 && cells.type == CellType::Measured;
+    // As in text, -0 is 0 and an infinity is an empty cell.
+    for (double& value : cells.values)
+      value = !std::isfinite(value) ? std::numeric_limits<double>::quiet_NaN() : (rounded ? roundedToDigits(value, digits) : value) + 0.0;
+  }
+  return [this, copy = std::move(copy)] {
+    for (std::size_t i = 0; i < copy.size(); ++i) append(copy[i], columns_[i]);
+  };
+}
+
+void MemoryTable::append(const BlockColumn& cells, Column& column) {
+  if (!holdsWords(cells.type)) {
+    column.numbers.insert(column.numbers.end(), cells.values.begin(), cells.values.end());
+    return;
+  }
+  std::vector<std::int32_t> codes(cells.words.size(), -1);
+  for (std::size_t row = 0; row < cells.values.size(); ++row) {
+    if (cells.isEmpty(row)) {
+      column.codes.push_back(-1);
+      continue;
+    }
+    std::int32_t& code = codes[static_cast<std::size_t>(cells.values[row])];
+    if (code < 0) {
+      const Word& word = cells.word(row);
+      const std::string key = holdsWords(word.type) ? " " + word.text : fmt::format("{}{}", static_cast<int>(word.type), word.number);
+      const auto [entry, isNew] = column.codeOf.try_emplace(key, column.words.size());
+      if (isNew) column.words.push_back(word);
+      code = entry->second;
+    }
+    column.codes.push_back(code);
+  }
+}
+
+py::list MemoryTable::release() {
+  py::list all;
+  for (Column& column : columns_) {
+    py::list words;
+    for (const Word& word : column.words) {
+      if (const std::optional<double> number = numberSpelt(word)) {
+        words.append(py::make_tuple(word.text, *number));
+      } else {
+        words.append(holdsWords(word.type) ? py::str(word.text) : numberObject(word.type, word.number));
+      }
+    }
+    const CellType type = column.spec.type;
+    const char* name = holdsWords(type) ? "words" : type == CellType::Flag ? "bool" : type == CellType::Integer ? "int64" : "float64";
+    all.append(py::make_tuple(column.spec.name, name,
+                              holdsWords(type) ? arrayOwning(std::move(column.codes)) : arrayOwning(std::move(column.numbers)), words));
+  }
+  columns_.clear();
+  return all;
+}
+
+py::object cellObject(const BlockColumn& cells, std::size_t row) {
+  if (cells.isEmpty(row)) return py::none();
+  if (!holdsWords(cells.type)) return numberObject(cells.type, cells.values[row] + 0.0);
+  const Word& word = cells.word(row);
+  if (const std::optional<double> number = numberSpelt(word)) return py::float_(*number);
+  return holdsWords(word.type) ? py::str(word.text) : numberObject(word.type, word.number);
+}
+
+}  // namespace carom::python

@@ -1,0 +1,152 @@
+"""import carom: the same numbers as the program, as DataFrames."""
+import io
+import multiprocessing
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import carom
+import matplotlib
+import numpy as np
+import pandas as pd
+import pytest
+
+matplotlib.use("agg")
+ROOT = Path(__file__).resolve().parents[2]
+SHOT = ROOT / "scenarios/basketball/free-throw.json"
+BALL = {"kind": "ball", "shot": {"position": [0, 0, 1], "speed": 9, "elevation_deg": 30}, "sim": {"end_height": 0}}
+
+
+def program(*args, status=0):
+    done = subprocess.run([os.environ["CAROM"], *map(str, args)], capture_output=True, text=True, timeout=120)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def assert_same(frame, *args):
+    printed = pd.read_csv(io.StringIO(program(*args).stdout), float_precision="round_trip")
+    assert list(frame) == list(printed) and len(frame) == len(printed) > 0
+    for name in frame:
+        words = isinstance(frame[name].dtype, pd.CategoricalDtype)
+        if words:
+            assert list(frame[name].astype(object).fillna("")) == list(printed[name].fillna("")), name
+        else:
+            assert np.array_equal(frame[name].to_numpy(float), printed[name].to_numpy(float), equal_nan=True), name
+
+
+def test_all_four_tables_are_the_programs_to_the_bit(tmp_path):
+    rows = pd.DataFrame({"shot.position.0": [4.1 + 1e-15, np.nan, 5], "who": ["=a", "b", None], "id": [7, 8, 9]})
+    rows.to_csv(tmp_path / "rows.csv", index=False)
+    results = carom.run(SHOT, set={"sim.fps": 5}, table=rows, keep=["who", "id"], samples=np.int64(4), seed=2**63,
+                        sweep={"shot.elevation_deg": np.array([50.0, 55]), "league": ["nba", "fiba"]},
+                        noise={"shot.backspin_hz": {"uniform": 0.5}, "shot.speed": "normal:1%"}, frames=True,
+                        events=True, stats="apex", by=["result"], threads=3)
+    flags = ["run", SHOT, "--set", "sim.fps=5", "--table", tmp_path / "rows.csv", "--keep", "who,id", "--samples", 4,
+             "--seed", 2**63, "--sweep", "shot.elevation_deg=50,55", "--sweep", "league=nba,fiba", "--noise",
+             "shot.backspin_hz=uniform:0.5", "--noise", "shot.speed=normal:1%", "--stats", "apex", "--by", "result"]
+    assert list(results.outcomes["who"].cat.categories) == ["=a", "b"]
+    assert (results.outcomes["made"].dtype, results.outcomes["id"].dtype) == (bool, np.int64)
+    results.outcomes["who"] = results.outcomes["who"].cat.rename_categories({"=a": "'=a"})
+    assert_same(results.summary, *flags)
+    for flag, table in (("-o", results.outcomes), ("--frames", results.frames), ("--events", results.events)):
+        assert_same(table, *flags, "--summary", os.devnull, flag, "-")
+
+
+def test_solve_sensitivity_and_verify_are_the_programs(tmp_path):
+    assert_same(carom.solve(SHOT, for_={"shot.speed": (6, 9)}, steps=100), "solve", SHOT, "--for", "shot.speed=6:9", "--steps", 100)
+    assert_same(carom.sensitivity(SHOT, samples=200, digits=3), "sensitivity", SHOT, "--samples", 200, "--digits", 3)
+    level = tmp_path / "level.json"
+    level.write_text('{"kind": "ball", "shot": {"speed": 3}}')
+    program("golden", "record", level)
+    assert carom.verify(tmp_path)
+    level.write_text('{"kind": "ball", "shot": {"speed": 4}}')
+    failed = carom.verify(level)
+    assert not failed and list(failed.verdicts["status"]) == ["failed"]
+
+
+def test_fit_finds_the_drag_of_a_track_in_a_dataframe():
+    track = carom.run(BALL, set={"ball.drag": 0.8}, frames=True).frames[["t", "x", "y", "z"]]
+    values, residuals = carom.fit(BALL, track, for_="ball.drag", residuals=True)
+    assert values["ball.drag"][0] == pytest.approx(0.8, rel=1e-5) and values.attrs["converged"]
+    assert len(residuals) > 0
+
+
+def test_blocks_add_up_to_the_whole():
+    flags = {"samples": 250, "runs": ["3-99", "150-240"], "where": "time>1"}
+    pieces = list(carom.blocks(SHOT, size=60, **flags))
+    assert len(pieces) == 4
+    pd.testing.assert_frame_equal(pd.concat(pieces).astype(object), carom.run(SHOT, **flags).outcomes.astype(object))
+
+
+@pytest.mark.parametrize("values", [{}, {"shot.speed": 7.3, "ball.mass": 0.6}, {"shot.position": [5, 1, 2]},
+                                    {"shot.speed": "16 mph"}, {"shot.position.0": np.float32(5)}, {"seed": 5}])
+def test_a_simulator_gives_the_row_of_a_batch_and_forgets_its_values(values):
+    simulator = pickle.loads(pickle.dumps(carom.Simulator(SHOT, samples=9)))
+    simulator.run(set={key: value * 1.1 if isinstance(value, float) else value for key, value in values.items()})
+    simulator.run(set={"hoop.height": 2})
+    row = carom.run(SHOT, samples=9, set=values, runs=4).outcomes.iloc[0]
+    assert simulator.run(set=values, run=4) == {name: None if pd.isna(cell) else cell for name, cell in row.items()}
+
+
+@pytest.mark.parametrize("path, value", [("shot.sped", 7), ("shot.speed", -1), ("shot.position.2", -5)])
+def test_bad_input_has_the_programs_message(path, value):
+    message = program("run", SHOT, "--set", f"{path}={value}", status=2).stderr.removeprefix("carom: error: ").strip()
+    simulator = carom.Simulator(SHOT)
+    simulator.run(set={"shot.speed": 7})
+    for call in (lambda: carom.run(SHOT, set={path: value}), lambda: simulator.run(set={path: value})):
+        with pytest.raises(carom.Error) as raised:
+            call()
+        assert str(raised.value) == message and isinstance(raised.value, ValueError)
+
+
+def test_a_wrong_keyword_or_an_unmet_expectation_is_no_pass():
+    with pytest.raises(TypeError, match="samples"):
+        carom.run(SHOT, sampels=3)
+    with pytest.raises(carom.ExpectationError) as raised:
+        carom.run(SHOT, samples=100, expect="made")
+    assert len(raised.value.results.outcomes) == 100
+
+
+def rate_at(speed):
+    return carom.run(SHOT, set={"shot.speed": speed}, samples=300, threads=2).summary["rate"][0]
+
+
+def test_it_works_after_a_fork_and_errors_cross_it():
+    here = [rate_at(7.2), rate_at(7.4)]
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.map(rate_at, [7.2, 7.4]) == here
+        with pytest.raises(carom.Error):
+            pool.map(rate_at, [-1])
+
+
+def test_ctrl_c_stops_a_batch_while_other_threads_run(tmp_path):
+    sender = threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
+    sender.start()
+    with pytest.raises(KeyboardInterrupt):
+        carom.run(SHOT, samples=10**13, outcomes=False, summary=tmp_path / "summary.csv")
+    time.sleep(0.1)
+    assert not list(tmp_path.iterdir())
+
+
+def test_pictures_give_axes_with_the_data_on_them():
+    results = carom.run(SHOT, samples=8, sweep={"shot.elevation_deg": [45, 50, 55]}, frames=True, events=True)
+    assert sum(bar.get_height() for bar in carom.plot.hist(results.outcomes, "apex").patches) == 24
+    for axes in (carom.plot.paths(results), carom.plot.rate(results), carom.plot.arrivals(results),
+                 carom.plot.scatter(results, "apex", "time", units="imperial", color_by="result")):
+        assert axes.has_data()
+    with pytest.raises(carom.Error, match="no column"):
+        carom.plot.hist(results.outcomes, "absent")
+
+
+def test_the_optimiser_example_finds_the_angle_of_the_longest_drive():
+    done = subprocess.run([sys.executable, ROOT / "scenarios/python/longest_drive.py"], capture_output=True, text=True, check=True)
+    angle, spin, carry = (float(word) for word in done.stdout.split() if word[0].isdigit())
+    drive = {"kind": "ball", "ball": {"preset": "golf"}, "sim": {"end_height": 0},
+             "shot": {"position": [0, 0, 0.03], "speed": 75}}
+    grid = carom.run(drive, sweep={"shot.elevation_deg": "8:32:2", "shot.backspin_hz": "10:60:5"}).outcomes
+    assert 8 < angle < 32 and 10 <= spin < 60 and 0 < carry - grid["carry"].max() + 0.05 < 2
