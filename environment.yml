@@ -24,8 +24,12 @@ dependencies:
   - python>=3.11
   - matplotlib-base
   - pandas
+  # For the Python module, and its wheel
+  - pybind11
+  - scikit-build-core
   # To test
   - catch2
   - jq
   - jsonschema
   - pytest
+  - scipy

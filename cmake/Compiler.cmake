@@ -3,6 +3,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The Python module links the same libraries as the program. With hidden symbols that costs no speed.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 # A unit merges the unnamed namespaces of its files, so the private names of one folder must differ.
 set(CMAKE_UNITY_BUILD ${CAROM_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)

@@ -5,11 +5,16 @@ set(data ${CMAKE_INSTALL_DATADIR}/carom)
 set_target_properties(carom PROPERTIES INSTALL_RPATH $ORIGIN/../lib/carom INSTALL_RPATH_USE_LINK_PATH ON
                                        BUILD_WITH_INSTALL_RPATH ON)
 target_link_options(carom PRIVATE LINKER:--disable-new-dtags)
+if(SKBUILD)  # a wheel, whose carom-plot finds its package beside the module
+  install(TARGETS carom DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  install(PROGRAMS scripts/carom-plot DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  return()
+endif()
 install(TARGETS carom)
 install(PROGRAMS scripts/carom-plot TYPE BIN)
 install(DIRECTORY scripts/carom_plot DESTINATION ${data} PATTERN __pycache__ EXCLUDE)
 
-install(DIRECTORY scenarios DESTINATION ${data})
+install(DIRECTORY scenarios DESTINATION ${data} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)

@@ -1,6 +1,7 @@
 """The look that all pictures share."""
 import io
 from argparse import Namespace
+from contextvars import ContextVar
 from functools import wraps
 from typing import Any, Callable, TypeVar, cast
 
@@ -18,6 +19,7 @@ FAINT = "#9aa1ab"
 WIDTH = 8.0  # inches
 
 OWN_FIGURE = "carom"
+FIGURE_MAKER: ContextVar[Callable[..., Figure]] = ContextVar("figure_maker", default=Figure)  # or pyplot's
 
 SETTINGS = {
     "font.size": 10, "text.color": INK, "axes.labelcolor": INK, "xtick.color": INK, "ytick.color": INK,
@@ -41,7 +43,7 @@ def styled(draw: Drawing) -> Drawing:
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
-    return Figure(figsize=(width, height), layout="constrained", label=OWN_FIGURE)
+    return FIGURE_MAKER.get()(figsize=(width, height), layout="constrained", label=OWN_FIGURE)
 
 
 def new_axes(height: float, width: float = WIDTH) -> Any:

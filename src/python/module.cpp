@@ -4,6 +4,7 @@
 #include <pybind11/stl.h>
 
 #include "api/export.hpp"
+#include "api/fit.hpp"
 #include "api/golden.hpp"
 #include "api/sensitivity.hpp"
 #include "api/sessions.hpp"
@@ -48,6 +49,13 @@ void callSensitivity(Call& call, const py::object& watch) {
   call.perform([request](Listener& listener) { rankNoises(*request, listener); }, watch);
 }
 
+bool callFit(Call& call, const py::object& watch) {
+  const auto request = call.request<FitRequest>();
+  call.capture("output", request->output, request->style);
+  call.capture("residuals", request->residuals, request->style);
+  return answer(call, request, watch, fitScenario).converged;
+}
+
 py::list callVerify(Call& call, const py::object& watch, const std::vector<std::string>& paths) {
   const auto request = call.request<GoldenRequest>();
   request->paths = paths;
@@ -58,7 +66,7 @@ py::list callVerify(Call& call, const py::object& watch, const std::vector<std::
   for (const Verdict& verdict : answer(call, request, watch, judge)) {
     using Status = Verdict::Status;
     if (verdict.status == Status::Error) throw InputError(verdict.summary);
-    const char* status = verdict.status == Status::Passed ? "ok" : verdict.status == Status::Failed ? "failed" : "orphan";
+    const char* status = verdict.status == Status::Passed ? "ok" : verdict.status == Status::Orphan ? "orphan" : "failed";
     rows.append(py::make_tuple(verdict.path, status, verdict.summary, verdict.details));
   }
   return rows;
@@ -127,6 +135,7 @@ void define(py::module_& module) {
       .def("run", callRun)
       .def("solve", callSolve)
       .def("sensitivity", callSensitivity)
+      .def("fit", callFit)
       .def("verify", callVerify)
       .def("scene", [](const Call& call) { return sceneOf(call.request<RunRequest>()->batch); })
       .def("tables", &Call::releaseTables)

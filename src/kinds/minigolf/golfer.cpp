@@ -9,12 +9,12 @@ namespace {
 // Lists the numbers of a scenario, which are all that can change in one model.
 class NumberList final : public Fields {
  public:
-  bool offers(bool applies) const override { return applies; }
   std::string prefix() const override { return ""; }
 
   std::vector<double> numbers;
 
  private:
+  bool walksIdleKeys() const override { return false; }
   bool visit(const Field& field) override {
     std::visit([this](const auto& target) { add(target); }, field.target);
     return false;

@@ -121,6 +121,10 @@ class MinigolfModel final : public Model {
   void checkTee() {
     try {
       checkPlacement(simulator_, arena_.scene, hole_.start, "tee");
+      for (const ball::Touch& touch : simulator_.contact().touchesAt(hole_.start, 0)) {
+        const ball::Surface& surface = arena_.scene.surface(touch.surface);
+        if (surface.hazard) throw BadValue("tee", fmt::format("is on \"{}\", which is a hazard", surface.name));
+      }
     } catch (const BadValue& fault) {
       if (hole_.layout.tee.origin.empty()) throw;
       throw InputError(hole_.layout.tee.origin + "the tee " + fault.what());

@@ -92,7 +92,7 @@ void declare(Fields& fields, Settings& s) {
   fields.number("penalty", s.penalty, {"", 0, 1000},
                 "Strokes added when the ball is out, after which play goes on from the last lie. Unset, out ends "
                 "scripted strokes, and costs a golfer 1.");
-  if (!fields.offers(!s.golfer.present)) return;
+  if (!fields.offers(!s.golfer.present, "golfer chooses the strokes")) return;
   fields.list("strokes", s.strokes, kMostStrokes, "Each is played from where the last one stopped.", declareStroke);
   fields.number("max_strokes", s.maxStrokes, kStrokeCount, "As golfer.max_strokes, for scripted strokes. Unset, no limit.");
 }

@@ -41,9 +41,9 @@ class PassReferee final : public ball::Referee {
   }
 
   bool hit(const ball::Shot& shot, int surface, const Vec3&) override {
-    return surface == practice_.hole().bottomSurface || heldBy(shot, surface);
+    return surface == practice_.hole().bottomSurface || rolledOnto(shot, surface);
   }
-  bool heldBy(const ball::Shot&, int surface) override { return inHazard = practice_.scene().surface(surface).hazard; }
+  bool rolledOnto(const ball::Shot&, int surface) override { return inHazard = practice_.scene().surface(surface).hazard; }
 
   Pass pass;
   bool inHazard = false;
