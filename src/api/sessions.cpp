@@ -12,7 +12,8 @@ namespace {
 
 bool isAllowed(const Variable& variable, double number) {
   const Quantity& range = variable.info.quantity;
-  return number >= range.min && number <= range.max && (variable.info.type != PathType::Whole || number == std::floor(number));
+  return number >= range.min && number <= range.max &&
+         (variable.info.type != PathType::Whole || number == std::floor(number));
 }
 
 }  // namespace
@@ -36,7 +37,8 @@ void BatchCursor::next(std::uint64_t runs, TableSink& sink, Listener& listener) 
     runs -= taken;
   }
   std::erase_if(left_, [](const RunRange& range) { return range.size() == 0; });
-  tables_.write(runner_, piece, {.outcomes = &sink}, [&](std::uint64_t done) { listener.progress(before + done, total_); });
+  tables_.write(runner_, piece, {.outcomes = &sink},
+                [&](std::uint64_t done) { listener.progress(before + done, total_); });
 }
 
 RunSimulator::Prepared::Prepared(const BatchRequest& batch, std::span<const Change> free)
@@ -45,27 +47,34 @@ RunSimulator::Prepared::Prepared(const BatchRequest& batch, std::span<const Chan
       columns(outcomeColumns(plan)),
       schema(schemaOf(columns)) {}
 
-RunSimulator::RunSimulator(BatchRequest batch, Listener& listener) : batch_(std::move(batch)) { planOf(batch_, listener); }
+RunSimulator::RunSimulator(BatchRequest batch, Listener& listener) : batch_(std::move(batch)) {
+  planOf(batch_, listener);
+}
 
-RunSimulator::Prepared* RunSimulator::preparedFor(const std::vector<std::string>& paths, std::span<const double> numbers) {
+RunSimulator::Prepared* RunSimulator::preparedFor(const std::vector<std::string>& paths,
+                                                  std::span<const double> numbers) {
   constexpr std::size_t kMostPrepared = 64;
   if (const auto known = byPaths_.find(paths); known != byPaths_.end()) return known->second.get();
   if (byPaths_.size() == kMostPrepared) byPaths_.clear();
   std::vector<Change> free;
   for (std::size_t i = 0; i < paths.size(); ++i)
-    free.push_back({paths[i], placed(numberValue(numbers[i]), std::make_shared<const std::string>("--set"), 0)});
+    free.push_back(
+        {paths[i], placed(numberValue(numbers[i]), std::make_shared<const std::string>("--set"), 0)});
   return byPaths_.emplace(paths, std::make_unique<Prepared>(batch_, free)).first->second.get();
 }
 
 // Whatever goes wrong here is done again the long way, which has the command line's answer or message.
-RunSimulator::Row RunSimulator::run(const std::vector<std::string>& paths, std::span<const double> numbers, std::uint64_t run) {
+RunSimulator::Row RunSimulator::run(const std::vector<std::string>& paths, std::span<const double> numbers,
+                                    std::uint64_t run) {
   const auto quickly = [&]() -> std::optional<Row> {
     try {
       Prepared& prepared = *preparedFor(paths, numbers);
       const Plan& plan = prepared.plan;
       if (run >= plan.runs()) return {};
       if (!paths.empty()) {
-        if (!std::equal(plan.axes.back().variables.begin(), plan.axes.back().variables.end(), numbers.begin(), isAllowed)) return {};
+        if (!std::equal(plan.axes.back().variables.begin(), plan.axes.back().variables.end(), numbers.begin(),
+                        isAllowed))
+          return {};
         prepared.worker.setFree(run / plan.samples, numbers);
       }
       const Block& block = prepared.worker.simulate({run, run + 1});
@@ -77,7 +86,8 @@ RunSimulator::Row RunSimulator::run(const std::vector<std::string>& paths, std::
   };
   if (std::optional<Row> row = quickly()) return std::move(*row);
   std::vector<std::string> changes;
-  for (std::size_t i = 0; i < paths.size(); ++i) changes.push_back(fmt::format("{}={}", paths[i], numbers[i]));
+  for (std::size_t i = 0; i < paths.size(); ++i)
+    changes.push_back(fmt::format("{}={}", paths[i], numbers[i]));
   return this->run(changes, run);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
-// A scenario that is read once, and then asked for its runs little by little. Every call may throw InputError.
+// A scenario that is read once, and then asked for its runs little by little. Every call may throw
+// InputError.
 
 #include <map>
 #include <memory>

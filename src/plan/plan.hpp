@@ -27,7 +27,7 @@ struct Plan {
   std::uint64_t seed = 0;
   std::uint64_t combinations = 1;
   bool keepGoing = false;               // a run that cannot be read or simulated is invalid, and no error
-  bool isRandom = false;  // it has noise, or a player with errors
+  bool isRandom = false;                // it has noise, or a player with errors
   bool hasCamera = false;               // in any run
   std::vector<std::string> notes;       // for the user: how table columns were understood
   std::vector<std::string> noiseNotes;  // and those of `noise_from`, each with its file

@@ -41,8 +41,11 @@ std::string keywordOf(std::string flag) {
 
 }  // namespace
 
-Call::Call(std::string scenario, Words words, std::map<std::string, std::string> files, std::vector<std::string> tables)
-    : scenario_(std::move(scenario)), words_(std::move(words)), files_(std::make_shared<MemoryFiles>(std::move(files))) {
+Call::Call(std::string scenario, Words words, std::map<std::string, std::string> files,
+           std::vector<std::string> tables)
+    : scenario_(std::move(scenario)),
+      words_(std::move(words)),
+      files_(std::make_shared<MemoryFiles>(std::move(files))) {
   for (std::string& name : tables) tables_.try_emplace(std::move(name));
 }
 
@@ -53,7 +56,8 @@ void Call::point(BatchRequest& batch) const {
 
 void Call::fill(const Flags& flags) const {
   for (const auto& word : words_) {
-    const auto flag = std::find_if(flags.begin(), flags.end(), [&word](const Flag& f) { return longName(f) == word.first; });
+    const auto flag = std::find_if(flags.begin(), flags.end(),
+                                   [&word](const Flag& f) { return longName(f) == word.first; });
     const std::string keyword = keywordOf(word.first);
     if (flag == flags.end()) {
       std::vector<std::string> known;

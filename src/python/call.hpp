@@ -21,7 +21,8 @@ class Call final : public Listener, public std::enable_shared_from_this<Call> {
   using Words = std::vector<std::pair<std::string, std::optional<std::string>>>;  // a switch has no value
 
   // `files` are found by their names before any on the disk.
-  Call(std::string scenario, Words words, std::map<std::string, std::string> files, std::vector<std::string> tables);
+  Call(std::string scenario, Words words, std::map<std::string, std::string> files,
+       std::vector<std::string> tables);
 
   // A request, filled as the command line would fill it. Throws InputError, or TypeError for an unknown flag.
   template <class Request>
@@ -39,8 +40,8 @@ class Call final : public Listener, public std::enable_shared_from_this<Call> {
   // Sends a table to memory, if it is one of those that were asked for.
   void capture(const std::string& name, TableTarget& target, const TableLayout& style);
 
-  // Runs `work` on a thread of its own, while this one sees to Ctrl-C and calls `watch(done, total)` now and then.
-  // Work that is slow to stop is left to end alone, so it must own all that it uses.
+  // Runs `work` on a thread of its own, while this one sees to Ctrl-C and calls `watch(done, total)` now and
+  // then. Work that is slow to stop is left to end alone, so it must own all that it uses.
   void perform(std::function<void(Listener&)> work, const pybind11::object& watch);
 
   pybind11::dict releaseTables();

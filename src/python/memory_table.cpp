@@ -44,7 +44,8 @@ std::function<void()> MemoryTable::take(const ColumnBlock& block) {
     const bool rounded = digits > 0 && cells.type == CellType::Measured;
     // As in text, -0 is 0 and an infinity is an empty cell.
     for (double& value : cells.values)
-      value = !std::isfinite(value) ? std::numeric_limits<double>::quiet_NaN() : (rounded ? roundedToDigits(value, digits) : value) + 0.0;
+      value = !std::isfinite(value) ? std::numeric_limits<double>::quiet_NaN()
+                                    : (rounded ? roundedToDigits(value, digits) : value) + 0.0;
   }
   return [this, copy = std::move(copy)] {
     for (std::size_t i = 0; i < copy.size(); ++i) append(copy[i], columns_[i]);
@@ -65,7 +66,9 @@ void MemoryTable::append(const BlockColumn& cells, Column& column) {
     std::int32_t& code = codes[static_cast<std::size_t>(cells.values[row])];
     if (code < 0) {
       const Word& word = cells.word(row);
-      const std::string key = holdsWords(word.type) ? " " + word.text : fmt::format("{}{}", static_cast<int>(word.type), word.number);
+      const std::string key = holdsWords(word.type)
+                                  ? " " + word.text
+                                  : fmt::format("{}{}", static_cast<int>(word.type), word.number);
       const auto [entry, isNew] = column.codeOf.try_emplace(key, column.words.size());
       if (isNew) column.words.push_back(word);
       code = entry->second;
@@ -86,9 +89,14 @@ py::list MemoryTable::release() {
       }
     }
     const CellType type = column.spec.type;
-    const char* name = holdsWords(type) ? "words" : type == CellType::Flag ? "bool" : type == CellType::Integer ? "int64" : "float64";
-    all.append(py::make_tuple(column.spec.name, name,
-                              holdsWords(type) ? arrayOwning(std::move(column.codes)) : arrayOwning(std::move(column.numbers)), words));
+    const char* name = holdsWords(type)            ? "words"
+                       : type == CellType::Flag    ? "bool"
+                       : type == CellType::Integer ? "int64"
+                                                   : "float64";
+    all.append(py::make_tuple(
+        column.spec.name, name,
+        holdsWords(type) ? arrayOwning(std::move(column.codes)) : arrayOwning(std::move(column.numbers)),
+        words));
   }
   columns_.clear();
   return all;

@@ -17,8 +17,9 @@ class MemoryTable final : public TableSink {
   void begin(const TableSchema& schema) override;
   std::function<void()> take(const ColumnBlock& block) override;
 
-  // For each column: its name, its type, its array and its words. Those of a column of words are indices, or -1
-  // for an empty cell. A word is a number, a bool, or a str; one copied from a table is a pair of str and number.
+  // For each column: its name, its type, its array and its words. Those of a column of words are indices, or
+  // -1 for an empty cell. A word is a number, a bool, or a str; one copied from a table is a pair of str and
+  // number.
   pybind11::list release();
 
   int digits = 0;  // as for a file

@@ -66,7 +66,9 @@ py::list callVerify(Call& call, const py::object& watch, const std::vector<std::
   for (const Verdict& verdict : answer(call, request, watch, judge)) {
     using Status = Verdict::Status;
     if (verdict.status == Status::Error) throw InputError(verdict.summary);
-    const char* status = verdict.status == Status::Passed ? "ok" : verdict.status == Status::Orphan ? "orphan" : "failed";
+    const char* status = verdict.status == Status::Passed   ? "ok"
+                         : verdict.status == Status::Orphan ? "orphan"
+                                                            : "failed";
     rows.append(py::make_tuple(verdict.path, status, verdict.summary, verdict.details));
   }
   return rows;
@@ -84,7 +86,9 @@ class Blocks {
     if (cursor_->atEnd()) return false;
     TableTarget target;
     call.capture("outcomes", target, request_->style);
-    call.perform([cursor = cursor_, runs, sink = target.sink](Listener& listener) { cursor->next(runs, *sink, listener); }, watch);
+    call.perform([cursor = cursor_, runs,
+                  sink = target.sink](Listener& listener) { cursor->next(runs, *sink, listener); },
+                 watch);
     return true;
   }
 
@@ -93,7 +97,8 @@ class Blocks {
   std::shared_ptr<BatchCursor> cursor_;
 };
 
-// It keeps the GIL, which costs as much to release as a short run does, and which keeps threads from sharing it.
+// It keeps the GIL, which costs as much to release as a short run does, and which keeps threads from sharing
+// it.
 class Simulator {
  public:
   explicit Simulator(Call& call) : simulator_(*call.request<BatchRequest>(), call) {}
@@ -112,12 +117,15 @@ class Simulator {
     return dictOf(simulator_.run(paths, numbers, run));
   }
 
-  py::dict runWords(const std::vector<std::string>& changes, std::uint64_t run) { return dictOf(simulator_.run(changes, run)); }
+  py::dict runWords(const std::vector<std::string>& changes, std::uint64_t run) {
+    return dictOf(simulator_.run(changes, run));
+  }
 
  private:
   static py::dict dictOf(const RunSimulator::Row& row) {
     py::dict cells;
-    for (std::size_t i = 0; i < row.schema.size(); ++i) cells[py::str(row.schema[i].name)] = cellObject(row.cells.columns[i], 0);
+    for (std::size_t i = 0; i < row.schema.size(); ++i)
+      cells[py::str(row.schema[i].name)] = cellObject(row.cells.columns[i], 0);
     return cells;
   }
 

@@ -69,7 +69,8 @@ const HoleMap& Golfer::map() {
 
 Stroke Golfer::choose(const ball::Shot& lie) {
   constexpr std::size_t kMostChoices = 64;
-  const double t = practice_->scene().movers().empty() && !practice_->settings().golfer.isExact() ? 0 : lie.state.t;
+  const double t =
+      practice_->scene().movers().empty() && !practice_->settings().golfer.isExact() ? 0 : lie.state.t;
   for (const Choice& choice : choices_) {
     if (choice.position == lie.state.position && choice.t == t) return choice.stroke;
   }
@@ -78,9 +79,10 @@ Stroke Golfer::choose(const ball::Shot& lie) {
   return stroke;
 }
 
-// The strokes of a lie nearby, played in the same direction at the same point of the obstacles' cycle, and then
-// corrected.
-std::vector<TriedStroke> Golfer::borrowed(const HoleMap::Lie& known, const ball::Shot& lie, StrokeSearch& search) const {
+// The strokes of a lie nearby, played in the same direction at the same point of the obstacles' cycle, and
+// then corrected.
+std::vector<TriedStroke> Golfer::borrowed(const HoleMap::Lie& known, const ball::Shot& lie,
+                                          StrokeSearch& search) const {
   const Hole& hole = practice_->hole();
   const Cycle cycle = slowestCycle(practice_->settings());
   const double turn = bearingOfCup(hole, known.position) - bearingOfCup(hole, lie.state.position);
@@ -92,7 +94,8 @@ std::vector<TriedStroke> Golfer::borrowed(const HoleMap::Lie& known, const ball:
       const double early = guess.wait - cycle.start - lie.state.t;
       guess.wait = std::max(0.0, early - cycle.period * std::floor(early / cycle.period));
     }
-    strokes.push_back(option.atCup ? search.toCup(guess) : search.toPlace(guess, option.tried.result.position));
+    strokes.push_back(option.atCup ? search.toCup(guess)
+                                   : search.toPlace(guess, option.tried.result.position));
   }
   return strokes;
 }
@@ -102,7 +105,8 @@ std::vector<TriedStroke> Golfer::surveyed(StrokeSearch& search, std::size_t dire
   std::vector<TriedStroke> strokes = search.holeOuts(fan, directions / 10);
   std::vector<double> costs;
   costs.reserve(fan.strokes.size());
-  for (const TriedStroke& tried : fan.strokes) costs.push_back(map().strokesAfter(*practice_, tried.result, 3));
+  for (const TriedStroke& tried : fan.strokes)
+    costs.push_back(map().strokesAfter(*practice_, tried.result, 3));
   for (const std::size_t i : fan.best(fan.blurred(costs), 3)) strokes.push_back(fan.strokes[i]);
   for (const std::size_t i : fan.best(costs, 2)) strokes.push_back(fan.strokes[i]);
   return strokes;

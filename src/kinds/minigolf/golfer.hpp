@@ -8,8 +8,8 @@
 
 namespace carom::minigolf {
 
-// Chooses strokes. A choice depends only on the settings and the lie, so what is kept from one run to the next
-// saves time and changes nothing.
+// Chooses strokes. A choice depends only on the settings and the lie, so what is kept from one run to the
+// next saves time and changes nothing.
 class Golfer {
  public:
   void learn(const Settings& settings);  // whenever they have changed
@@ -25,13 +25,15 @@ class Golfer {
 
   Stroke decide(const ball::Shot& lie);
   const HoleMap& map();
-  std::vector<TriedStroke> borrowed(const HoleMap::Lie& known, const ball::Shot& lie, StrokeSearch& search) const;
+  std::vector<TriedStroke> borrowed(const HoleMap::Lie& known, const ball::Shot& lie,
+                                    StrokeSearch& search) const;
   std::vector<TriedStroke> surveyed(StrokeSearch& search, std::size_t directions, std::size_t speeds);
 
   std::unique_ptr<Practice> practice_;
   std::vector<double> mapped_;  // the numbers of the settings that the map is for
   std::optional<HoleMap> map_;
-  std::vector<Choice> choices_;  // the first ones since learn(), which every play of a golfer with no errors repeats
+  std::vector<Choice>
+      choices_;  // the first ones since learn(), which every play of a golfer with no errors repeats
 };
 
 }  // namespace carom::minigolf

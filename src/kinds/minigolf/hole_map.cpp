@@ -12,13 +12,15 @@ constexpr std::size_t kNowhere = kMostLies;
 // Lies are closest together near the cup. An open green has no end, so there they go on spreading.
 double spacingAt(const Practice& practice, const Vec3& position) {
   const Bounds& bounds = practice.scene().bounds();
-  const double widest = practice.settings().course.present ? length(bounds.high - bounds.low) / 20 : kInfinity;
+  const double widest =
+      practice.settings().course.present ? length(bounds.high - bounds.low) / 20 : kInfinity;
   return std::max(0.25, std::min(0.3 * length(position - practice.hole().lip.center), widest));
 }
 
 // A golfer with no errors counts on the stroke as it is meant, and on its scatter only to break ties.
 template <class Take>
-void forEachResult(const Practice& practice, StrokeSearch& search, const TriedStroke& tried, const Take& take) {
+void forEachResult(const Practice& practice, StrokeSearch& search, const TriedStroke& tried,
+                   const Take& take) {
   const double scattered = practice.settings().golfer.isExact() ? 0.02 : 1;
   const std::vector<Rehearsal> results = search.scatter(tried.stroke);
   for (const Rehearsal& result : results) take(result, scattered / static_cast<double>(results.size()));
@@ -48,10 +50,12 @@ const HoleMap::Lie* HoleMap::lieNear(const Practice& practice, const Vec3& posit
 HoleMap::Branch HoleMap::branchOf(const Practice& practice, const Rehearsal& result, double weight) {
   if (result.end != End::Rest) return {result.end, 0, weight};
   const Hole& hole = practice.hole();
-  const bool inRange = practice.settings().course.present ||
-                       length(result.position - hole.lip.center) < 1.5 * length(hole.start - hole.lip.center) + 2;
+  const bool inRange =
+      practice.settings().course.present ||
+      length(result.position - hole.lip.center) < 1.5 * length(hole.start - hole.lip.center) + 2;
   const bool mayAdd = growing_ && inRange && lies_.size() < kMostLies;
-  const std::optional<std::size_t> found = find(practice, result.position, (mayAdd ? 1 : 2) * spacingAt(practice, result.position));
+  const std::optional<std::size_t> found =
+      find(practice, result.position, (mayAdd ? 1 : 2) * spacingAt(practice, result.position));
   if (!found && mayAdd) lies_.push_back({result.position});
   return {End::Rest, found.value_or(mayAdd ? lies_.size() - 1 : kNowhere), weight};
 }
@@ -76,7 +80,9 @@ void HoleMap::settle(int penalty) {
         option.strokes = 1;
         for (const Branch& branch : option.branches) {
           const double rest = branch.lie == kNowhere ? lie.strokes + 1 : lies_[branch.lie].strokes;
-          const double after = branch.end == End::Rest ? rest : branch.end == End::Out ? penalty + lie.strokes : kHopeless;
+          const double after = branch.end == End::Rest  ? rest
+                               : branch.end == End::Out ? penalty + lie.strokes
+                                                        : kHopeless;
           if (branch.end != End::Holed) option.strokes += branch.weight * after;
         }
         change = std::max(change, lie.strokes - option.strokes);
@@ -97,7 +103,8 @@ HoleMap::HoleMap(Practice& practice) : lies_{{practice.hole().start}} {
     const bool isTee = lie == 0;
     const Fan& fan = fans.emplace_back(isTee ? search.fan(360, 12) : search.fan(36, 5));
     landings.emplace_back();
-    for (const TriedStroke& tried : fan.strokes) landings.back().push_back(branchOf(practice, tried.result, 1));
+    for (const TriedStroke& tried : fan.strokes)
+      landings.back().push_back(branchOf(practice, tried.result, 1));
     std::vector<TriedStroke> holeOuts = search.holeOuts(fan, isTee ? 32 : 3);
     holeOuts.push_back(search.toCup(search.straight()));
     for (const TriedStroke& tried : holeOuts) {
@@ -110,7 +117,10 @@ HoleMap::HoleMap(Practice& practice) : lies_{{practice.hole().start}} {
   // rounds follow while they bring hope to further lies.
   std::vector<std::vector<bool>> tried(lies_.size());
   for (int round = 0, lastGain = 0; round < lastGain + 3; ++round) {
-    const auto hopeful = [this] { return std::count_if(lies_.begin(), lies_.end(), [](const Lie& lie) { return lie.strokes < kHopeless; }); };
+    const auto hopeful = [this] {
+      return std::count_if(lies_.begin(), lies_.end(),
+                           [](const Lie& lie) { return lie.strokes < kHopeless; });
+    };
     const auto before = hopeful();
     settle(penalty);
     if (hopeful() > before) lastGain = round;
@@ -118,7 +128,9 @@ HoleMap::HoleMap(Practice& practice) : lies_{{practice.hole().start}} {
       std::vector<double> costs;
       for (const Branch& branch : landings[lie]) {
         const bool rests = branch.end == End::Rest && branch.lie != kNowhere;
-        costs.push_back(branch.end == End::Holed ? 0 : std::min(rests ? lies_[branch.lie].strokes : kHopeless, lies_[lie].strokes + penalty));
+        costs.push_back(branch.end == End::Holed ? 0
+                                                 : std::min(rests ? lies_[branch.lie].strokes : kHopeless,
+                                                            lies_[lie].strokes + penalty));
       }
       std::vector<double> guesses = fans[lie].blurred(costs);
       tried[lie].resize(costs.size());
@@ -134,7 +146,8 @@ HoleMap::HoleMap(Practice& practice) : lies_{{practice.hole().start}} {
   }
   settle(penalty);
   for (Lie& lie : lies_) {
-    std::stable_sort(lie.options.begin(), lie.options.end(), [](const Option& a, const Option& b) { return a.strokes < b.strokes; });
+    std::stable_sort(lie.options.begin(), lie.options.end(),
+                     [](const Option& a, const Option& b) { return a.strokes < b.strokes; });
     lie.options.resize(std::min(lie.options.size(), kKeptOptions));
   }
 }
@@ -146,7 +159,8 @@ double HoleMap::strokesAfter(const Practice& practice, const Rehearsal& result, 
   const double distance = length(result.position - practice.hole().lip.center);
   const Lie* lie = lieNear(practice, result.position);
   // Between lies that count the same, nearer is better.
-  return lie ? lie->strokes + 0.01 * distance : (lies_.empty() ? 1 : lies_[0].strokes + 1) + distance / (distance + 2);
+  return lie ? lie->strokes + 0.01 * distance
+             : (lies_.empty() ? 1 : lies_[0].strokes + 1) + distance / (distance + 2);
 }
 
 double HoleMap::strokesWith(const Practice& practice, StrokeSearch& search, const TriedStroke& tried) const {

@@ -70,7 +70,8 @@ class MinigolfModel final : public Model {
   const SimSettings& sim() const override { return settings_.sim; }
 
   void validate() override {
-    if (settings_.strokes.empty() && !settings_.golfer.present) throw BadValue("strokes", "is empty; at least one stroke is needed");
+    if (settings_.strokes.empty() && !settings_.golfer.present)
+      throw BadValue("strokes", "is empty; at least one stroke is needed");
     if (!settingChanged) return;
     hole_ = buildHole(settings_, arena_);
     checkTee();
@@ -123,7 +124,8 @@ class MinigolfModel final : public Model {
       checkPlacement(simulator_, arena_.scene, hole_.start, "tee");
       for (const ball::Touch& touch : simulator_.contact().touchesAt(hole_.start, 0)) {
         const ball::Surface& surface = arena_.scene.surface(touch.surface);
-        if (surface.hazard) throw BadValue("tee", fmt::format("is on \"{}\", which is a hazard", surface.name));
+        if (surface.hazard)
+          throw BadValue("tee", fmt::format("is on \"{}\", which is a hazard", surface.name));
       }
     } catch (const BadValue& fault) {
       if (hole_.layout.tee.origin.empty()) throw;
@@ -136,11 +138,15 @@ class MinigolfModel final : public Model {
     MinigolfModel& believed = asSeen(*this);
     const Vec3& place = played_.empty() ? believed.hole_.start : lie.position;
     const GolferSettings& golfer = settings_.golfer;
-    Stroke stroke = golfer.present ? believed.golfer_.choose(placedAt(place, lie.t)) : settings_.strokes[played_.size()];
-    if (seen) stroke.azimuthDeg = std::remainder(stroke.azimuthDeg + bearingOfCup(believed.hole_, place) - bearingOfCup(hole_, lie.position), 360);
+    Stroke stroke =
+        golfer.present ? believed.golfer_.choose(placedAt(place, lie.t)) : settings_.strokes[played_.size()];
+    if (seen)
+      stroke.azimuthDeg = std::remainder(
+          stroke.azimuthDeg + bearingOfCup(believed.hole_, place) - bearingOfCup(hole_, lie.position), 360);
     if (!golfer.present || !draw) return stroke;
     const auto error = [this](std::string_view key) {
-      return RandomStream(seed, fmt::format("golfer.{}.{}", played_.size(), key)).normal(draw->row, draw->sample);
+      return RandomStream(seed, fmt::format("golfer.{}.{}", played_.size(), key))
+          .normal(draw->row, draw->sample);
     };
     return withErrors(stroke, golfer.aimSdDeg, golfer.speedSd, {error("aim"), error("speed")});
   }

@@ -55,7 +55,8 @@ void declareGolfer(Fields& f, GolferSettings& golfer) {
   f.number("aim_sd_deg", golfer.aimSdDeg, {"deg", 0, 90}, "The standard deviation of a stroke's direction.");
   f.number("speed_sd", golfer.speedSd, kFraction, "The standard deviation of its speed, as a share of that.");
   f.number("past", golfer.past, {"m", 0, 100}, "How far beyond the cup a straight putt is meant to run.");
-  f.number("max_strokes", golfer.maxStrokes, kStrokeCount, "After so many, with penalties, the ball is picked up.");
+  f.number("max_strokes", golfer.maxStrokes, kStrokeCount,
+           "After so many, with penalties, the ball is picked up.");
 }
 
 }  // namespace
@@ -89,12 +90,15 @@ void declare(Fields& fields, Settings& s) {
   fields.number("max_speed", s.maxSpeed, kStrokeSpeed, "The speed of a stroke at full power.");
   fields.optionalGroup("golfer", s.golfer.present, "A player who chooses the strokes, in place of `strokes`.",
                        [&](Fields& f) { declareGolfer(f, s.golfer); });
-  fields.number("penalty", s.penalty, {"", 0, 1000},
-                "Strokes added when the ball is out, after which play goes on from the last lie. Unset, out ends "
-                "scripted strokes, and costs a golfer 1.");
+  fields.number(
+      "penalty", s.penalty, {"", 0, 1000},
+      "Strokes added when the ball is out, after which play goes on from the last lie. Unset, out ends "
+      "scripted strokes, and costs a golfer 1.");
   if (!fields.offers(!s.golfer.present, "golfer chooses the strokes")) return;
-  fields.list("strokes", s.strokes, kMostStrokes, "Each is played from where the last one stopped.", declareStroke);
-  fields.number("max_strokes", s.maxStrokes, kStrokeCount, "As golfer.max_strokes, for scripted strokes. Unset, no limit.");
+  fields.list("strokes", s.strokes, kMostStrokes, "Each is played from where the last one stopped.",
+              declareStroke);
+  fields.number("max_strokes", s.maxStrokes, kStrokeCount,
+                "As golfer.max_strokes, for scripted strokes. Unset, no limit.");
 }
 
 }  // namespace carom::minigolf

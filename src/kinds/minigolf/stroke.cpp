@@ -25,7 +25,8 @@ class PassReferee final : public ball::Referee {
         cup_(practice.hole().lip.center + practice.settings().ball.radius * practice.hole().lip.axes.z),
         heading_(unitOr(velocity, kUnitX)) {}
 
-  std::optional<double> follow(const ball::Shot&, const ball::StepInterpolant& step, double duration) override {
+  std::optional<double> follow(const ball::Shot&, const ball::StepInterpolant& step,
+                               double duration) override {
     constexpr int kProbes = 4;
     const double reach = duration * std::max(length(step.from.velocity), length(step.to.velocity));
     if (atLip_ || length(step.from.position - cup_) - reach > pass.gap) return {};
@@ -35,7 +36,8 @@ class PassReferee final : public ball::Referee {
       note(state);
       const double ahead = dot(cup_ - state.position, state.velocity);
       const double speed2 = dot(state.velocity, state.velocity);
-      if (i < kProbes && ahead > 0 && ahead < speed2 * duration / kProbes) note(step.at(time + ahead / speed2));
+      if (i < kProbes && ahead > 0 && ahead < speed2 * duration / kProbes)
+        note(step.at(time + ahead / speed2));
     }
     return {};
   }
@@ -43,7 +45,9 @@ class PassReferee final : public ball::Referee {
   bool hit(const ball::Shot& shot, int surface, const Vec3&) override {
     return surface == practice_.hole().bottomSurface || rolledOnto(shot, surface);
   }
-  bool rolledOnto(const ball::Shot&, int surface) override { return inHazard = practice_.scene().surface(surface).hazard; }
+  bool rolledOnto(const ball::Shot&, int surface) override {
+    return inHazard = practice_.scene().surface(surface).hazard;
+  }
 
   Pass pass;
   bool inHazard = false;
@@ -54,7 +58,8 @@ class PassReferee final : public ball::Referee {
     if (speed > 0.01) heading_ = state.velocity / speed;
     const Vec3 toCup = cup_ - state.position;
     if (atLip_ || length(toCup) >= pass.gap) return;
-    pass = {length(toCup), {cross(toCup, heading_).z, square(speed) / (2 * practice_.slowing()) - dot(toCup, heading_)}};
+    pass = {length(toCup),
+            {cross(toCup, heading_).z, square(speed) / (2 * practice_.slowing()) - dot(toCup, heading_)}};
     atLip_ = pass.gap < 1.05 * practice_.hole().lip.radius;
   }
 
@@ -66,14 +71,16 @@ class PassReferee final : public ball::Referee {
 
 }  // namespace
 
-void strike(const Settings& settings, const Hole& hole, const Stroke& stroke, ball::Simulator& simulator, ball::Shot& shot) {
+void strike(const Settings& settings, const Hole& hole, const Stroke& stroke, ball::Simulator& simulator,
+            ball::Shot& shot) {
   ball::State& state = shot.state;
   const ball::Touch* ground = groundUnder(state, simulator);
   const Vec3 up = ground != nullptr ? ground->normal() : kUnitZ;
   const Vec3 toCup = hole.lip.center - (state.position - settings.ball.radius * up);
   const Vec2 heading = turnedDeg(unitOr(Vec2(toCup.x, toCup.y), Vec2(1, 0)), stroke.azimuthDeg);
   const Vec3 along(heading.x, heading.y, -dot(heading, Vec2(up.x, up.y)) / up.z);
-  const double speed = stroke.power ? *stroke.power * stroke.maxSpeed.value_or(settings.maxSpeed) : stroke.speed;
+  const double speed =
+      stroke.power ? *stroke.power * stroke.maxSpeed.value_or(settings.maxSpeed) : stroke.speed;
   state.velocity = along * (speed / length(along));
   state.spin = cross(up, state.velocity) * (stroke.roll / settings.ball.radius);
   shot.endTime = state.t + settings.sim.maxTime;
@@ -91,7 +98,8 @@ Practice::Practice(Settings settings) : settings_(std::move(settings)), hole_(bu
   arena_.watch.margin = kInfinity;
   const ball::Touch* ground = groundUnder({0, hole_.start}, simulator_);
   const bool onGreen = !ground || !settings_.course.present || !hole_.layout.tiles.empty();
-  slowing_ = std::max(0.02, arena_.scene.surface(onGreen ? 0 : ground->surface).rolling * arena_.physics.air.gravity);
+  slowing_ = std::max(
+      0.02, arena_.scene.surface(onGreen ? 0 : ground->surface).rolling * arena_.physics.air.gravity);
 }
 
 Rehearsal Practice::rehearse(const ball::Shot& lie, const Stroke& stroke) {
@@ -111,17 +119,18 @@ Rehearsal Practice::rehearse(const ball::Shot& lie, const Stroke& stroke) {
   } catch (const BadValue&) {
     shot.ending = ball::Ending::Timeout;
   }
-  const End end = shot.ending == ball::Ending::Rest                        ? End::Rest
+  const End end = shot.ending == ball::Ending::Rest                         ? End::Rest
                   : shot.ending == ball::Ending::Height || referee.inHazard ? End::Out
-                  : shot.ending == ball::Ending::Called                    ? End::Holed
-                                                                           : End::Lost;
+                  : shot.ending == ball::Ending::Called                     ? End::Holed
+                                                                            : End::Lost;
   return {end, shot.state.position, referee.pass};
 }
 
 bool Practice::inSight(const Vec3& from, const Vec3& to) const {
   double done = 0;
   for (int i = 0; i < 64 && done < 1; ++i) {
-    const double clear = arena_.scene.clearTime({from + done * (to - from), to - from, {}, 0, 2 - done, 0.1 * settings_.ball.radius}, false);
+    const double clear = arena_.scene.clearTime(
+        {from + done * (to - from), to - from, {}, 0, 2 - done, 0.1 * settings_.ball.radius}, false);
     if (clear <= 0) return false;
     done += clear;
   }

@@ -6,7 +6,8 @@
 namespace carom::minigolf {
 
 // Sends the ball along the ground that it stands on, at a compass heading.
-void strike(const Settings& settings, const Hole& hole, const Stroke& stroke, ball::Simulator& simulator, ball::Shot& shot);
+void strike(const Settings& settings, const Hole& hole, const Stroke& stroke, ball::Simulator& simulator,
+            ball::Shot& shot);
 
 double bearingOfCup(const Hole& hole, const Vec3& position);  // deg
 

@@ -9,7 +9,8 @@ namespace {
 
 constexpr double kLongestWait = 120;  // s
 
-// Sixteen equally likely pairs of draws: the means of a normal's sixteenths, paired as in a Fibonacci lattice.
+// Sixteen equally likely pairs of draws: the means of a normal's sixteenths, paired as in a Fibonacci
+// lattice.
 constexpr std::array<double, 8> kSixteenths{0.078, 0.237, 0.403, 0.580, 0.778, 1.013, 1.326, 1.968};
 
 double sixteenth(std::size_t i) { return i < 8 ? -kSixteenths[7 - i] : kSixteenths[i - 8]; }
@@ -39,7 +40,8 @@ Cycle slowestCycle(const Settings& settings) {
 std::vector<std::size_t> Fan::best(const std::vector<double>& costs, std::size_t count) const {
   std::vector<std::size_t> order(costs.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&costs](std::size_t a, std::size_t b) { return costs[a] < costs[b]; });
+  std::stable_sort(order.begin(), order.end(),
+                   [&costs](std::size_t a, std::size_t b) { return costs[a] < costs[b]; });
   const std::size_t directions = strokes.size() / speeds;
   std::vector<bool> near(directions);
   std::vector<std::size_t> chosen;
@@ -56,7 +58,8 @@ std::vector<double> Fan::blurred(const std::vector<double>& costs) const {
   std::vector<double> mixed(size);
   for (std::size_t i = 0; i < size; ++i) {
     const double along = costs[i % speeds > 0 ? i - 1 : i] + costs[(i + 1) % speeds > 0 ? i + 1 : i];
-    mixed[i] = 0.5 * costs[i] + 0.1 * along + 0.15 * (costs[(i + speeds) % size] + costs[(i + size - speeds) % size]);
+    mixed[i] = 0.5 * costs[i] + 0.1 * along +
+               0.15 * (costs[(i + speeds) % size] + costs[(i + size - speeds) % size]);
   }
   return mixed;
 }
@@ -68,9 +71,10 @@ Stroke StrokeSearch::straight() const {
   return {.speed = std::min(std::sqrt(2 * practice_.slowing() * roll), settings.maxSpeed)};
 }
 
-// Newton's method on the azimuth and the square of the speed, in which a level putt's miss is linear. It gives
-// the stroke with the least miss, among those that drop if any does.
-TriedStroke StrokeSearch::home(const Stroke& guess, const std::function<Vec2(const Rehearsal&)>& missOf, double tolerance, int steps) {
+// Newton's method on the azimuth and the square of the speed, in which a level putt's miss is linear. It
+// gives the stroke with the least miss, among those that drop if any does.
+TriedStroke StrokeSearch::home(const Stroke& guess, const std::function<Vec2(const Rehearsal&)>& missOf,
+                               double tolerance, int steps) {
   constexpr double kNudgeDeg = 0.02;
   constexpr double kNudge = 0.002;
   const auto moved = [this](Stroke stroke, double degrees, double share) {
@@ -78,7 +82,9 @@ TriedStroke StrokeSearch::home(const Stroke& guess, const std::function<Vec2(con
     stroke.speed = std::min(stroke.speed * std::sqrt(1 + share), practice_.settings().maxSpeed);
     return stroke;
   };
-  const auto rank = [&missOf](const TriedStroke& tried) { return std::pair(!tried.holes(), length(missOf(tried.result))); };
+  const auto rank = [&missOf](const TriedStroke& tried) {
+    return std::pair(!tried.holes(), length(missOf(tried.result)));
+  };
   TriedStroke best = attempt(guess);
   TriedStroke now = best;
   for (int step = 0, setbacks = 0; step < steps && setbacks < 2; ++step) {
@@ -121,18 +127,22 @@ Fan StrokeSearch::fan(std::size_t directions, std::size_t speeds) {
   const Bounds& bounds = practice_.scene().bounds();
   const double size = std::isfinite(bounds.high.x) ? length(bounds.high - bounds.low) : 0;
   const double roll = std::max(size, length(practice_.hole().lip.center - lie_.state.position));
-  const double fastest = std::min(settings.maxSpeed, std::max(5.0, std::sqrt(20 * practice_.slowing() * roll)));
+  const double fastest =
+      std::min(settings.maxSpeed, std::max(5.0, std::sqrt(20 * practice_.slowing() * roll)));
   const double slowest = std::min(std::sqrt(practice_.slowing()), fastest / 4);  // it rolls half a metre
   const double period = slowestCycle(settings).period;
   Fan fan{speeds};
   for (std::size_t i = 0; i < directions * speeds; ++i) {
     // Each direction has speeds between those of its neighbours, and each stroke a moment of its own.
     const std::size_t direction = i / speeds;
-    const double step = static_cast<double>(i % speeds) + fractionOf(static_cast<double>(direction) * std::numbers::phi);
+    const double step =
+        static_cast<double>(i % speeds) + fractionOf(static_cast<double>(direction) * std::numbers::phi);
     const double share = step / static_cast<double>(speeds);
-    fan.strokes.push_back(attempt({.speed = slowest + (fastest - slowest) * share * (0.4 + 0.6 * share),
-                                   .azimuthDeg = std::remainder(360 * static_cast<double>(direction) / static_cast<double>(directions), 360),
-                                   .wait = period * fractionOf(static_cast<double>(i) * std::numbers::sqrt2)}));
+    fan.strokes.push_back(
+        attempt({.speed = slowest + (fastest - slowest) * share * (0.4 + 0.6 * share),
+                 .azimuthDeg = std::remainder(
+                     360 * static_cast<double>(direction) / static_cast<double>(directions), 360),
+                 .wait = period * fractionOf(static_cast<double>(i) * std::numbers::sqrt2)}));
   }
   return fan;
 }
@@ -150,7 +160,8 @@ std::vector<TriedStroke> StrokeSearch::holeOuts(const Fan& fan, std::size_t coun
   for (const std::size_t i : fan.best(misses, count)) {
     const TriedStroke tried = toCup(fan.strokes[i].stroke);
     const auto isSame = [&tried](const TriedStroke& other) {
-      return std::abs(other.stroke.azimuthDeg - tried.stroke.azimuthDeg) < 0.2 && other.stroke.wait == tried.stroke.wait;
+      return std::abs(other.stroke.azimuthDeg - tried.stroke.azimuthDeg) < 0.2 &&
+             other.stroke.wait == tried.stroke.wait;
     };
     if (std::none_of(found.begin(), found.end(), isSame)) found.push_back(tried);
   }
@@ -163,7 +174,9 @@ std::vector<Rehearsal> StrokeSearch::scatter(const Stroke& stroke) {
   std::vector<Rehearsal> results;
   for (std::size_t i = 0; i < 16; i += exact ? 3 : 1) {
     const Vec2 draws(sixteenth(i), sixteenth((7 * i + 3) % 16));
-    results.push_back(attempt(withErrors(stroke, exact ? 0.2 : golfer.aimSdDeg, exact ? 0.01 : golfer.speedSd, draws)).result);
+    results.push_back(
+        attempt(withErrors(stroke, exact ? 0.2 : golfer.aimSdDeg, exact ? 0.01 : golfer.speedSd, draws))
+            .result);
   }
   return results;
 }

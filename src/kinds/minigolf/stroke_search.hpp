@@ -50,7 +50,8 @@ class StrokeSearch {
 
  private:
   TriedStroke attempt(const Stroke& stroke) { return {stroke, practice_.rehearse(lie_, stroke)}; }
-  TriedStroke home(const Stroke& guess, const std::function<Vec2(const Rehearsal&)>& missOf, double tolerance, int steps);
+  TriedStroke home(const Stroke& guess, const std::function<Vec2(const Rehearsal&)>& missOf, double tolerance,
+                   int steps);
 
   Practice& practice_;
   const ball::Shot& lie_;
