@@ -26,11 +26,15 @@ std::optional<Four> solveLinear(Jacobian columns, Four right) {
   return right;
 }
 
+Four missAt(const Target& target, const State& end) {
+  const Vec3 miss = end.position - target.point;
+  if (!target.entryAngleDeg) return {miss.x, miss.y, miss.z, 0};
+  const double entry = arcTan2(-end.velocity.z, length(Vec2(end.velocity.x, end.velocity.y)));
+  return {miss.x, miss.y, miss.z, entry - *target.entryAngleDeg * kRadiansPerDegree};
+}
+
 std::optional<Four> AimEquations::missOf(const Four& x) {
-  if (!(x[kSpeed] >= 0 && x[kSpeed] <= kFastestShot && x[kTime] > 0 && x[kTime] < 1e4 &&
-        std::abs(x[kElevation]) <= 90 && std::abs(x[kAzimuth]) < 720)) {
-    return std::nullopt;
-  }
+  if (!canBeFlown(x)) return std::nullopt;
   State state = launchState(stance, releaseOf(x));
   for (double left = x[kTime]; left > 0;) {
     if (--stepsLeft < 0) return std::nullopt;
@@ -39,20 +43,15 @@ std::optional<Four> AimEquations::missOf(const Four& x) {
     left -= stretch.duration;
   }
   arrival = state.velocity;
-  const Vec3 miss = state.position - target.point;
-  if (!target.entryAngleDeg) return Four{miss.x, miss.y, miss.z, 0};
-  const double entry = arcTan2(-arrival.z, length(Vec2(arrival.x, arrival.y)));
-  return Four{miss.x, miss.y, miss.z, entry - *target.entryAngleDeg * kRadiansPerDegree};
+  return missAt(target, state);
 }
 
 std::optional<Jacobian> AimEquations::slopesAt(const Four& x, const Four& miss) {
-  Jacobian columns{Four{}, Four{}, Four{arrival.x, arrival.y, arrival.z, 0}, Four{0, 0, 0, 1}};
+  Jacobian columns = knownSlopes(arrival);
   for (const int unknown : {kSpeed, kAzimuth, kTime, kElevation}) {
     if (unknown >= kTime && !target.entryAngleDeg) break;
     Four nudged = x;
-    double nudge =
-        unknown == kSpeed || unknown == kTime ? -1e-6 * x[unknown] : -std::copysign(1e-5, x[unknown]);
-    if (unknown == kSpeed && x[kSpeed] < 1e-3) nudge = 1e-7;
+    const double nudge = nudgeOf(x, unknown);
     nudged[unknown] += nudge;
     const std::optional<Four> other = missOf(nudged);
     if (!other) return std::nullopt;

@@ -19,6 +19,30 @@ inline double dotOf(const Four& a, const Four& b) {
 inline double sizeOf(const Four& x) { return std::sqrt(dotOf(x, x)); }
 inline Release releaseOf(const Four& x) { return {x[kSpeed], x[kElevation], x[kAzimuth]}; }
 
+inline constexpr double kLeastAimSteps = 2e5;  // that the flights of one aim may take together
+
+inline bool canBeFlown(const Four& x) {
+  return x[kSpeed] >= 0 && x[kSpeed] <= kFastestShot && x[kTime] > 0 && x[kTime] < 1e4 &&
+         std::abs(x[kElevation]) <= 90 && std::abs(x[kAzimuth]) < 720;
+}
+
+Four missAt(const Target& target, const State& end);
+
+inline double aimTolerance(const Stance& stance, const Target& target) {
+  return 1e-11 * (1 + length(target.point) + length(stance.position));
+}
+
+// By how much an unknown is moved to find the slope along it.
+inline double nudgeOf(const Four& x, int unknown) {
+  if (unknown == kSpeed && x[kSpeed] < 1e-3) return 1e-7;
+  return unknown == kSpeed || unknown == kTime ? -1e-6 * x[unknown] : -std::copysign(1e-5, x[unknown]);
+}
+
+// The last two columns, which need no flight while the elevation is fixed.
+inline Jacobian knownSlopes(const Vec3& arrival) {
+  return {Four{}, Four{}, Four{arrival.x, arrival.y, arrival.z, 0}, Four{0, 0, 0, 1}};
+}
+
 // Gaussian elimination. None if the columns are not independent.
 std::optional<Four> solveLinear(Jacobian columns, Four right);
 
@@ -34,7 +58,7 @@ struct AimEquations {
   std::optional<Four> missOf(const Four& x);
   // `miss` and `arrival` must be those of x.
   std::optional<Jacobian> slopesAt(const Four& x, const Four& miss);
-  double tolerance() const { return 1e-11 * (1 + length(target.point) + length(stance.position)); }
+  double tolerance() const { return aimTolerance(stance, target); }
 };
 
 // Whether the shooter can give this release, and it arrives from the side that counts.

@@ -90,7 +90,7 @@ inline double fadingOf(const Air& air, const State& state) {
   return air.decays ? air.decay * length(state.velocity - air.wind) : 0;
 }
 
-// The solids that every step is tested against, as plain arrays that lane code can read.
+// The solids that every step is tested against.
 struct FewSolids {
   template <class Form>
   struct Array {
@@ -125,8 +125,8 @@ struct Watch {
   double entryHeight = 0;
 };
 
-template <class V>
-CAROM_INLINE auto isWatched(const Watch& watch, const V& from, const V& fromVelocity, const V& to,
+template <class AnyWatch, class V>
+CAROM_INLINE auto isWatched(const AnyWatch& watch, const V& from, const V& fromVelocity, const V& to,
                             const V& toVelocity, const ScalarOf<V>& h) {
   using T = ScalarOf<V>;
   const T zero(0.0);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
-#include <functional>
+#include <cstdint>
 
-#include "ball/lanes/kernel.hpp"
+#include "ball/lane_set.hpp"
 #include "ball/simulator.hpp"
 #include "support/error.hpp"
 
@@ -13,38 +13,41 @@ namespace carom::ball {
 // single shot uses. Each gives the same bits as it would alone.
 class LaneBatch {
  public:
-  // Told of each shot's end, or of the reason why it has none. Its lane is then free.
-  using Ended = std::function<void(int lane, const BadValue* failure)>;
+  class Owner {
+   public:
+    virtual ~Owner() = default;
+    // A shot has left its lane: at its end, with the reason why it has none, or else in free flight, because
+    // it is so long that it should be finished alone.
+    virtual void left(int ticket, const BadValue* failure) = 0;
+  };
 
-  LaneBatch(const Arena& arena, Simulator& simulator, Ended ended)
-      : arena_(arena), simulator_(simulator), ended_(std::move(ended)) {}
+  explicit LaneBatch(Owner& owner) : owner_(owner) {}
 
-  // Whether this CPU has lanes, and the arena is simple enough for them.
-  bool isUsable() const;
+  // As in LaneSet.
+  bool adopt(const Arena& arena) { return lanes_.adopt(arena); }
+  bool fits(const Arena& arena) const { return lanes_.fits(arena); }
 
-  int freeLane();                     // plays on until there is one
-  void launch(int lane, Shot& shot);  // a shot in free flight, with no trace, which must outlive its lane
-  void drain();                       // plays every shot to its end
-  void abandon() { active_ = 0; }
+  // Plays on until a lane is free, and gives it a shot in free flight. The shot, whose trace may take events
+  // but not frames, and the simulator's arena must stay as they are until it leaves.
+  void launch(Shot& shot, Simulator& simulator, std::uint64_t edition, int ticket);
+  void stepAll();
+  bool empty() const { return lanes_.active() == 0; }
   std::uint64_t launched() const { return launched_; }  // how many shots have gone through the lanes
 
  private:
-  void stepAll();
+  struct Flying {
+    Shot* shot = nullptr;
+    Simulator* simulator = nullptr;
+    std::int64_t attendedAt = 0;  // the round up to which its steps are counted
+    int ticket = 0;
+  };
+
   void attendAll(std::uint64_t lanes);
   void attend(int lane);
-  void put(int lane);
-  State stateIn(const LaneStates& states, int lane) const;
 
-  std::array<LaneStates, 2> states_{};  // before and after a step, in turn
-  LaneConstants constants_{};
-  alignas(64) std::array<double, kLaneCount> step_{};
-  const Arena& arena_;
-  Simulator& simulator_;
-  Ended ended_;
-  std::array<Shot*, kLaneCount> shots_{};
-  std::array<std::int64_t, kLaneCount> attendedAt_{};  // the round up to which each shot's steps are counted
-  std::int64_t round_ = 0;
-  std::uint64_t active_ = 0;
+  LaneSet lanes_{LaneSet::Space::Scene};
+  Owner& owner_;
+  std::array<Flying, kLaneCount> flying_{};
   std::uint64_t launched_ = 0;
 };
 

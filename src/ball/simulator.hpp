@@ -19,6 +19,7 @@ class Simulator {
   // Lets time pass for a ball at rest, which a mover may wake. The shot has an ending only if that ends it.
   void wait(Shot& shot, double seconds);
 
+  const Arena& arena() const { return arena_; }
   Contact& contact() { return contact_; }
 
  private:

@@ -1,7 +1,7 @@
 #pragma once
 // How long a moving ball is certain not to touch a solid. Each bound is the first root of a parabola that
 // stays below the true gap, so stepping by it cannot tunnel, and converges quadratically on a touch.
-// The templates run on Vec3 or on vector lanes, with the same bits.
+// The templates run on Vec3 or on vector lanes, with the same bits. In lanes, each ball has its own solid.
 
 #include "geometry/solids.hpp"
 #include "math/lanewise.hpp"
@@ -52,8 +52,8 @@ CAROM_INLINE ScalarOf<V> convexClearTime(const V& offset, const ScalarOf<V>& rea
                      dot(offset, acceleration) - distance * spread, distance);
 }
 
-template <class V>
-CAROM_INLINE ScalarOf<V> clearTime(const Plane& plane, const PathBound<V>& path) {
+template <class AnyPlane, class V>
+CAROM_INLINE ScalarOf<V> planeClearTime(const AnyPlane& plane, const PathBound<V>& path) {
   using T = ScalarOf<V>;
   const V normal(plane.normal);
   const T gap = dot(path.position - V(plane.point), normal) - path.radius;
@@ -66,19 +66,19 @@ CAROM_INLINE ScalarOf<V> clearTime(const Plane& plane, const PathBound<V>& path)
   return choose(far, T(kInfinity), timeToClose(gap, rate, acceleration, T(1.0)));
 }
 
-template <class V>
-CAROM_INLINE ScalarOf<V> clearTime(const SolidBox& box, const PathBound<V>& path) {
+template <class AnyBox, class V>
+CAROM_INLINE ScalarOf<V> boxClearTime(const AnyBox& box, const PathBound<V>& path) {
   using T = ScalarOf<V>;
   const V local = toLocal(box.axes, path.position - V(box.center));
-  const auto beyond = [](const T& x, double half) { return x - greater(lesser(x, T(half)), T(-half)); };
+  const auto beyond = [](const T& x, const T& half) { return x - greater(lesser(x, half), -half); };
   const V offset(beyond(local.x, box.halfSize.x), beyond(local.y, box.halfSize.y),
                  beyond(local.z, box.halfSize.z));
   return convexClearTime(offset, path.radius, toLocal(box.axes, path.velocity),
                          toLocal(box.axes, path.acceleration), path.spread);
 }
 
-template <class V>
-CAROM_INLINE ScalarOf<V> clearTime(const Capsule& capsule, const PathBound<V>& path) {
+template <class AnyCapsule, class V>
+CAROM_INLINE ScalarOf<V> capsuleClearTime(const AnyCapsule& capsule, const PathBound<V>& path) {
   using T = ScalarOf<V>;
   const V span = V(capsule.to) - V(capsule.from);
   const V start = path.position - V(capsule.from);
@@ -91,8 +91,8 @@ CAROM_INLINE ScalarOf<V> clearTime(const Capsule& capsule, const PathBound<V>& p
 // any ρ0 > 0, ρ <= (ρ² + ρ0²) / 2ρ0; so (ρ - R)² >= cρ² + R (R - ρ0), where c = 1 - R / ρ0.
 // For the lip of a bore, depth below the circle adds no distance, and the height's square is bounded by its
 // tangent.
-template <class V>
-CAROM_INLINE ScalarOf<V> ringClearTime(const Ring& ring, bool isLip, const PathBound<V>& path) {
+template <class AnyRing, class V>
+CAROM_INLINE ScalarOf<V> ringClearTime(const AnyRing& ring, bool isLip, const PathBound<V>& path) {
   using T = ScalarOf<V>;
   const T zero(0.0);
   const V q = toLocal(ring.axes, path.position - V(ring.center));
@@ -119,11 +119,18 @@ CAROM_INLINE ScalarOf<V> ringClearTime(const Ring& ring, bool isLip, const PathB
   return timeToClose(T(0.5) * value, slope, bend, reach);
 }
 
-template <class V>
-CAROM_INLINE ScalarOf<V> clearTime(const Ring& ring, const PathBound<V>& path) {
+CAROM_INLINE double clearTime(const Plane& plane, const PathBound<Vec3>& path) {
+  return planeClearTime(plane, path);
+}
+CAROM_INLINE double clearTime(const SolidBox& box, const PathBound<Vec3>& path) {
+  return boxClearTime(box, path);
+}
+CAROM_INLINE double clearTime(const Capsule& capsule, const PathBound<Vec3>& path) {
+  return capsuleClearTime(capsule, path);
+}
+CAROM_INLINE double clearTime(const Ring& ring, const PathBound<Vec3>& path) {
   return ringClearTime(ring, false, path);
 }
-
 double clearTime(const Facet& facet, const PathBound<Vec3>& path);
 double clearTime(const Tube& tube, const PathBound<Vec3>& path);
 double clearTime(const Solid& solid, const PathBound<Vec3>& path);

@@ -97,8 +97,8 @@ struct Proximity {
 // A point this far past the edge of a face is still over it. A ball on a seam thus lies flat on both sides.
 inline constexpr double kFaceMargin = 5e-8;
 
-template <class V>
-CAROM_INLINE V toLocal(const LocalAxes& axes, const V& v) {
+template <class Axes, class V>
+CAROM_INLINE V toLocal(const Axes& axes, const V& v) {
   return axes.aligned ? v : V(dot(v, V(axes.x)), dot(v, V(axes.y)), dot(v, V(axes.z)));
 }
 inline Vec3 toWorld(const LocalAxes& axes, const Vec3& v) {

@@ -31,8 +31,12 @@ class Runs {
   // Where the frames and events of the run last loaded go, until the next load. Null unless `recording`.
   virtual Recorder* recorder() = 0;
 
+  // The same for an event of a run that was loaded earlier. The runs must still come in order.
+  virtual void recordEvent(std::size_t /*i*/, const Event& /*event*/) {}
+
   std::span<Outcome> outcomes;  // one for each run, to be filled in any order
   bool recording = false;
+  bool filming = false;      // frames are among the records
   bool wantsColumns = true;  // false if only `result`, and `points` where a kind has them, will be read
   bool simd = true;
 };

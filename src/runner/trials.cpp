@@ -17,7 +17,7 @@ class TrialRuns final : public BoundRuns {
         points_(trial.points),
         width_(width),
         failure_(trial.failure) {
-    recording = trial.sink != nullptr;
+    recording = filming = trial.sink != nullptr;
     if (recording) recorder_.emplace(*trial.sink);
     row_ = row;
     bound_.setFree(points_.first(width_));

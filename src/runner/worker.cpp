@@ -20,9 +20,11 @@ class Worker::PlannedRuns final : public BoundRuns {
       : BoundRuns(bound, {0, owner.plan_.samples}, firstRun % owner.plan_.samples, draws,
                   owner.plan_.noise.size(), true),
         owner_(owner),
+        sink_(sink),
         firstRun_(firstRun),
         places_(owner.plan_.placesOf(firstRun / owner.plan_.samples)) {
     recording = sink && (sink->wantsFrames || sink->wantsEvents);
+    filming = recording && sink->wantsFrames;
     if (recording) recorder_.emplace(*sink);
     setPoint();
   }
@@ -40,6 +42,8 @@ class Worker::PlannedRuns final : public BoundRuns {
     recorder_->start(firstRun_ + index_, bound_.setup());
     return &*recorder_;
   }
+
+  void recordEvent(std::size_t i, const Event& event) override { sink_->event(firstRun_ + i, event); }
 
  private:
   void setPoint() {
@@ -69,6 +73,7 @@ class Worker::PlannedRuns final : public BoundRuns {
   }
 
   Worker& owner_;
+  RecordSink* sink_;
   std::uint64_t firstRun_;
   Places places_;
   std::optional<RunRecorder> recorder_;

@@ -5,28 +5,38 @@
 namespace carom {
 
 ShotModel::ShotModel()
-    : lanes_(arena_, simulator_, [this](int lane, const BadValue* failure) {
-        const Flying& flying = flying_[lane];
-        if (failure != nullptr) return runs_->reject(flying.run, *failure);
-        flying.attempt->conclude(runs_->outcomes[flying.run]);
-      }) {}
+    : queue_([this](Setting& of, const ball::AimTask& task) { return aimAlone(of, task); }) {}
 
-void ShotModel::prepare() {
-  if (settingChanged) {
-    lastAim_.reset();
-    checkedPlace_.reset();
-    arena_.physics = physicsOf(world_, sim_, ball_);
-    arena_.endHeight = sim_.endHeight.value_or(-kInfinity);
-    arena_.scene.clear();
-    buildSetting();
-    addObstacles(obstacles_, arena_.scene);
-    arena_.scene.finish();
-    arena_.watch = watch(true);
+void ShotModel::rebuildSetting() {
+  while (setting_->users > 0) {
+    setting_ = queue_.takeIdleSetting();
+    if (setting_ != nullptr) continue;
+    setting_ = &settings_[settingCount_];
+    setting_->index = settingCount_++;
+  }
+  checkedPlace_.reset();
+  setting_->edition = ++editions_;
+  setting_->maxTime = sim_.maxTime;
+  ball::Arena& arena = setting_->arena;
+  arena.physics = physicsOf(world_, sim_, ball_);
+  arena.endHeight = sim_.endHeight.value_or(-kInfinity);
+  arena.scene.clear();
+  buildSetting();
+  addObstacles(obstacles_, arena.scene);
+  arena.scene.finish();
+}
+
+void ShotModel::prepare(bool columns) {
+  if (settingChanged || columns != watchesColumns_) {
+    if (settingChanged) rebuildSetting();
+    setting_->arena.watch = watch(columns);
+    watchesColumns_ = columns;
     settingChanged = false;
   }
   validateLaunch(launch_);
   if (checkedPlace_ != launch_.position) {
-    placeTouches_ = checkPlacement(simulator_, arena_.scene, launch_.position, "shot.position");
+    placeTouches_ =
+        checkPlacement(setting_->simulator, setting_->arena.scene, launch_.position, "shot.position");
     checkedPlace_ = launch_.position;
   }
 }
@@ -44,6 +54,17 @@ std::optional<ball::Target> ShotModel::aimedAt(const Vec2& bearing) const {
   return found;
 }
 
+const ball::AimTask* ShotModel::knownAim(const ball::Stance& stance, const ball::Target& target) const {
+  if (lastAim_.asks(setting_->edition, stance, target)) return &lastAim_;
+  const std::optional<ball::AimTask>& queued = queue_.lastAimed();
+  return queued && queued->asks(setting_->edition, stance, target) ? &*queued : nullptr;
+}
+
+std::optional<ball::Aim> ShotModel::aimAlone(Setting& of, const ball::AimTask& task) {
+  return solveAim(of.arena.physics, task.stance, task.target,
+                  [&](const ball::State& first) { return isMadeAnyway(of, first); });
+}
+
 std::optional<Launched> ShotModel::launchFrom(const ball::Stance& stance) {
   ShotModel& shooter = asSeen(*this);
   if (seen) shooter.prepare();
@@ -53,13 +74,14 @@ std::optional<Launched> ShotModel::launchFrom(const ball::Stance& stance) {
   const double turnDeg = seen ? angleBetweenDeg(stance.bearing, believed.bearing) : 0;
   const std::optional<ball::Target> wanted = shooter.aimedAt(believed.bearing);
   if (!wanted) return releaseShot(launch_, stance, nullptr, turnDeg);
-  std::optional<Aimed>& last = shooter.lastAim_;
-  if (!last || last->stance != believed || last->target != *wanted) {
-    const auto isMade = [&shooter](const ball::State& first) { return shooter.isMadeAnyway(first); };
-    last = {believed, *wanted, solveAim(shooter.arena_.physics, believed, *wanted, isMade)};
+  const ball::AimTask* known = shooter.knownAim(believed, *wanted);
+  if (known == nullptr) {
+    ball::AimTask task{&shooter.setting_->arena, shooter.setting_->edition, believed, *wanted};
+    task.aim = shooter.aimAlone(*shooter.setting_, task);
+    known = &(shooter.lastAim_ = task);
   }
-  if (!last->aim) return std::nullopt;
-  const Intent intent = intentOf(shooter.launch_, last->aim->release);
+  if (!known->aim) return std::nullopt;
+  const Intent intent = intentOf(shooter.launch_, known->aim->release);
   return releaseShot(launch_, stance, &intent, turnDeg);
 }
 
@@ -72,74 +94,74 @@ void ShotModel::makeExplicit() {
   if (const std::optional<Launched> shot = launched()) fixRelease(launch_, *shot);
 }
 
-Attempt& ShotModel::start(int lane, bool columns) {
-  const ball::Stance stance = stanceOf(launch_, bearing(), ball_.radius);
-  const std::optional<Launched> launched = launchFrom(stance);
-  const ball::State first = launched ? launched->state : ball::State{0, stance.position};
-  Attempt& attempt = newAttempt(lane, stance, first, columns);
-  launchedOk_ = launched.has_value();
-  ball::Shot& shot = attempt.shot;
-  shot = {first, sim_.maxTime, &attempt};
-  shot.wantsEnd = columns || !decidesEarly();
-  if (launched) {
-    attempt.release = launched->release;
-    attempt.wheelHz = launched->wheelHz;
-  }
+Attempt& ShotModel::start(int ticket, const ball::Stance& stance, const ball::State& first, bool columns,
+                          bool recorded) {
+  Attempt& attempt = newAttempt(ticket, stance, first, columns);
+  attempt.shot = {first, sim_.maxTime, &attempt};
+  attempt.shot.wantsEnd = columns || recorded || !decidesEarly();
   return attempt;
 }
 
 void ShotModel::run(Outcome& outcome, Recorder* recorder) { runAlone(outcome, recorder, true); }
 
 void ShotModel::runAlone(Outcome& outcome, Recorder* recorder, bool columns) {
-  prepare();
-  arena_.watch = watch(columns);
-  Attempt& attempt = start(0, columns);
+  prepare(columns);
+  const ball::Stance stance = stanceOf(launch_, bearing(), ball_.radius);
+  const std::optional<Launched> launched = launchFrom(stance);
+  Attempt& attempt = start(0, stance, launched ? launched->state : ball::State{0, stance.position}, columns,
+                           recorder != nullptr);
   std::optional<ball::Trace> trace;
   if (recorder != nullptr)
-    attempt.shot.trace = &trace.emplace(arena_.physics, arena_.scene, *recorder, sim_.fps);
+    attempt.shot.trace = &trace.emplace(setting_->arena.physics, setting_->arena.scene, *recorder, sim_.fps);
   ball::Referee noRules;
   if (recorder != nullptr && !recorder->times.empty()) attempt.shot.referee = &noRules;
-  if (launchedOk_) simulator_.play(attempt.shot);
+  if (launched) {
+    attempt.takeRelease(*launched);
+    setting_->simulator.play(attempt.shot);
+  }
   attempt.shot.referee = &attempt;
   if (trace) trace->finish(attempt.shot.state);
   attempt.conclude(outcome);
 }
 
-void ShotModel::runInLane(Runs& runs, std::size_t i) {
-  const int lane = lanes_.freeLane();
-  prepare();
-  Attempt& attempt = start(lane, runs.wantsColumns);
-  if (launchedOk_ && (placeTouches_ || sim_.maxTime == 0)) simulator_.begin(attempt.shot);
-  if (!launchedOk_ || attempt.shot.ending != ball::Ending::None) return attempt.conclude(runs.outcomes[i]);
-  flying_[lane] = {&attempt, i};
-  lanes_.launch(lane, attempt.shot);
+void ShotModel::enqueue(Runs& runs, std::size_t i) {
+  const ball::Stance stance = stanceOf(launch_, bearing(), ball_.radius);
+  const std::optional<ball::Target> target = seen ? std::nullopt : aimedAt(stance.bearing);
+  const ball::AimTask* known = target ? knownAim(stance, *target) : nullptr;
+  const bool waits = target && known == nullptr && !readsRelease();
+  const std::optional<Launched> launched = waits              ? std::nullopt
+                                           : known != nullptr ? releaseAimed(launch_, *known)
+                                                              : launchFrom(stance);
+  Attempt& attempt =
+      start(queue_.nextTicket(), stance, launched ? launched->state : ball::State{0, stance.position},
+            runs.wantsColumns, runs.recording);
+  const ShotQueue::Entry entry{i, setting_, &attempt, placeTouches_};
+  waits ? queue_.addToAim(entry, launch_, stance, *target) : queue_.add(entry, launched);
 }
 
-// Lanes share one setting, so the first run of each setting goes alone, and those that follow it in lanes.
+// The lanes share one form of setting, so the first run of each form goes alone, and those that follow it in
+// lanes. Frames need every step, and so gain nothing from them.
 void ShotModel::simulate(Runs& runs) {
-  runs_ = &runs;
-  lanes_.abandon();
-  bool inLanes = false;
+  queue_.open(runs);
+  for (int i = 0; i < settingCount_; ++i) queue_.markIdle(settings_[i]);
+  const bool lanes = runs.simd && !runs.filming && runs.outcomes.size() > 1;
   for (std::size_t i = 0; i < runs.outcomes.size(); ++i) {
     if (!runs.load(i)) continue;
-    if (settingChanged) {
-      lanes_.drain();
-      inLanes = false;
-    }
     try {
-      if (inLanes) {
-        runInLane(runs, i);
-      } else if (runs.recording) {
-        run(runs.outcomes[i], runs.recorder());
-      } else {
-        runAlone(runs.outcomes[i], nullptr, runs.wantsColumns);
-        inLanes = runs.simd && lanes_.isUsable();
+      prepare(runs.wantsColumns || runs.filming);
+      if (queue_.fits(*setting_)) {
+        enqueue(runs, i);
+        continue;
       }
+      queue_.drain();
+      if (lanes) queue_.adopt(*setting_);
+      runs.filming ? run(runs.outcomes[i], runs.recorder())
+                   : runAlone(runs.outcomes[i], runs.recorder(), runs.wantsColumns);
     } catch (const BadValue& reason) {
       runs.reject(i, reason);
     }
   }
-  lanes_.drain();
+  queue_.drain();
 }
 
 }  // namespace carom

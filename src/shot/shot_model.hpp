@@ -1,23 +1,13 @@
 #pragma once
 
-#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
 
-#include "ball/lane_batch.hpp"
 #include "shot/ball_setup.hpp"
-#include "shot/launch.hpp"
+#include "shot/shot_queue.hpp"
 
 namespace carom {
-
-// One run of a kind with a single shot: its rules, and what they have seen so far.
-class Attempt : public ball::Referee {
- public:
-  // Fills in the outcome of the ended shot. One that could not be aimed has not begun, and has no ending.
-  virtual void conclude(Outcome& outcome) = 0;
-
-  ball::Shot shot;
-  ball::Release release;
-  double wheelHz = kAbsent;
-};
 
 // What basketball and ball share: aiming, placing the ball, and playing blocks of shots on vector lanes.
 class ShotModel : public Model {
@@ -29,7 +19,7 @@ class ShotModel : public Model {
   void run(Outcome& outcome, Recorder* recorder) override;
   void simulate(Runs& runs) final;
   void makeExplicit() final;
-  std::uint64_t runsInLanes() const { return lanes_.launched(); }
+  const ShotQueue& queue() const { return queue_; }
 
  protected:
   // Adds the kind's own solids to the cleared scene. Throws BadValue.
@@ -43,47 +33,45 @@ class ShotModel : public Model {
   // Where the shot is aimed, if anywhere. Throws BadValue.
   virtual std::optional<ball::Target> target(const Vec2& bearing) const = 0;
   // Whether a shot that meets the target from the wrong side is made all the same.
-  virtual bool isMadeAnyway(const ball::State& /*first*/) { return false; }
-  // The attempt for one of the lanes, reset for the loaded values and this first state of the ball.
-  virtual Attempt& newAttempt(int lane, const ball::Stance& stance, const ball::State& first,
+  virtual bool isMadeAnyway(Setting& /*of*/, const ball::State& /*first*/) { return false; }
+  // Whether newAttempt() reads more of the first state than its place. Such a run cannot wait to be aimed.
+  virtual bool readsRelease() const { return false; }
+  // The attempt with this ticket, reset for the loaded values and this first state of the ball.
+  virtual Attempt& newAttempt(int ticket, const ball::Stance& stance, const ball::State& first,
                               bool columns) = 0;
 
   // The loaded shot as released; none if it cannot be aimed.
   std::optional<Launched> launched();
+
+  Setting& setting() const { return *setting_; }  // that of the loaded values
 
   World world_;
   SimSettings sim_;
   BallSettings ball_;
   Launch launch_;
   std::vector<Obstacle> obstacles_;
-  ball::Arena arena_;
 
  private:
-  void prepare();
+  void prepare(bool columns = true);
+  void rebuildSetting();
   std::optional<ball::Target> aimedAt(const Vec2& bearing) const;
+  const ball::AimTask* knownAim(const ball::Stance& stance, const ball::Target& target) const;
+  std::optional<ball::Aim> aimAlone(Setting& of, const ball::AimTask& task);
   std::optional<Launched> launchFrom(const ball::Stance& stance);
-  Attempt& start(int lane, bool columns);
+  Attempt& start(int ticket, const ball::Stance& stance, const ball::State& first, bool columns,
+                 bool recorded);
   void runAlone(Outcome& outcome, Recorder* recorder, bool columns);
-  void runInLane(Runs& runs, std::size_t i);
+  void enqueue(Runs& runs, std::size_t i);
 
-  struct Aimed {
-    ball::Stance stance;
-    ball::Target target;
-    std::optional<ball::Aim> aim;
-  };
-  struct Flying {
-    Attempt* attempt = nullptr;
-    std::size_t run = 0;
-  };
-
-  ball::Simulator simulator_{arena_};
-  ball::LaneBatch lanes_;
-  Runs* runs_ = nullptr;
-  std::array<Flying, ball::kLaneCount> flying_;
-  std::optional<Aimed> lastAim_;
+  Pool<Setting> settings_;
+  int settingCount_ = 1;
+  Setting* setting_ = &settings_[0];
+  std::uint64_t editions_ = 0;
+  ShotQueue queue_;
+  ball::AimTask lastAim_;
   std::optional<Vec3> checkedPlace_;
   bool placeTouches_ = false;
-  bool launchedOk_ = false;
+  bool watchesColumns_ = false;
 };
 
 }  // namespace carom

@@ -54,3 +54,31 @@ def test_the_tables_written_never_change_the_outcomes(carom, run):
 def test_a_run_alone_is_as_it_was_in_its_batch(run):
     plain = run("--no-header")
     assert run("--no-header", "--runs", "3,11-17") == plain[3:4] + plain[11:18]
+
+
+TURNED = [{"shape": "box", "center": [5, 0, 0.3], "size": [1, 2, 0.6], "yaw_deg": 20}, {"shape": "plane"},
+          {"shape": "capsule", "from": [4, -1, 1], "to": [4, 1, 1.2], "radius": 0.1},
+          {"shape": "torus", "center": [5, 0, 1.5], "axis": [1, 0, 3], "radius": 0.3, "tube_radius": 0.02}]
+VARIED = {
+    "air": {"kind": "basketball", "noise": uniform({
+        "ball.mass": 0.1, "ball.radius": 0.01, "world.wind.1": 2, "world.gravity": 1, "shot.speed": 0.2})},
+    "court": {"kind": "basketball", "shot": {"aim": {"entry_angle_deg": 45}, "elevation_limits_deg": [0, 54]},
+              "noise": uniform({"hoop.inner_radius": 0.05, "hoop.height": 0.3, "hoop.restitution": 0.5,
+                                "board.offset": 0.1, "shot.position.0": 2, "shot.speed": 0.2})},
+    "hard aims": {"kind": "basketball", "ball": {"preset": "table_tennis", "spin_decay": 0.001},
+                  "noise": uniform({"shot.position.0": 4, "shot.backspin_hz": 60, "world.wind.0": 6})},
+    "forms": {"kind": "basketball", "sweep": {"ball.lift": [0, 0.8], "world.wind.0": [0, 1, 2]},
+              "noise": uniform({"shot.speed": 0.2})},
+    "shapes": {"kind": "ball", "goal": {"center": [5, 0, 1.5], "radius": 0.2}, "obstacles": TURNED,
+               "sim": {"max_time": 12},
+               "noise": uniform({"obstacles.0.yaw_deg": 20, "obstacles.2.to.2": 1, "obstacles.3.axis.0": 1,
+                                 "goal.center.1": 1, "sim.max_time": 9, "shot.speed": 1})},
+}
+
+
+@pytest.mark.parametrize("name", VARIED)
+@pytest.mark.parametrize("table", ["-o", "--events", "--summary"])
+def test_runs_whose_settings_differ_give_the_same_bytes_on_lanes(carom, name, table):
+    scenario = {**VARIED[name], "samples": scaled(500)}
+    alone = carom.table(scenario, "--simd", "off", table=table)
+    assert carom.table(scenario, "--threads", "1", table=table) == alone

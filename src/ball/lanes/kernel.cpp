@@ -3,6 +3,8 @@
 
 #include "ball/lanes/kernel.hpp"
 
+#include <type_traits>
+
 #include "ball/lanes/lane_types.hpp"
 
 #ifdef CAROM_KERNEL_TARGET
@@ -13,17 +15,56 @@ static_assert(HWY_TARGET == CAROM_KERNEL_TARGET,
 namespace carom::ball {
 namespace {
 
+// The counterparts of the solids and of Watch.
+struct LaneAxes {
+  Lanes3 x, y, z;
+  bool aligned;
+};
+struct LaneRing {
+  Lanes3 center;
+  Lanes radius, tubeRadius;
+  LaneAxes axes;
+};
+struct LaneBox {
+  Lanes3 center, halfSize;
+  LaneAxes axes;
+};
+struct LaneCapsule {
+  Lanes3 from, to;
+  Lanes radius;
+};
+struct LanePlane {
+  Lanes3 point, normal;
+};
+struct LaneWatch {
+  Lanes3 center, normal;
+  Lanes halfSpacing, margin, radius, fallingBelow, entryHeight;
+  bool measures;
+};
+
+struct RowReader {
+  const SettingRow* row;
+  int at;
+
+  HWY_INLINE void read(Lanes& number) { number = load((row++)->lanes + at); }
+  HWY_INLINE void read(Lanes3& vector) { (*this)(vector.x, vector.y, vector.z); }
+  template <class... Parts>
+  HWY_INLINE void operator()(Parts&... parts) {
+    (read(parts), ...);
+  }
+};
+
 // The counterpart of Simulator::stepRungeKutta. Each part of it goes through all lanes before the next, since
 // the CPU can overlap the turns of a short loop, but not those of a long one.
 template <bool kConstant>
 class LaneStep {
  public:
-  explicit LaneStep(const LaneJob& job) : job_(job), physics_(*job.physics) {}
+  explicit LaneStep(const LaneJob& job) : job_(job) {}
 
   void lookAhead() {
     forEachGroup([&](int at) {
       const Lanes3 velocity = load(job_.from->velocity, at);
-      const FlightOf<Lanes3> flight = flightAt();
+      const FlightOf<Lanes3> flight = flightAt(at);
       const Pull<Lanes3> pull = pullOn(flight.air, velocity, magnusAt(at));
       const PathBound<Lanes3> path = flightAhead(flight, load(job_.from->position, at), velocity, pull);
       if (!kConstant) store(pull.airSpeed, airSpeed_ + at);
@@ -34,14 +75,15 @@ class LaneStep {
     });
   }
 
-  template <class Form>
-  void keepClearOf(const Form& solid) {
-    forEachGroup([&](int at) {
-      const PathBound<Lanes3> path{load(job_.from->position, at), load(job_.from->velocity, at),
-                                   load(acceleration_, at),       load(spread_ + at),
-                                   load(horizon_ + at),           Lanes(physics_.radius)};
-      store(lesser(clearTime(solid, path), load(job_.step + at)), job_.step + at);
-    });
+  void keepClear() {
+    for (int i = 0; i < job_.solidCount; ++i) {
+      const auto [shape, aligned] = job_.solids[i];
+      if (shape == SolidForm::Shape::Ring)
+        aligned ? keepClearOf<LaneRing>(i) : keepClearOf<LaneRing, false>(i);
+      if (shape == SolidForm::Shape::Box) aligned ? keepClearOf<LaneBox>(i) : keepClearOf<LaneBox, false>(i);
+      if (shape == SolidForm::Shape::Capsule) keepClearOf<LaneCapsule>(i);
+      if (shape == SolidForm::Shape::Plane) keepClearOf<LanePlane>(i);
+    }
   }
 
   void fly() {
@@ -53,43 +95,65 @@ class LaneStep {
       store(choose(h < endTime - t, t + h, endTime), job_.to->t + at);
       Lanes3 position = load(job_.from->position, at);
       Lanes3 velocity = load(job_.from->velocity, at);
-      const AirOf<Lanes3> air = flightAt().air;
+      const FlightOf<Lanes3> flight = flightAt(at);
       const Pull<Lanes3> pull{load(acceleration_, at), kConstant ? Lanes(0.0) : load(airSpeed_ + at),
                               magnusAt(at)};
-      const Lanes left = rungeKutta(air, pull, h, position, velocity);
-      if (!kConstant && air.decays) {
-        const Lanes3 spin = left * load(job_.from->spin, at);
-        const Magnus<Lanes3> magnus = magnusOf(air, spin);
-        store(spin, job_.to->spin, at);
-        store(magnus.turn, job_.constants->turn, at);
-        store(magnus.rate, job_.constants->rate + at);
-      }
+      const Lanes left = rungeKutta(flight.air, pull, h, position, velocity);
       store(position, job_.to->position, at);
       store(velocity, job_.to->velocity, at);
+      if (kConstant || !flight.air.decays) return;
+      const Lanes3 spin = left * load(job_.from->spin, at);
+      const Magnus<Lanes3> magnus = magnusOf(flight.air, spin);
+      store(spin, job_.to->spin, at);
+      store(magnus.turn, job_.constants->turn, at);
+      store(magnus.rate, job_.constants->rate + at);
     });
   }
 
   std::uint64_t stoppedLanes() const {
-    const Watch& watch = *job_.watch;
     std::uint64_t stopped = 0;
     forEachGroup([&](int at) {
       const Lanes h = load(job_.step + at);
-      const Flags watched = isWatched(watch, load(job_.from->position, at), load(job_.from->velocity, at),
-                                      load(job_.to->position, at), load(job_.to->velocity, at), h);
-      const Flags ended = load(job_.constants->endTime + at) <= load(job_.to->t + at);
-      stopped |= bitsOf(h <= Lanes(0.0) || ended || watched) << at;
+      stopped |= bitsOf(h <= Lanes(0.0) || load(job_.constants->endTime + at) <= load(job_.to->t + at)) << at;
+      if (!job_.watches) return;
+      LaneWatch watch;
+      watch.measures = job_.measures;
+      passWatch(watch, rowsAt(kWatchRow, at));
+      stopped |= bitsOf(isWatched(watch, load(job_.from->position, at), load(job_.from->velocity, at),
+                                  load(job_.to->position, at), load(job_.to->velocity, at), h))
+                 << at;
     });
     return stopped & job_.active;
   }
 
  private:
-  HWY_INLINE FlightOf<Lanes3> flightAt() const {
-    const Air& air = physics_.air;
-    FlightOf<Lanes3> flight{{air, Lanes(air.gravity), Lanes(air.drag), Lanes(air.lift), Lanes3(air.wind),
-                             Lanes(air.decay), Lanes(air.damping), Lanes(air.radius), Lanes(air.reynolds)},
-                            Lanes(physics_.radius),
-                            Lanes(physics_.flightStep)};
+  template <class AnySolid, bool kAligned = true>
+  void keepClearOf(int index) {
+    forEachGroup([&](int at) {
+      AnySolid solid;
+      if constexpr (requires { solid.axes; }) solid.axes.aligned = kAligned;
+      passSolid(solid, rowsAt(kSolidsRow + index * kRowsPerSolid, at));
+      const PathBound<Lanes3> path{load(job_.from->position, at), load(job_.from->velocity, at),
+                                   load(acceleration_, at),       load(spread_ + at),
+                                   load(horizon_ + at),           flightAt(at).radius};
+      Lanes time;
+      if constexpr (std::is_same_v<AnySolid, LaneRing>) time = ringClearTime(solid, false, path);
+      if constexpr (std::is_same_v<AnySolid, LaneBox>) time = boxClearTime(solid, path);
+      if constexpr (std::is_same_v<AnySolid, LaneCapsule>) time = capsuleClearTime(solid, path);
+      if constexpr (std::is_same_v<AnySolid, LanePlane>) time = planeClearTime(solid, path);
+      store(lesser(time, load(job_.step + at)), job_.step + at);
+    });
+  }
+
+  HWY_INLINE RowReader rowsAt(int first, int at) const {
+    return {job_.settings + (at / kRowLanes * job_.rowCount + first),
+            job_.rowCount > 0 ? at & (kRowLanes - 1) : 0};
+  }
+
+  HWY_INLINE FlightOf<Lanes3> flightAt(int at) const {
+    FlightOf<Lanes3> flight{{job_.air}};
     flight.air.constant = kConstant;
+    passFlight(flight, rowsAt(kFlightRow, at));
     return flight;
   }
 
@@ -110,14 +174,13 @@ class LaneStep {
   alignas(64) double horizon_[kLaneCount];   // s
   alignas(64) double airSpeed_[kLaneCount];  // m/s
   const LaneJob job_;                        // a copy, which no store to a lane can change
-  const Physics& physics_;
 };
 
 template <bool kConstant>
 HWY_FLATTEN HWY_NOINLINE std::uint64_t stepLanes(const LaneJob& job) {
   LaneStep<kConstant> step(job);
   step.lookAhead();
-  forEachSolid(*job.solids, [&](const auto& solid) { step.keepClearOf(solid); });
+  step.keepClear();
   step.fly();
   return step.stoppedLanes();
 }
@@ -125,7 +188,7 @@ HWY_FLATTEN HWY_NOINLINE std::uint64_t stepLanes(const LaneJob& job) {
 }  // namespace
 
 std::uint64_t CAROM_KERNEL(const LaneJob& job) {
-  return job.physics->air.constant ? stepLanes<true>(job) : stepLanes<false>(job);
+  return job.air.constant ? stepLanes<true>(job) : stepLanes<false>(job);
 }
 
 }  // namespace carom::ball

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "ball/flight.hpp"
+#include "ball/lanes/setting_rows.hpp"
 
 namespace carom::ball {
 
@@ -30,9 +31,13 @@ struct alignas(64) LaneConstants {
 };
 
 struct LaneJob {
-  const Physics* physics;
-  const FewSolids* solids;
-  const Watch* watch;
+  AirForm air;
+  const SolidForm* solids;
+  int solidCount;
+  bool watches;
+  bool measures;               // as in Watch
+  const SettingRow* settings;  // all the rows of the first kRowLanes lanes, then those of the next
+  int rowCount;                // 0 if all lanes have one setting, so that only those first rows are read
   LaneConstants* constants;
   const LaneStates* from;
   LaneStates* to;

@@ -18,6 +18,7 @@ constexpr int kWidth = static_cast<int>(hn::MaxLanes(Tag()));
 // A step is one long chain of dependent operations, so several vectors go through it side by side.
 constexpr int kVectors = 2;
 constexpr int kGroup = kWidth * kVectors;
+static_assert(kRowLanes % kGroup == 0);
 
 #define CAROM_EACH(Result, expression)                                                      \
   Result result;                                                                            \

@@ -50,7 +50,7 @@ class BallModel final : public ShotModel {
   std::vector<BadValue> warnings() override {
     if (!goalSettings_.present) return {};
     validate();
-    const std::optional<BadValue> reason = whyNeverMade(rules_, obstacles_, launch_.position);
+    const std::optional<BadValue> reason = whyNeverMade(rules(), obstacles_, launch_.position);
     return reason ? std::vector{*reason} : std::vector<BadValue>();
   }
 
@@ -64,22 +64,24 @@ class BallModel final : public ShotModel {
   }
 
  private:
+  const Rules& rules() const { return rules_[setting().index]; }
+
   void buildSetting() override {
     checkGoalNames(goalSettings_, obstacles_);
-    rules_ = {&arena_};
+    Rules& own = rules_[setting().index] = {&setting().arena};
     aimPoint_.reset();
     if (!goalSettings_.present) return;
-    rules_.obstacle = goalSettings_.obstacle;
-    rules_.after = goalSettings_.after;
+    own.obstacle = goalSettings_.obstacle;
+    own.after = goalSettings_.after;
     for (std::size_t i = 0; i < obstacles_.size(); ++i) {
       const auto namesIt = [&](const std::string& name) { return isObstacleNamed(obstacles_[i], i, name); };
-      obstacles_[i].inGoal = namesIt(rules_.obstacle) || std::ranges::any_of(rules_.after, namesIt);
+      obstacles_[i].inGoal = namesIt(own.obstacle) || std::ranges::any_of(own.after, namesIt);
     }
-    aimPoint_ = goalSettings_.hasOpening() ? rules_.goal.emplace(goalSettings_).center()
-                                           : middleOf(obstacles_, rules_.obstacle);
+    aimPoint_ = goalSettings_.hasOpening() ? own.goal.emplace(goalSettings_).center()
+                                           : middleOf(obstacles_, own.obstacle);
   }
 
-  ball::Watch watch(bool columns) const override { return watchOf(rules_, columns); }
+  ball::Watch watch(bool columns) const override { return watchOf(rules(), columns); }
 
   Vec2 bearing() const override {
     const Vec3 to = aimPoint_ ? *aimPoint_ - launch_.position : kUnitX;
@@ -88,31 +90,31 @@ class BallModel final : public ShotModel {
 
   std::optional<ball::Target> target(const Vec2& /*bearing*/) const override {
     if (aimPoint_)
-      return targetOf(launch_, *aimPoint_, rules_.goal ? rules_.goal->normal() : Vec3{}, entryAngleDeg_);
+      return targetOf(launch_, *aimPoint_, rules().goal ? rules().goal->normal() : Vec3{}, entryAngleDeg_);
     if (entryAngleDeg_)
       throw BadValue("shot.aim.entry_angle_deg", "needs a goal to aim at, but there is none");
     return std::nullopt;
   }
 
-  bool isMadeAnyway(const ball::State& first) override {
+  bool isMadeAnyway(Setting& of, const ball::State& first) override {
     Throw trial;
-    trial.reset(rules_, {}, false);
-    trial.shot = {first, sim_.maxTime, &trial};
-    ball::Simulator(arena_).play(trial.shot);
+    trial.reset(rules_[of.index], {}, false);
+    trial.shot = {first, of.maxTime, &trial};
+    ball::Simulator(of.arena).play(trial.shot);
     return trial.result() == kGoal;
   }
 
-  Attempt& newAttempt(int lane, const ball::Stance& stance, const ball::State& /*first*/,
+  Attempt& newAttempt(int ticket, const ball::Stance& stance, const ball::State& /*first*/,
                       bool columns) override {
-    throws_[lane].reset(rules_, stance, columns);
-    return throws_[lane];
+    throws_[ticket].reset(rules(), stance, columns);
+    return throws_[ticket];
   }
 
   GoalSettings goalSettings_;
   std::optional<double> entryAngleDeg_;
-  Rules rules_;
+  Pool<Rules> rules_;             // by setting
   std::optional<Vec3> aimPoint_;  // m
-  std::array<Throw, ball::kLaneCount> throws_;
+  Pool<Throw> throws_;
 };
 
 constexpr std::array<std::string_view, 1> kPlayKeys{"shot"};

@@ -73,17 +73,17 @@ class BasketballModel final : public ShotModel {
 
  private:
   void buildSetting() override {
-    addCourt(court_, arena_.scene);
-    scoring_ = scoringOf(court_, arena_);
-    if (arena_.endHeight >= scoring_.scoreHeight) {
+    addCourt(court_, setting().arena.scene);
+    const Scoring& scoring = scorings_[setting().index] = scoringOf(court_, setting().arena);
+    if (setting().arena.endHeight >= scoring.scoreHeight) {
       throw BadValue("sim.end_height",
                      fmt::format("is {}, which leaves no room to score; it must be below {:.6g} m, one "
                                  "ball radius under the ring",
-                                 arena_.endHeight, scoring_.scoreHeight));
+                                 setting().arena.endHeight, scoring.scoreHeight));
     }
   }
 
-  ball::Watch watch(bool columns) const override { return watchOf(scoring_, columns); }
+  ball::Watch watch(bool columns) const override { return watchOf(scorings_[setting().index], columns); }
 
   bool decidesEarly() const override { return true; }
 
@@ -100,20 +100,24 @@ class BasketballModel final : public ShotModel {
     return targetOf(launch_, {ball_.radius - board.offset, spot.x, spot.y}, kUnitX, aim_.entryAngleDeg);
   }
 
-  Attempt& newAttempt(int lane, const ball::Stance& stance, const ball::State& first, bool columns) override {
+  bool readsRelease() const override { return player_.present; }
+
+  Attempt& newAttempt(int ticket, const ball::Stance& stance, const ball::State& first,
+                      bool columns) override {
     const Vec3 from = player_.present
                           ? standingPlace(player_, {0, {}, first.position, first.velocity}, ball_.radius)
                           : first.position;
-    attempts_[lane].reset(scoring_, stance, points_ ? *points_ : pointsFrom(court_, from), columns);
-    return attempts_[lane];
+    attempts_[ticket].reset(scorings_[setting().index], stance, points_ ? *points_ : pointsFrom(court_, from),
+                            columns);
+    return attempts_[ticket];
   }
 
   Court court_;
   AimSettings aim_;
   PlayerSettings player_;
   std::optional<int> points_;
-  Scoring scoring_;
-  std::array<BasketballAttempt, ball::kLaneCount> attempts_;
+  Pool<Scoring> scorings_;  // by setting
+  Pool<BasketballAttempt> attempts_;
 };
 
 constexpr std::array<std::string_view, 2> kPlayKeys{"shot", "player"};

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace carom {
+
+// Things by number, each made when it is first asked for and never moved, so that runs in flight can point to
+// them.
+template <class T>
+class Pool {
+ public:
+  T& operator[](int index) {
+    while (items_.size() <= static_cast<std::size_t>(index)) items_.push_back(std::make_unique<T>());
+    return *items_[index];
+  }
+  const T& operator[](int index) const { return *items_[index]; }
+
+ private:
+  std::vector<std::unique_ptr<T>> items_;
+};
+
+// Hands out numbers from 0: the last one given back first, since its things are still in the cache.
+class Tickets {
+ public:
+  int take() {
+    if (free_.empty()) return count_++;
+    const int ticket = free_.back();
+    free_.pop_back();
+    return ticket;
+  }
+  void giveBack(int ticket) { free_.push_back(ticket); }
+
+ private:
+  std::vector<int> free_;
+  int count_ = 0;
+};
+
+}  // namespace carom
