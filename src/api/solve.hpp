@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <string>
 #include <vector>
 
 #include "api/batch.hpp"
@@ -12,7 +14,13 @@ struct SolveRequest {
   BatchRequest batch;
   std::vector<Change> froms;  // for each --for, its path and first value
   std::vector<Value> tos;
-  solve::Question question;
+  bool best = false;
+  bool smooth = false;
+  std::string maximize;  // a column
+  std::string minimize;
+  std::vector<Condition> where;
+  std::vector<std::string> columns;
+  std::uint64_t steps = solve::Question().steps;
   TableTarget output;
   TableLayout style;
 };

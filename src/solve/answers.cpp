@@ -1,13 +1,21 @@
 #include "solve/answers.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "results/columns.hpp"
 #include "solve/best.hpp"
 #include "solve/intervals.hpp"
+#include "solve/optimum.hpp"
+#include "solve/smooth_table.hpp"
 
 namespace carom::solve {
 namespace {
+
+using Sort = Question::Sort;
 
 constexpr std::uint64_t kCombinationsPerThread = 4;  // with fewer, the threads share each search instead
 
@@ -30,50 +38,116 @@ std::vector<OutcomeColumn> inputColumns(const Plan& plan) {
   return columns;
 }
 
-// A kept column gives way to an answer's column of the same name.
-TableSchema answerSchema(const std::vector<OutcomeColumn>& inputs, const Question& question) {
-  std::vector<std::string> own{"from", "to"};
-  if (question.best) {
-    own.clear();
-    for (const Range& range : question.ranges) own.push_back(range.path());
-    own.insert(own.end(), {"rate", "rate_low", "rate_high"});
-  }
-  TableSchema schema = schemaOf(inputs);
-  for (const std::string& name : own) schema.push_back({name});
-  for (ColumnSpec& input : std::span(schema).first(inputs.size())) {
-    while (std::ranges::count(schema, input.name, &ColumnSpec::name) > 1) input.name.insert(0, "table.");
-  }
-  return schema;
+// The objective needs no column if it is one of the values, and a rate none if there is no noise to miss by.
+bool showsObjective(const Question& question) {
+  return question.criteria.objective && !question.criteria.objective->isInput();
 }
+
+bool showsRate(const Plan& plan, const Question& question) { return question.sort != Sort::Optimum || !plan.noise.empty(); }
+
+std::vector<std::string> answerNames(const Plan& plan, const Question& question) {
+  if (question.sort == Sort::Intervals) return {"from", "to"};
+  std::vector<std::string> names;
+  for (const Range& range : question.ranges) names.push_back(range.path());
+  if (showsObjective(question)) names.push_back(question.criteria.objective.value().name);
+  if (showsRate(plan, question)) names.insert(names.end(), {"rate", "rate_low", "rate_high"});
+  return names;
+}
+
+// Those of --columns that an answer does not show already.
+std::vector<OutcomeColumn> addedColumns(const Plan& plan, const Question& question) {
+  std::vector<OutcomeColumn> added;
+  for (OutcomeColumn column : question.columns) {
+    const bool isObjective = question.criteria.objective && question.criteria.objective->name == column.name;
+    const bool isMiddle = question.sort == Sort::Intervals && isFreePath(plan, column);
+    if ((column.isInput() && !isMiddle) || (isObjective && plan.noise.empty())) continue;
+    if (isObjective) column.name.insert(0, "outcome.");
+    added.push_back(column);
+  }
+  return added;
+}
+
+struct Answer {
+  std::vector<double> cells;   // for answerNames()
+  std::vector<double> values;  // where the added columns are taken
+  std::uint64_t invalid = 0;
+};
 
 class AnswerTable {
  public:
   AnswerTable(const Plan& plan, const Question& question, TableSink& sink)
-      : plan_(plan),
-        question_(question),
-        inputs_(inputColumns(plan)),
-        schema_(answerSchema(inputs_, question)),
-        sink_(sink) {
+      : plan_(plan), question_(question), inputs_(inputColumns(plan)), added_(addedColumns(plan, question)),
+        schema_(schemaOf(inputs_)), sink_(sink) {
+    for (const std::string& name : answerNames(plan, question)) schema_.push_back({name});
+    for (const ColumnSpec& column : schemaOf(added_)) schema_.push_back(column);
+    // A kept column gives way to an answer's column of the same name.
+    for (ColumnSpec& input : std::span(schema_).first(inputs_.size())) {
+      while (std::ranges::count(schema_, input.name, &ColumnSpec::name) > 1) input.name.insert(0, "table.");
+    }
     sink.begin(schema_);
   }
 
   // Searches on the calling thread. What it returns writes the rows.
   Delivery answer(Prober& prober, Worker& worker, std::uint64_t combination) {
-    std::uint64_t invalid = 0;
-    std::vector<std::vector<double>> answers = search(prober, invalid);
-    // If no value could be simulated, the scenario is at fault, and this says why.
-    if (!prober.sawValidRun()) worker.validate(combination);
-    const std::size_t found = answers.size();
-    if (answers.empty() && !inputs_.empty()) answers.emplace_back();
-    ColumnBlock rows(schema_);
-    for (std::vector<double>& cells : answers) {
-      cells.resize(schema_.size() - inputs_.size(), kAbsent);
-      BlockColumn* column = rows.columns.data();
-      for (const OutcomeColumn& input : inputs_)
-        addInput(plan_, input, plan_.placesOf(combination), *column++);
-      for (const double cell : cells) (column++)->add(cell);
+    prober.judgeBy(question_.criteria);
+    std::vector<Answer> answers;
+    if (question_.sort == Sort::Intervals) {
+      for (const auto& [from, to] : findIntervals(prober, question_.steps))
+        answers.push_back({{from, to}, {question_.ranges[0].between(from, to)}});
+    } else {
+      answers = answersOf((question_.sort == Sort::Optimum ? findOptimum : findBest)(prober, question_.steps));
     }
-    return [this, write = sink_.take(rows), found, invalid, runs = prober.runs()] {
+    // If no value could be simulated, the scenario is at fault, and this says why.
+    if (!prober.sawValidRun() && !plan_.keepGoing) worker.validate(combination);
+    return rowsOf(answers, worker, combination, prober.runs());
+  }
+
+  void answerSmoothly(Runner& runner, const Selection& selection, const Progress& progress) {
+    const std::uint64_t count = countRuns(selection);
+    if (count > kMostSmoothRows)
+      throw InputError(fmt::format("--smooth: found {} rows; a smooth table may have at most {}", count, kMostSmoothRows));
+    std::vector<std::uint64_t> combinations;
+    for (const RunRange& block : selection) {
+      for (std::uint64_t combination = block.begin; combination < block.end; ++combination) combinations.push_back(combination);
+    }
+    const std::uint64_t total = expectedSmoothRuns(plan_, question_.ranges.size(), question_.steps, count);
+    const SmoothTable table = findSmoothTable(runner, question_.ranges, question_.criteria, combinations, question_.steps,
+                                              [&](std::uint64_t runs) { progress(std::min(runs, total), total); });
+    for (std::size_t i = 0; i < count; ++i) rowsOf(answersOf(table.rows[i]), runner.worker(), combinations[i], 0)();
+    totals_.runs = table.runs;
+    totals_.halfwayLoss = table.halfwayLoss;
+  }
+
+  const AnswerTotals& totals() const { return totals_; }
+
+ private:
+  std::vector<Answer> answersOf(const std::optional<Best>& best) const {
+    if (!best) return {};
+    std::vector<double> cells = best->values;
+    if (showsObjective(question_)) cells.push_back(best->objective);
+    if (showsRate(plan_, question_)) cells.insert(cells.end(), {best->rate.value, best->rate.low, best->rate.high});
+    return {{cells, best->values, best->invalid}};
+  }
+
+  Delivery rowsOf(const std::vector<Answer>& answers, Worker& worker, std::uint64_t combination, std::uint64_t runs) {
+    ColumnBlock rows(schema_);
+    const std::size_t count = std::max<std::size_t>(answers.size(), inputs_.empty() ? 0 : 1);
+    for (std::size_t i = 0; i < count * inputs_.size(); ++i)
+      addInput(plan_, inputs_[i / count], plan_.placesOf(combination), rows.columns[i / count]);
+    std::vector<double> values;
+    std::uint64_t invalid = 0;
+    for (const Answer& answer : answers) {
+      for (std::size_t i = 0; i < answer.cells.size(); ++i) rows.columns[inputs_.size() + i].add(answer.cells[i]);
+      values.insert(values.end(), answer.values.begin(), answer.values.end());
+      invalid += answer.invalid;
+    }
+    if (!added_.empty() && !answers.empty()) {
+      const Trial trial{combination, values};
+      ColumnBlock added = trialBlock(plan_, added_, trial, worker.simulate(trial));
+      std::move_backward(added.columns.begin(), added.columns.end(), rows.columns.end());
+    }
+    for (BlockColumn& column : rows.columns) column.values.resize(count, kAbsent);
+    return [this, write = sink_.take(rows), found = answers.size(), invalid, runs] {
       write();
       ++totals_.combinations;
       totals_.answered += found > 0;
@@ -83,29 +157,19 @@ class AnswerTable {
     };
   }
 
-  const AnswerTotals& totals() const { return totals_; }
-
- private:
-  std::vector<std::vector<double>> search(Prober& prober, std::uint64_t& invalid) const {
-    std::vector<std::vector<double>> answers;
-    if (!question_.best) {
-      for (const Interval& interval : findIntervals(prober, question_.steps))
-        answers.push_back({interval.from, interval.to});
-    } else if (std::optional<Best> best = findBest(plan_, prober, question_.steps)) {
-      best->values.insert(best->values.end(), {best->rate.value, best->rate.low, best->rate.high});
-      answers.push_back(best->values);
-      invalid = best->invalid;
-    }
-    return answers;
-  }
-
   const Plan& plan_;
   const Question& question_;
   std::vector<OutcomeColumn> inputs_;
+  std::vector<OutcomeColumn> added_;
   TableSchema schema_;
   TableSink& sink_;
   AnswerTotals totals_;
 };
+
+std::uint64_t runsForOne(const Plan& plan, const Question& question) {
+  if (question.sort == Sort::Intervals) return question.steps;
+  return (question.sort == Sort::Optimum ? expectedOptimumRuns : expectedRuns)(plan, question.ranges.size(), question.steps);
+}
 
 }  // namespace
 
@@ -113,16 +177,16 @@ AnswerTotals writeAnswers(const Plan& plan, const Machine& machine, const Select
                           const Question& question, TableSink& sink, const Progress& progress) {
   const Selection combinations = combinationsOf(runs, plan.samples);
   const std::uint64_t count = countRuns(combinations);
-  const std::uint64_t each =
-      std::min(UINT64_MAX / count,
-               question.best ? expectedRuns(plan, question.ranges.size(), question.steps) : question.steps);
+  const std::uint64_t each = std::min(UINT64_MAX / count, runsForOne(plan, question));
   AnswerTable table(plan, question, sink);
   const auto report = [&](std::uint64_t underWay) {
     progress(table.totals().combinations * each + std::min(underWay, each), count * each);
   };
 
   Runner runner(plan, machine);
-  if (count >= kCombinationsPerThread * (machine.threads == 0 ? availableThreads() : machine.threads)) {
+  if (question.sort == Sort::SmoothBest) {
+    table.answerSmoothly(runner, combinations, progress);
+  } else if (count >= kCombinationsPerThread * (machine.threads == 0 ? availableThreads() : machine.threads)) {
     runner.run(combinations, [&](Worker& worker, RunRange block, const AwaitTurn&) -> Delivery {
       std::vector<Delivery> deliveries;
       for (std::uint64_t combination = block.begin; combination < block.end; ++combination) {

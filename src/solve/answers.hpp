@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runner/runner.hpp"
+#include "solve/criteria.hpp"
 #include "solve/range.hpp"
 #include "tables/table_sink.hpp"
 
@@ -15,8 +16,12 @@ namespace carom::solve {
 inline constexpr std::uint64_t kMostSteps = 100'000'000;
 
 struct Question {
-  std::vector<Range> ranges;  // the plan's free paths, in order; only one unless `best`
-  bool best = false;
+  enum class Sort { Intervals, Best, SmoothBest, Optimum };
+
+  Sort sort = Sort::Intervals;
+  std::vector<Range> ranges;  // the plan's free paths, in order; only one for intervals
+  Criteria criteria;
+  std::vector<OutcomeColumn> columns;  // to be added to each answer, from its run without noise
   std::uint64_t steps = 2000;
 };
 
@@ -26,6 +31,7 @@ struct AnswerTotals {
   std::uint64_t answers = 0;  // a combination may have several intervals
   std::uint64_t runs = 0;
   std::uint64_t invalid = 0;  // of the samples that the best rates are from
+  double halfwayLoss = 0;     // of a smooth table
 };
 
 // Called one at a time. Both are estimates, in runs, and `total` stays the same.

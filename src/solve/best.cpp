@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "solve/climb.hpp"
 #include "solve/max_margin.hpp"
@@ -20,13 +21,12 @@ constexpr double kNearlyCertain = 0.999;
 constexpr std::uint64_t kMarginRunsPerRange = 100'000;
 
 std::uint64_t heatSamples(std::uint64_t reported, double care) {
-  const std::uint64_t full = std::clamp(reported / 2, kFewestSearchSamples, kMostSearchSamples);
-  return std::max(kFewestHeatSamples, static_cast<std::uint64_t>(care * static_cast<double>(full)));
+  return std::max(kFewestHeatSamples, static_cast<std::uint64_t>(care * static_cast<double>(searchSamples(reported))));
 }
 
-// Invalid runs are neither made nor missed, but a place must not win on the luck of its few valid ones.
-double rateOf(const Count& count, std::uint64_t samples) {
-  return static_cast<double>(count.made) / static_cast<double>(std::max(count.valid, samples / 4 + 1));
+// An invalid run is not made, or else a place could win by having its bad draws thrown away.
+double rateOf(std::uint64_t made, std::uint64_t samples) {
+  return static_cast<double>(made) / static_cast<double>(samples);
 }
 
 // Within a heat every place meets the same draws, so that differences in rate come from the places. Each heat
@@ -47,18 +47,15 @@ class RateJudge final : public Judge {
     for (std::size_t i = 0; i < places.size(); ++i) {
       if (plain[i].valid == 0) continue;  // only noise makes it valid, so nobody could run it
       const double error = std::sqrt(bars[i] * (1 - bars[i]) / static_cast<double>(few));
-      if (bars[i] == 1 || rateOf(first[i], few) < bars[i] - kDoubt * error) continue;
+      if (bars[i] == 1 || rateOf(first[i].made, few) < bars[i] - kDoubt * error) continue;
       hopeful.push_back(i);
       kept.push_back(places[i]);
     }
     const std::vector<Count> rest =
         prober_.sampled(prober_.valuesOf(kept), {samples_.begin + few, samples_.end});
     std::vector<double> scores(places.size());
-    for (std::size_t k = 0; k < hopeful.size(); ++k) {
-      const Count& glimpse = first[hopeful[k]];
-      scores[hopeful[k]] =
-          rateOf({glimpse.made + rest[k].made, glimpse.valid + rest[k].valid}, samples_.size());
-    }
+    for (std::size_t k = 0; k < hopeful.size(); ++k)
+      scores[hopeful[k]] = rateOf(first[hopeful[k]].made + rest[k].made, samples_.size());
     return scores;
   }
 
@@ -73,7 +70,7 @@ std::vector<double> safestOfEquals(Prober& prober, std::vector<double> values, s
                                    std::uint64_t reported) {
   const RunRange samples = prober.newSamples(heatSamples(reported, 1));
   const auto rateAt = [&](const std::vector<double>& at) {
-    return rateOf(prober.sampled(at, samples)[0], samples.size());
+    return rateOf(prober.sampled(at, samples)[0].made, samples.size());
   };
   const double rate = rateAt(values);
   if (rate < kNearlyCertain) return values;
@@ -86,17 +83,37 @@ std::optional<Best> bestUnderNoise(Prober& prober, std::uint64_t steps, std::uin
   if (start.hits.empty()) return std::nullopt;
   RateJudge judge(prober, reported);
   const Point top = climb(start, prober.ranges().size(), judge);
-  const std::vector<double> values = safestOfEquals(prober, prober.valuesOf({&top, 1}), steps, reported);
-  if (prober.exact(values)[0].valid == 0) return std::nullopt;
-  // The search never saw the batch's own samples, and with them `carom run` gives this very rate.
-  const Count count = prober.sampled(values, {0, reported})[0];
-  return Best{values, wilsonRate(count.made, count.valid), reported - count.valid};
+  return reportOn(prober, safestOfEquals(prober, prober.valuesOf({&top, 1}), steps, reported));
 }
 
 }  // namespace
 
 std::uint64_t reportSamples(std::uint64_t samples) {
   return samples < kFewestReportSamples ? kUsualReportSamples : samples;
+}
+
+std::uint64_t searchSamples(std::uint64_t reported) {
+  return std::clamp(reported / 2, kFewestSearchSamples, kMostSearchSamples);
+}
+
+double shortfallOf(const Prober& prober, const Count& count, std::uint64_t samples) {
+  const double share = rateOf(count.made, samples);
+  if (prober.plan().noise.empty()) return prober.criteria().shortfall({share, share, share});
+  const std::uint64_t reported = reportSamples(prober.plan().samples);
+  const double made = std::round(share * static_cast<double>(reported));
+  return prober.criteria().shortfall(wilsonRate(static_cast<std::uint64_t>(made), reported));
+}
+
+std::optional<Best> reportOn(Prober& prober, std::vector<double> values) {
+  const bool noisy = !prober.plan().noise.empty();
+  const std::uint64_t samples = noisy ? reportSamples(prober.plan().samples) : 1;
+  const Count plain = prober.exact(values)[0];
+  if (plain.valid == 0) return std::nullopt;
+  const Count count = noisy ? prober.sampled(values, {0, samples})[0] : plain;
+  if (shortfallOf(prober, count, samples) > 0) return std::nullopt;
+  const auto made = static_cast<double>(count.made);
+  const Rate rate = noisy ? wilsonRate(count.made, count.valid) : Rate{made, made, made};
+  return Best{std::move(values), rate, samples - count.valid, count.mean()};
 }
 
 std::uint64_t expectedRuns(const Plan& plan, std::size_t dimensions, std::uint64_t steps) {
@@ -109,11 +126,11 @@ std::uint64_t expectedRuns(const Plan& plan, std::size_t dimensions, std::uint64
   return runs;
 }
 
-std::optional<Best> findBest(const Plan& plan, Prober& prober, std::uint64_t steps) {
+std::optional<Best> findBest(Prober& prober, std::uint64_t steps) {
+  const Plan& plan = prober.plan();
   if (!plan.noise.empty()) return bestUnderNoise(prober, steps, reportSamples(plan.samples));
   const std::optional<std::vector<double>> middle = findMiddle(prober, steps);
-  if (!middle) return std::nullopt;
-  return Best{*middle, {1, 1, 1}};
+  return middle ? reportOn(prober, *middle) : std::nullopt;
 }
 
 }  // namespace carom::solve

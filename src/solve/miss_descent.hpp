@@ -8,7 +8,7 @@
 namespace carom::solve {
 
 // Takes the `count` of `places` that miss by least without noise, and moves each to where it misses by less.
-// Empty for a kind that does not say by how much a run misses.
+// Empty if nothing says by how much a run misses.
 std::vector<Point> homeIn(Prober& prober, const std::vector<Point>& places, std::size_t count);
 
 }  // namespace carom::solve

@@ -57,4 +57,17 @@ Point Moves::propose(const Point& from, std::span<const Point> crowd, const Poin
   return to;
 }
 
+Point Moves::breed(const Point& from, std::span<const Point> crowd) {
+  const bool greedy = pick(2) == 0;
+  const Point& base = greedy ? from : crowd[pick(crowd.size())];
+  const Point& leader = greedy ? crowd[pick(crowd.size() / 4 + 1)] : base;
+  const Point& a = crowd[pick(crowd.size())];
+  const Point& b = crowd[pick(crowd.size())];
+  const double size = 0.7 + 0.5 * signedUnit();
+  Point to{};
+  for (std::size_t axis = 0; axis < dimensions_; ++axis)
+    to[axis] = std::clamp(base[axis] + size * (leader[axis] - base[axis] + a[axis] - b[axis]), 0.0, 1.0);
+  return to;
+}
+
 }  // namespace carom::solve

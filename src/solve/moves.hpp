@@ -17,6 +17,10 @@ class Moves {
   // cross a ridge. The others follow the lines between members of `crowd`, and so run along it.
   Point propose(const Point& from, std::span<const Point> crowd, const Point& widths);
 
+  // A step of differential evolution (Storn and Price 1997), from any member or from `from` toward a leader.
+  // Its size follows the crowd's, so it can settle to the last digit. `crowd` has the best first.
+  Point breed(const Point& from, std::span<const Point> crowd);
+
   std::size_t pick(std::size_t count);  // from 0 up to `count`
 
  private:

@@ -8,12 +8,20 @@ namespace carom::solve {
 namespace {
 
 constexpr std::uint64_t kPointsPerDraw = 64;  // enough to fill the vector lanes
-constexpr std::uint64_t kMissBlock = 2048;
+constexpr std::uint64_t kReadBlock = 2048;
 
 }  // namespace
 
+Count& Count::operator+=(const Count& other) {
+  made += other.made;
+  valid += other.valid;
+  valued += other.valued;
+  if (other.valued > 0) sum.add(other.sum.digits());
+  return *this;
+}
+
 Prober::Prober(const Plan& plan, std::span<const Range> ranges, std::uint64_t combination, Worker& worker)
-    : plan_(plan), ranges_(ranges), combination_(combination), worker_(worker) {}
+    : plan_(plan), ranges_(ranges), site_{combination}, worker_(worker) {}
 
 Prober::Prober(Runner& runner, std::span<const Range> ranges, std::uint64_t combination, Progress progress)
     : Prober(runner.plan(), ranges, combination, runner.worker()) {
@@ -33,6 +41,33 @@ std::vector<double> Prober::valuesOf(std::span<const Point> points) const {
 RunRange Prober::newSamples(std::uint64_t count) {
   nextSample_ += count;
   return {nextSample_ - count, nextSample_};
+}
+
+Trial Prober::trialOf(std::span<const double> values, bool noisy, RunRange samples) const {
+  Trial trial = site_;
+  trial.points = values;
+  trial.noisy = noisy;
+  trial.samples = samples;
+  return trial;
+}
+
+std::vector<Count> Prober::countOn(Worker& worker, const Trial& trial) const {
+  std::vector<Count> counts;
+  if (criteria_.isPlain()) {
+    for (const Tally& tally : worker.count(trial)) counts.push_back({tally.made(plan_.kind()), tally.runs() - tally.invalid});
+    return counts;
+  }
+  const std::vector<Reading> readings = criteria_.read(plan_, trial, worker.simulate(trial));
+  counts.resize(trial.points.size() / ranges_.size());
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    Count& count = counts[i / trial.samples.size()];
+    count.made += readings[i].counts;
+    count.valid += readings[i].result != Outcome::kInvalid;
+    if (!std::isfinite(readings[i].value)) continue;
+    ++count.valued;
+    count.sum.add(readings[i].value);
+  }
+  return counts;
 }
 
 void Prober::share(std::uint64_t runs, const Runner::BlockWork& work) {
@@ -56,16 +91,15 @@ std::vector<Count> Prober::count(std::size_t points, std::uint64_t runsEach, con
     std::vector<std::pair<std::size_t, Count>> found;
     for (RunRange left = block; left.size() > 0;) {
       std::size_t point = 0;
-      const Trial trial = cut(left, point);
-      for (const Tally& tally : worker.count(trial)) {
-        found.emplace_back(point++, Count{tally.made(plan_.kind()), tally.runs() - tally.invalid});
+      const Trial trial = cut({left.begin, std::min(left.end, left.begin + kReadBlock)}, point);
+      for (Count& part : countOn(worker, trial)) {
+        found.emplace_back(point++, std::move(part));
         left.begin += trial.samples.size();
       }
     }
     return [this, &counts, found = std::move(found)] {
       for (const auto& [point, part] : found) {
-        counts[point].made += part.made;
-        counts[point].valid += part.valid;
+        counts[point] += part;
         sawValidRun_ |= part.valid > 0;
       }
     };
@@ -82,7 +116,7 @@ std::vector<Count> Prober::countCommon(std::span<const double> values, bool nois
     const std::uint64_t skipped = block.begin % each;
     const std::size_t points = skipped == 0 ? std::max<std::uint64_t>(1, block.size() / each) : 1;
     const RunRange part{samples.begin + skipped, samples.begin + std::min(each, skipped + block.size())};
-    return Trial{combination_, values.subspan(point * width, points * width), noisy, part};
+    return trialOf(values.subspan(point * width, points * width), noisy, part);
   });
 }
 
@@ -102,28 +136,28 @@ std::vector<Count> Prober::scattered(std::span<const Point> points) {
     point = block.begin;
     const std::size_t size = std::min(block.size(), kPointsPerDraw - point % kPointsPerDraw);
     const std::uint64_t sample = samples.begin + point / kPointsPerDraw;
-    return Trial{
-        combination_, std::span(values).subspan(point * width, size * width), true, {sample, sample + 1}};
+    return trialOf(std::span(values).subspan(point * width, size * width), true, {sample, sample + 1});
   });
 }
 
-std::vector<double> Prober::misses(std::span<const Point> points) {
-  std::vector<std::size_t> columns;
-  for (const std::string_view name : plan_.kind().missColumns)
-    columns.push_back(findColumn(plan_.kind(), name).value());
-  if (columns.empty()) return {};
-  std::vector<double> distances(points.size());
-  share(points.size(), [&](Worker& worker, RunRange block, const AwaitTurn&) {
+std::vector<Reading> Prober::read(std::span<const double> values) {
+  const std::size_t width = ranges_.size();
+  std::vector<Reading> readings(values.size() / width);
+  share(readings.size(), [&](Worker& worker, RunRange block, const AwaitTurn&) {
     for (std::uint64_t at = block.begin; at < block.end;) {
-      const std::vector<double> values = valuesOf(points.subspan(at, std::min(kMissBlock, block.end - at)));
-      for (const Outcome& outcome : worker.simulate(Trial{combination_, values})) {
-        double squared = outcome.result == Outcome::kInvalid ? kAbsent : 0;
-        for (const std::size_t column : columns) squared += outcome.own[column] * outcome.own[column];
-        distances[at++] = std::sqrt(squared);
-      }
+      const Trial trial = trialOf(values.subspan(at * width, std::min(kReadBlock, block.end - at) * width));
+      for (const Reading& reading : criteria_.read(plan_, trial, worker.simulate(trial))) readings[at++] = reading;
     }
     return Delivery();
   });
+  for (const Reading& reading : readings) sawValidRun_ |= reading.result != Outcome::kInvalid;
+  return readings;
+}
+
+std::vector<double> Prober::misses(std::span<const Point> points) {
+  if (plan_.kind().missColumns.empty() && criteria_.filter.empty()) return {};
+  std::vector<double> distances;
+  for (const Reading& reading : read(valuesOf(points))) distances.push_back(reading.miss);
   return distances;
 }
 

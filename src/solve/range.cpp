@@ -25,6 +25,10 @@ double Range::at(double share) const {
   return nearest(from_ + (whole_ ? std::floor(share * (to_ - from_ + 1)) : share * (to_ - from_)));
 }
 
+double Range::shareOf(double value) const {
+  return whole_ ? (value - from_ + 0.5) / (to_ - from_ + 1) : (value - from_) / (to_ - from_);
+}
+
 double Range::nearest(double value) const {
   const double scaled = value * perUnit_;
   return std::clamp(std::abs(scaled) < 0x1p52 ? std::round(scaled) / perUnit_ : value, from_, to_);

@@ -22,6 +22,10 @@ class Range {
   // The value that far along, from 0 to 1. Whole numbers get equal shares.
   double at(double share) const;
 
+  double shareOf(double value) const;  // the reverse
+
+  bool isWhole() const { return whole_; }
+
   // The allowed value nearest to halfway. It is not strictly between the two if they are neighbours.
   double between(double a, double b) const { return nearest(a + (b - a) / 2); }
 

@@ -1,0 +1,67 @@
+#pragma once
+// Keeping to one ridge of the make rate while a value or the scenario changes: numerical continuation
+// (Allgower and Georg 1990), with a secant as predictor and line searches as corrector.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "solve/prober.hpp"
+
+namespace carom::solve {
+
+// What all places on a ridge have in common.
+struct RidgeShape {
+  // The axes, from the one that runs most along the ridge to the one that runs most across it. An axis's place
+  // here is its level. When it moves, those of later levels follow so as to stay on the ridge.
+  std::vector<std::size_t> order;
+  Point jitter{};  // an error of our own for each axis, where the noise is too small to tell places apart
+};
+
+struct Foothold {
+  Point place{};
+  Point spans{};  // how far to each side a line search looks
+  double rate = 0;
+};
+
+// The top along one axis.
+struct Peak {
+  double at = 0;
+  double curvature = 0;  // the rate lost, for each squared distance from it
+};
+
+class Ridge {
+ public:
+  Ridge(Prober& prober, RidgeShape shape) : prober_(prober), shape_(std::move(shape)) {}
+
+  const RidgeShape& shape() const { return shape_; }
+
+  // Learns the shape from a place on top of the ridge.
+  Foothold explore(const Point& top);
+
+  // The rates of places, on the same `count` new samples.
+  std::vector<double> rates(const std::vector<Point>& places, std::uint64_t count);
+
+  // Looks to both sides along the axis of a level, and fits the foothold's span to what it sees.
+  Peak peakAlong(Foothold& from, std::size_t level, std::uint64_t samples);
+
+  // These give nothing if the ridge ends on the way.
+  std::optional<Foothold> slide(const Foothold& from, std::size_t level, double to);
+  std::optional<Foothold> arriveFrom(std::uint64_t combination, const Foothold& there);  // at the prober's own
+
+ private:
+  // Puts the prober or the place that share of the way along a path.
+  using Path = std::function<void(double share, Point& place)>;
+
+  std::optional<Foothold> follow(Foothold at, std::size_t firstFollower, const Path& path);
+  void centre(Foothold& at, std::size_t firstLevel);
+  double spanKeeping(double share, const Point& place, std::size_t axis);
+  double freedomOf(const Foothold& top, std::size_t axis);
+
+  Prober& prober_;
+  RidgeShape shape_;
+};
+
+}  // namespace carom::solve

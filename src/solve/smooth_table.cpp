@@ -1,0 +1,246 @@
+#include "solve/smooth_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <utility>
+
+#include "solve/local_regression.hpp"
+#include "solve/ridge.hpp"
+
+namespace carom::solve {
+namespace {
+
+constexpr std::size_t kAnchorTries = 5;
+constexpr int kSmoothingPasses = 2;
+// The rate that a row may give up to smoothing, along the ridge and across it.
+constexpr double kLossAlong = 0.003;
+constexpr double kLossAcross = 0.001;
+constexpr double kLongestReach = 2;
+// Along the ridge a fit never follows single rows, whatever that costs: they would zigzag.
+constexpr double kShortestReachAlong = 0.15;
+constexpr double kShortestReachAcross = 0.002;
+constexpr std::uint64_t kFollowingRuns = 15'000;  // for each row and axis, about
+
+struct TableRow {
+  std::size_t index;  // among the combinations
+  std::uint64_t combination;
+  Location location;
+  std::optional<Foothold> hold;
+  std::optional<std::uint64_t> neighbour;  // the combination that the ridge was followed from
+  Peak peak;
+};
+
+// Rows can be interpolated if they differ only in real numbers.
+std::vector<std::vector<TableRow>> familiesOf(const Plan& plan, const std::vector<std::uint64_t>& combinations) {
+  std::map<std::vector<double>, std::vector<TableRow>> byKey;
+  for (std::size_t index = 0; index < combinations.size(); ++index) {
+    const Places places = plan.placesOf(combinations[index]);
+    if (plan.faultAt(places)) continue;
+    std::vector<double> key;
+    TableRow row{index, combinations[index]};
+    for (std::size_t a = 0; a + 1 < plan.axes.size(); ++a) {
+      key.push_back(plan.axes[a].structureAt(places[a]));
+      for (const Variable& variable : plan.axes[a].variables) {
+        if (variable.numeric && variable.has(places[a]))
+          (variable.info.type == PathType::Real ? row.location : key).push_back(variable.number(places[a]));
+      }
+    }
+    byKey[key].push_back(row);
+  }
+  std::vector<std::vector<TableRow>> families;
+  for (auto& [key, rows] : byKey) {
+    for (std::size_t i = 0; i < rows[0].location.size(); ++i) {
+      const auto [low, high] = std::minmax_element(rows.begin(), rows.end(), [i](const TableRow& a, const TableRow& b) { return a.location[i] < b.location[i]; });
+      const double least = low->location[i];
+      const double width = high->location[i] - least;
+      for (TableRow& row : rows) row.location[i] = width > 0 ? (row.location[i] - least) / width : 0.5;
+    }
+    families.push_back(std::move(rows));
+  }
+  return families;
+}
+
+// The smoothest values that cost no row more than `loss` of its rate, or else those of the shortest reach.
+std::vector<double> smoothPeaks(const std::vector<TableRow>& rows, double loss, double shortestReach) {
+  std::vector<Location> locations;
+  std::vector<double> peaks;
+  for (const TableRow& row : rows) {
+    locations.push_back(row.location);
+    peaks.push_back(row.peak.at);
+  }
+  std::vector<double> fitted = localRegression(locations, peaks, 1, kLongestReach);
+  const auto isClose = [&] {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (rows[i].peak.curvature * square(std::clamp(fitted[i], 0.0, 1.0) - peaks[i]) > loss) return false;
+    }
+    return true;
+  };
+  for (double reach = kLongestReach; reach >= shortestReach && !isClose(); reach *= 0.6)
+    fitted = localRegression(locations, peaks, 2, reach);
+  for (double& value : fitted) value = std::clamp(value, 0.0, 1.0);
+  return fitted;
+}
+
+class TableSmoother {
+ public:
+  TableSmoother(Runner& runner, std::span<const Range> ranges, const Criteria& criteria, const Prober::Progress& progress, SmoothTable& table)
+      : runner_(runner), ranges_(ranges), criteria_(criteria), progress_(progress), table_(table),
+        samples_(searchSamples(reportSamples(runner.plan().samples))) {}
+
+  void solve(std::vector<TableRow> rows, std::uint64_t steps) {
+    if (!anchor(rows, steps) || rows.size() == 1) return;
+    spread(rows);
+    std::erase_if(rows, [](const TableRow& row) { return !row.hold; });
+    const std::size_t last = ranges_.size() - 1;
+    for (int pass = 0; pass < kSmoothingPasses; ++pass) {
+      for (std::size_t level = 0; level < last; ++level) smooth(rows, level, samples_ / 2, kLossAlong, kShortestReachAlong);
+    }
+    smooth(rows, last, samples_ / 2, kLossAcross, kShortestReachAcross);
+    report(rows);
+  }
+
+ private:
+  using RowWork = std::function<void(TableRow& row, Prober& prober, Ridge& ridge)>;
+
+  void addRuns(std::uint64_t runs) { progress_(table_.runs += runs); }
+
+  // Each row has samples of its own, so that their errors average out in the smoothing.
+  void forEachRow(std::span<TableRow> rows, const RowWork& work) {
+    const std::uint64_t firstSet = std::exchange(nextSampleSet_, nextSampleSet_ + rows.size());
+    runner_.forEach(rows.size(), [&](Worker& worker, std::uint64_t i) -> Delivery {
+      Prober prober(runner_.plan(), ranges_, rows[i].combination, worker);
+      prober.judgeBy(criteria_);
+      prober.useSampleSet(firstSet + i);
+      Ridge ridge(prober, shape_);
+      work(rows[i], prober, ridge);
+      return [this, runs = prober.runs()] { addRuns(runs); };
+    });
+  }
+
+  // Searches the middle row in full, or failing that rows far from those tried. Puts the one found first.
+  bool anchor(std::vector<TableRow>& rows, std::uint64_t steps) {
+    const Location middle(rows[0].location.size(), 0.5);
+    for (std::size_t tried = 0; tried < std::min(kAnchorTries, rows.size()); ++tried) {
+      const auto promise = [&](const TableRow& row) {
+        double nearest = tried == 0 ? -squaredDistance(row.location, middle) : kInfinity;
+        for (const TableRow& other : std::span(rows).first(tried)) nearest = std::min(nearest, squaredDistance(row.location, other.location));
+        return nearest;
+      };
+      const std::span<TableRow> left = std::span(rows).subspan(tried);
+      std::swap(left[0], *std::max_element(left.begin(), left.end(), [&](const TableRow& a, const TableRow& b) { return promise(a) < promise(b); }));
+      if (!search(left[0], steps)) continue;
+      std::swap(rows[0], left[0]);
+      return true;
+    }
+    return false;
+  }
+
+  bool search(TableRow& row, std::uint64_t steps) {
+    Prober prober(runner_, ranges_, row.combination, [this](std::uint64_t runs) { progress_(table_.runs + runs); });
+    prober.judgeBy(criteria_);
+    const std::optional<Best>& best = table_.rows[row.index] = findBest(prober, steps);
+    if (!prober.sawValidRun() && !runner_.plan().keepGoing) runner_.worker().validate(row.combination);
+    if (best) {
+      Point top{};
+      for (std::size_t axis = 0; axis < ranges_.size(); ++axis) top[axis] = ranges_[axis].shareOf(best->values[axis]);
+      Ridge ridge(prober, {});
+      row.hold = ridge.explore(top);
+      shape_ = ridge.shape();
+    }
+    addRuns(prober.runs());
+    return best.has_value();
+  }
+
+  // Follows the ridge from the first row to all the others, always by the shortest step left (Prim's tree).
+  void spread(std::vector<TableRow>& rows) {
+    std::vector<double> distances(rows.size(), kInfinity);  // to the nearest row on the ridge
+    std::vector<std::size_t> nearest(rows.size());
+    for (std::size_t done = 1; done < rows.size(); ++done) {
+      for (std::size_t i = done; i < rows.size() && rows[done - 1].hold; ++i) {
+        const double distance = squaredDistance(rows[i].location, rows[done - 1].location);
+        if (distance < distances[i]) nearest[i] = done - 1;
+        distances[i] = std::min(distances[i], distance);
+      }
+      const std::span<double> left = std::span(distances).subspan(done);
+      const std::size_t next = done + static_cast<std::size_t>(std::min_element(left.begin(), left.end()) - left.begin());
+      std::swap(rows[done], rows[next]);
+      std::swap(distances[done], distances[next]);
+      std::swap(nearest[done], nearest[next]);
+      const TableRow& from = rows[nearest[done]];
+      forEachRow({&rows[done], 1}, [&](TableRow& row, Prober&, Ridge& ridge) {
+        row.neighbour = from.combination;
+        row.hold = ridge.arriveFrom(from.combination, from.hold.value());
+        for (std::size_t level = 0; row.hold && level < ranges_.size(); ++level)
+          moveRow(row, ridge, level, ridge.peakAlong(*row.hold, level, samples_ / 8).at);
+      });
+    }
+  }
+
+  static void moveRow(TableRow& row, Ridge& ridge, std::size_t level, double to) {
+    if (const std::optional<Foothold> moved = ridge.slide(row.hold.value(), level, to)) row.hold = moved;
+  }
+
+  void smooth(std::vector<TableRow>& rows, std::size_t level, std::uint64_t samples, double loss, double shortestReach) {
+    forEachRow(rows, [&](TableRow& row, Prober&, Ridge& ridge) { row.peak = ridge.peakAlong(row.hold.value(), level, samples); });
+    const std::vector<double> fitted = smoothPeaks(rows, loss, shortestReach);
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i].peak.at = fitted[i];
+    forEachRow(rows, [&](TableRow& row, Prober&, Ridge& ridge) { moveRow(row, ridge, level, row.peak.at); });
+  }
+
+  void report(std::vector<TableRow>& rows) {
+    std::map<std::uint64_t, Point> places;
+    for (const TableRow& row : rows) places[row.combination] = row.hold.value().place;
+    std::vector<double> losses(rows.size());
+    forEachRow(rows, [&](TableRow& row, Prober& prober, Ridge&) {
+      const Point& place = places.at(row.combination);
+      std::optional<Best>& best = table_.rows[row.index] = reportOn(prober, prober.valuesOf({&place, 1}));
+      if (best && !(best->rate.value > 0)) best.reset();
+      if (best && row.neighbour)
+        losses[static_cast<std::size_t>(&row - rows.data())] = halfwayLoss(prober, place, *row.neighbour, places.at(*row.neighbour));
+    });
+    table_.halfwayLoss = std::max(table_.halfwayLoss, *std::max_element(losses.begin(), losses.end()));
+  }
+
+  // By how much the rate halfway to a neighbour is below that of both rows, on the same samples.
+  double halfwayLoss(Prober& prober, const Point& own, std::uint64_t neighbour, const Point& other) const {
+    const RunRange samples = prober.newSamples(prober.plan().noise.empty() ? 1 : samples_ / 4);
+    const auto rateAt = [&](double share) {
+      Point place{};
+      for (std::size_t axis = 0; axis < ranges_.size(); ++axis) place[axis] = own[axis] + share * (other[axis] - own[axis]);
+      prober.moveToward(neighbour, share);
+      return static_cast<double>(prober.sampled(prober.valuesOf({&place, 1}), samples)[0].made) / static_cast<double>(samples.size());
+    };
+    const double ends = rateAt(0);
+    const double lower = std::min(ends, rateAt(1));
+    return lower - rateAt(0.5);
+  }
+
+  Runner& runner_;
+  std::span<const Range> ranges_;
+  const Criteria& criteria_;
+  const Prober::Progress& progress_;
+  SmoothTable& table_;
+  std::uint64_t samples_;
+  RidgeShape shape_;
+  std::uint64_t nextSampleSet_ = 1;
+};
+
+}  // namespace
+
+std::uint64_t expectedSmoothRuns(const Plan& plan, std::size_t dimensions, std::uint64_t steps, std::uint64_t rows) {
+  const std::uint64_t reported = reportSamples(plan.samples);
+  return expectedRuns(plan, dimensions, steps) + rows * (reported + dimensions * (kFollowingRuns + 3 * searchSamples(reported)));
+}
+
+SmoothTable findSmoothTable(Runner& runner, std::span<const Range> ranges, const Criteria& criteria,
+                            const std::vector<std::uint64_t>& combinations, std::uint64_t steps,
+                            const Prober::Progress& progress) {
+  SmoothTable table{std::vector<std::optional<Best>>(combinations.size())};
+  TableSmoother smoother(runner, ranges, criteria, progress, table);
+  for (std::vector<TableRow>& family : familiesOf(runner.plan(), combinations)) smoother.solve(std::move(family), steps);
+  return table;
+}
+
+}  // namespace carom::solve
