@@ -35,7 +35,10 @@ constexpr double kNotableHalfwayLoss = 0.025;  // of rate; less may be chance
 
 Sort sortOf(const SolveRequest& request) {
   const int asked = request.best + !request.maximize.empty() + !request.minimize.empty();
-  if (asked > 1) throw InputError("solve takes only one of --best, --maximize and --minimize; to keep a rate as well, add --where 'rate>=0.9'");
+  if (asked > 1)
+    throw InputError(
+        "solve takes only one of --best, --maximize and --minimize; to keep a rate as well, add --where "
+        "'rate>=0.9'");
   if (request.smooth && !request.best) throw InputError("--smooth: needs --best");
   const std::size_t count = request.froms.size();
   if (count == 0) throw InputError("solve needs --for PATH=FROM:TO, such as --for shot.speed=6:9");
@@ -44,7 +47,8 @@ Sort sortOf(const SolveRequest& request) {
         "--for: found {} ranges, but intervals are of one value; add --best, or --sweep the others", count));
   }
   if (count > solve::kMostRanges)
-    throw InputError(fmt::format("--for: found {} ranges; a search takes at most {}", count, solve::kMostRanges));
+    throw InputError(
+        fmt::format("--for: found {} ranges; a search takes at most {}", count, solve::kMostRanges));
   if (request.best) return request.smooth ? Sort::SmoothBest : Sort::Best;
   return asked == 0 ? Sort::Intervals : Sort::Optimum;
 }
@@ -52,30 +56,39 @@ Sort sortOf(const SolveRequest& request) {
 OutcomeColumn objectiveOf(const SolveRequest& request, const Plan& plan) {
   const std::string_view flag = request.maximize.empty() ? "--minimize" : "--maximize";
   const std::string& name = request.maximize.empty() ? request.minimize : request.maximize;
-  if (name == "rate") throw InputError(fmt::format("{}: the rate is no column of a run; --best finds the highest", flag));
+  if (name == "rate")
+    throw InputError(fmt::format("{}: the rate is no column of a run; --best finds the highest", flag));
   const OutcomeColumn column = pickColumns(solve::trialColumns(plan), {name}, flag).front();
   if (column.isInput() && !solve::isFreePath(plan, column))
-    throw InputError(fmt::format("{}: {} is given by a table or a sweep, so no search can change it", flag, column.name));
-  if (holdsWords(column.type)) throw InputError(fmt::format("{}: {} holds words; expected a column of numbers", flag, column.name));
+    throw InputError(
+        fmt::format("{}: {} is given by a table or a sweep, so no search can change it", flag, column.name));
+  if (holdsWords(column.type))
+    throw InputError(fmt::format("{}: {} holds words; expected a column of numbers", flag, column.name));
   return column;
 }
 
 solve::Question questionOf(const SolveRequest& request, Sort sort, const Plan& plan) {
-  solve::Question question{sort, {}, solve::criteriaOf(plan, request.where),
-                           pickColumns(solve::trialColumns(plan), request.columns, "--columns"), request.steps};
+  solve::Question question{sort,
+                           {},
+                           solve::criteriaOf(plan, request.where),
+                           pickColumns(solve::trialColumns(plan), request.columns, "--columns"),
+                           request.steps};
   for (std::size_t i = 0; i < request.froms.size(); ++i) {
     const Variable& free = plan.axes.back().variables[i];
     if (sort == Sort::Intervals && free.path.starts_with("noise."))
       refuse(request.tos[i], free.path, "has no effect, since intervals are found without noise");
     const bool whole = free.info.type == PathType::Whole;
-    if (sort == Sort::SmoothBest && whole) refuse(request.tos[i], free.path, "is a whole number, which --smooth cannot interpolate");
+    if (sort == Sort::SmoothBest && whole)
+      refuse(request.tos[i], free.path, "is a whole number, which --smooth cannot interpolate");
     const double to = requireNumber(request.tos[i], free.path, free.info.quantity, whole);
     question.ranges.emplace_back(free.path, free.number(0), to, whole);
   }
   if (sort == Sort::Intervals && !question.criteria.onRate.empty())
-    throw InputError("--where: intervals are found without noise, so they have no rate; add --maximize or --minimize");
+    throw InputError(
+        "--where: intervals are found without noise, so they have no rate; add --maximize or --minimize");
   if (sort == Sort::SmoothBest && plan.axes.size() == 1)
-    throw InputError("--smooth: there is only one row; give the rows of the lookup table with --sweep or --table");
+    throw InputError(
+        "--smooth: there is only one row; give the rows of the lookup table with --sweep or --table");
   if (sort == Sort::Optimum) {
     question.criteria.objective = objectiveOf(request, plan);
     question.criteria.minimize = request.maximize.empty();
@@ -87,8 +100,10 @@ void tellAnswers(const Plan& plan, const solve::Question& question, const solve:
                  Listener& listener) {
   const Sort sort = question.sort;
   const bool plain = question.criteria.isPlain() && question.criteria.onRate.empty();
-  std::string line = totals.answers > 0 ? counted(totals.answers, sort == Sort::Intervals ? "interval" : "answer")
-                     : plain ? "nothing made" : "nothing found that meets the conditions";
+  std::string line = totals.answers > 0
+                         ? counted(totals.answers, sort == Sort::Intervals ? "interval" : "answer")
+                     : plain ? "nothing made"
+                             : "nothing found that meets the conditions";
   if (totals.combinations > 1 && totals.answers > 0)
     line += fmt::format(" for {} of {} combinations", totals.answered, totals.combinations);
   line += " in " + counted(totals.runs, "run");
@@ -97,7 +112,8 @@ void tellAnswers(const Plan& plan, const solve::Question& question, const solve:
   } else if (sort == Sort::Best && plan.noise.empty()) {
     line += "; with no noise, the best is the middle of the widest made region";
   } else if (sort != Sort::Intervals && !plan.noise.empty()) {
-    line += fmt::format("; each rate is from {} {}samples", solve::reportSamples(plan.samples), sort == Sort::Optimum ? "" : "fresh ");
+    line += fmt::format("; each rate is from {} {}samples", solve::reportSamples(plan.samples),
+                        sort == Sort::Optimum ? "" : "fresh ");
   }
   listener.note(line);
   if (totals.invalid > 0) {
@@ -106,9 +122,12 @@ void tellAnswers(const Plan& plan, const solve::Question& question, const solve:
                     counted(totals.invalid, "sample")));
   }
   if (sort == Sort::SmoothBest && totals.answers > 0 && totals.answered < totals.combinations)
-    listener.note("an empty row is beyond the end of the table's branch; without --smooth it may have an answer");
+    listener.note(
+        "an empty row is beyond the end of the table's branch; without --smooth it may have an answer");
   if (totals.halfwayLoss > kNotableHalfwayLoss) {
-    listener.note(fmt::format("halfway between two rows the rate falls by up to {:.0f} points; put the rows closer together", 100 * totals.halfwayLoss));
+    listener.note(fmt::format(
+        "halfway between two rows the rate falls by up to {:.0f} points; put the rows closer together",
+        100 * totals.halfwayLoss));
   }
 }
 
@@ -116,16 +135,21 @@ void tellAnswers(const Plan& plan, const solve::Question& question, const solve:
 
 Flags flagsOf(SolveRequest& request) {
   const Flags own{
-      {"--for", "PATH=FROM:TO", "The value to solve for, and its range; up to four with --best, --maximize or --minimize",
+      {"--for", "PATH=FROM:TO",
+       "The value to solve for, and its range; up to four with --best, --maximize or --minimize",
        [&request](const std::string& word) { addRange(request, word); }},
       switchFlag("--best", "Find the highest make rate under noise, or with none the widest margins",
                  request.best),
-      switchFlag("--smooth", "With --best and a table or sweep, give rows that can be interpolated", request.smooth),
-      {"--maximize", "COLUMN", "Find the highest value of an outcome column, or under noise of its mean", storeIn(request.maximize)},
+      switchFlag("--smooth", "With --best and a table or sweep, give rows that can be interpolated",
+                 request.smooth),
+      {"--maximize", "COLUMN", "Find the highest value of an outcome column, or under noise of its mean",
+       storeIn(request.maximize)},
       {"--minimize", "COLUMN", "Find the lowest", storeIn(request.minimize)},
-      {"--where", "'COLUMN>VALUE'", "What the answer must meet, such as made=1 or rate>=0.9; also != < <=. All must hold",
+      {"--where", "'COLUMN>VALUE'",
+       "What the answer must meet, such as made=1 or rate>=0.9; also != < <=. All must hold",
        [&request](const std::string& word) { request.where.push_back(parseCondition(word)); }},
-      {"--columns", "A,B", "Add these outcome columns, from the answer's run without noise", appendNames("--columns", request.columns)},
+      {"--columns", "A,B", "Add these outcome columns, from the answer's run without noise",
+       appendNames("--columns", request.columns)},
       {"--steps", "N", "How many values to scan (default: 2000); --best scans a multiple of it",
        [&request](const std::string& word) {
          request.steps = wholeFlag("--steps", word, 2, solve::kMostSteps);

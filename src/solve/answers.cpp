@@ -43,7 +43,9 @@ bool showsObjective(const Question& question) {
   return question.criteria.objective && !question.criteria.objective->isInput();
 }
 
-bool showsRate(const Plan& plan, const Question& question) { return question.sort != Sort::Optimum || !plan.noise.empty(); }
+bool showsRate(const Plan& plan, const Question& question) {
+  return question.sort != Sort::Optimum || !plan.noise.empty();
+}
 
 std::vector<std::string> answerNames(const Plan& plan, const Question& question) {
   if (question.sort == Sort::Intervals) return {"from", "to"};
@@ -76,8 +78,12 @@ struct Answer {
 class AnswerTable {
  public:
   AnswerTable(const Plan& plan, const Question& question, TableSink& sink)
-      : plan_(plan), question_(question), inputs_(inputColumns(plan)), added_(addedColumns(plan, question)),
-        schema_(schemaOf(inputs_)), sink_(sink) {
+      : plan_(plan),
+        question_(question),
+        inputs_(inputColumns(plan)),
+        added_(addedColumns(plan, question)),
+        schema_(schemaOf(inputs_)),
+        sink_(sink) {
     for (const std::string& name : answerNames(plan, question)) schema_.push_back({name});
     for (const ColumnSpec& column : schemaOf(added_)) schema_.push_back(column);
     // A kept column gives way to an answer's column of the same name.
@@ -95,7 +101,8 @@ class AnswerTable {
       for (const auto& [from, to] : findIntervals(prober, question_.steps))
         answers.push_back({{from, to}, {question_.ranges[0].between(from, to)}});
     } else {
-      answers = answersOf((question_.sort == Sort::Optimum ? findOptimum : findBest)(prober, question_.steps));
+      answers =
+          answersOf((question_.sort == Sort::Optimum ? findOptimum : findBest)(prober, question_.steps));
     }
     // If no value could be simulated, the scenario is at fault, and this says why.
     if (!prober.sawValidRun() && !plan_.keepGoing) worker.validate(combination);
@@ -105,15 +112,19 @@ class AnswerTable {
   void answerSmoothly(Runner& runner, const Selection& selection, const Progress& progress) {
     const std::uint64_t count = countRuns(selection);
     if (count > kMostSmoothRows)
-      throw InputError(fmt::format("--smooth: found {} rows; a smooth table may have at most {}", count, kMostSmoothRows));
+      throw InputError(
+          fmt::format("--smooth: found {} rows; a smooth table may have at most {}", count, kMostSmoothRows));
     std::vector<std::uint64_t> combinations;
     for (const RunRange& block : selection) {
-      for (std::uint64_t combination = block.begin; combination < block.end; ++combination) combinations.push_back(combination);
+      for (std::uint64_t combination = block.begin; combination < block.end; ++combination)
+        combinations.push_back(combination);
     }
     const std::uint64_t total = expectedSmoothRuns(plan_, question_.ranges.size(), question_.steps, count);
-    const SmoothTable table = findSmoothTable(runner, question_.ranges, question_.criteria, combinations, question_.steps,
-                                              [&](std::uint64_t runs) { progress(std::min(runs, total), total); });
-    for (std::size_t i = 0; i < count; ++i) rowsOf(answersOf(table.rows[i]), runner.worker(), combinations[i], 0)();
+    const SmoothTable table =
+        findSmoothTable(runner, question_.ranges, question_.criteria, combinations, question_.steps,
+                        [&](std::uint64_t runs) { progress(std::min(runs, total), total); });
+    for (std::size_t i = 0; i < count; ++i)
+      rowsOf(answersOf(table.rows[i]), runner.worker(), combinations[i], 0)();
     totals_.runs = table.runs;
     totals_.halfwayLoss = table.halfwayLoss;
   }
@@ -125,11 +136,13 @@ class AnswerTable {
     if (!best) return {};
     std::vector<double> cells = best->values;
     if (showsObjective(question_)) cells.push_back(best->objective);
-    if (showsRate(plan_, question_)) cells.insert(cells.end(), {best->rate.value, best->rate.low, best->rate.high});
+    if (showsRate(plan_, question_))
+      cells.insert(cells.end(), {best->rate.value, best->rate.low, best->rate.high});
     return {{cells, best->values, best->invalid}};
   }
 
-  Delivery rowsOf(const std::vector<Answer>& answers, Worker& worker, std::uint64_t combination, std::uint64_t runs) {
+  Delivery rowsOf(const std::vector<Answer>& answers, Worker& worker, std::uint64_t combination,
+                  std::uint64_t runs) {
     ColumnBlock rows(schema_);
     const std::size_t count = std::max<std::size_t>(answers.size(), inputs_.empty() ? 0 : 1);
     for (std::size_t i = 0; i < count * inputs_.size(); ++i)
@@ -137,7 +150,8 @@ class AnswerTable {
     std::vector<double> values;
     std::uint64_t invalid = 0;
     for (const Answer& answer : answers) {
-      for (std::size_t i = 0; i < answer.cells.size(); ++i) rows.columns[inputs_.size() + i].add(answer.cells[i]);
+      for (std::size_t i = 0; i < answer.cells.size(); ++i)
+        rows.columns[inputs_.size() + i].add(answer.cells[i]);
       values.insert(values.end(), answer.values.begin(), answer.values.end());
       invalid += answer.invalid;
     }
@@ -168,7 +182,8 @@ class AnswerTable {
 
 std::uint64_t runsForOne(const Plan& plan, const Question& question) {
   if (question.sort == Sort::Intervals) return question.steps;
-  return (question.sort == Sort::Optimum ? expectedOptimumRuns : expectedRuns)(plan, question.ranges.size(), question.steps);
+  return (question.sort == Sort::Optimum ? expectedOptimumRuns : expectedRuns)(plan, question.ranges.size(),
+                                                                               question.steps);
 }
 
 }  // namespace
@@ -186,7 +201,8 @@ AnswerTotals writeAnswers(const Plan& plan, const Machine& machine, const Select
   Runner runner(plan, machine);
   if (question.sort == Sort::SmoothBest) {
     table.answerSmoothly(runner, combinations, progress);
-  } else if (count >= kCombinationsPerThread * (machine.threads == 0 ? availableThreads() : machine.threads)) {
+  } else if (count >=
+             kCombinationsPerThread * (machine.threads == 0 ? availableThreads() : machine.threads)) {
     runner.run(combinations, [&](Worker& worker, RunRange block, const AwaitTurn&) -> Delivery {
       std::vector<Delivery> deliveries;
       for (std::uint64_t combination = block.begin; combination < block.end; ++combination) {

@@ -21,7 +21,8 @@ constexpr double kNearlyCertain = 0.999;
 constexpr std::uint64_t kMarginRunsPerRange = 100'000;
 
 std::uint64_t heatSamples(std::uint64_t reported, double care) {
-  return std::max(kFewestHeatSamples, static_cast<std::uint64_t>(care * static_cast<double>(searchSamples(reported))));
+  return std::max(kFewestHeatSamples,
+                  static_cast<std::uint64_t>(care * static_cast<double>(searchSamples(reported))));
 }
 
 // An invalid run is not made, or else a place could win by having its bad draws thrown away.

@@ -21,8 +21,8 @@ std::uint64_t reportSamples(std::uint64_t samples);
 // How many samples a search compares places on, when it takes full care.
 std::uint64_t searchSamples(std::uint64_t reported);
 
-// Those values with their rate on the batch's own samples, which `carom run` gives too. Nothing if they cannot
-// be run without noise, or if the rate fails a condition.
+// Those values with their rate on the batch's own samples, which `carom run` gives too. Nothing if they
+// cannot be run without noise, or if the rate fails a condition.
 std::optional<Best> reportOn(Prober& prober, std::vector<double> values);
 
 // By how much a count, scaled to the reported samples, fails the conditions on the rate. Invalid runs are not

@@ -58,7 +58,8 @@ ColumnBlock trialBlock(const Plan& plan, const std::vector<OutcomeColumn>& colum
   return rows;
 }
 
-std::vector<Reading> Criteria::read(const Plan& plan, const Trial& trial, std::span<const Outcome> outcomes) const {
+std::vector<Reading> Criteria::read(const Plan& plan, const Trial& trial,
+                                    std::span<const Outcome> outcomes) const {
   const Kind& kind = plan.kind();
   std::vector<OutcomeColumn> columns = filter.columns();
   for (const std::string_view name : kind.missColumns) columns.push_back(outputColumn(kind, name));
@@ -78,7 +79,8 @@ std::vector<Reading> Criteria::read(const Plan& plan, const Trial& trial, std::s
     for (std::size_t i = 0; i < conditions.size(); ++i) {
       if (conditions[i].holds(rows.columns[i], row)) continue;
       kept = false;
-      if (conditions[i].orders()) squared += square(rows.columns[i].values[row] - conditions[i].number.value_or(0));
+      if (conditions[i].orders())
+        squared += square(rows.columns[i].values[row] - conditions[i].number.value_or(0));
       guidedByKind |= !conditions[i].orders();
     }
     for (std::size_t i = 0; guidedByKind && i < kind.missColumns.size(); ++i)
@@ -94,7 +96,8 @@ double Criteria::shortfall(const Rate& rate) const {
   double sum = 0;
   for (const Condition& condition : onRate) {
     const double part = partOfRate(rate, condition.column).value_or(0);
-    if (!condition.holds(part)) sum += std::max(kLeastShortfall, std::abs(part - condition.number.value_or(0)));
+    if (!condition.holds(part))
+      sum += std::max(kLeastShortfall, std::abs(part - condition.number.value_or(0)));
   }
   return sum;
 }
@@ -105,7 +108,8 @@ Criteria criteriaOf(const Plan& plan, const std::vector<Condition>& where) {
   for (const Condition& condition : where) {
     const bool onRate = partOfRate({}, condition.column).has_value();
     if (onRate && !(condition.number && *condition.number >= 0 && *condition.number <= 1)) {
-      throw InputError(fmt::format("--where: {}: found {}; expected a number from 0 to 1", condition.column, excerpt(condition.text)));
+      throw InputError(fmt::format("--where: {}: found {}; expected a number from 0 to 1", condition.column,
+                                   excerpt(condition.text)));
     }
     (onRate ? criteria.onRate : onRuns).push_back(condition);
   }

@@ -21,7 +21,7 @@ ColumnBlock trialBlock(const Plan& plan, const std::vector<OutcomeColumn>& colum
 // One run, as a search sees it.
 struct Reading {
   int result = Outcome::kInvalid;
-  bool counts = false;    // it is all that was asked for
+  bool counts = false;     // it is all that was asked for
   double value = kAbsent;  // of the objective, if the run meets the filter
   double miss = kAbsent;   // how far it is from counting, where that can be told
 };

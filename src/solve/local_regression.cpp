@@ -36,11 +36,13 @@ double squaredDistance(const Location& a, const Location& b) {
   return sum;
 }
 
-std::vector<double> localRegression(std::span<const Location> locations, std::span<const double> values, int degree, double reach) {
+std::vector<double> localRegression(std::span<const Location> locations, std::span<const double> values,
+                                    int degree, double reach) {
   std::vector<double> fitted;
   for (const Location& here : locations) {
     std::vector<double> roots;  // of the weights, so 1 here
-    for (const Location& other : locations) roots.push_back(1 / square(square(1 + squaredDistance(here, other) / square(2 * reach))));
+    for (const Location& other : locations)
+      roots.push_back(1 / square(square(1 + squaredDistance(here, other) / square(2 * reach))));
     const auto times = [&](std::vector<double> term, std::size_t input) {
       for (std::size_t i = 0; i < term.size(); ++i) term[i] *= locations[i][input] - here[input];
       return term;

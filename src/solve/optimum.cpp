@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::uint64_t kStepsPerGeneration = 8;
 constexpr std::size_t kPatience = 40;  // generations in which no member improves
+constexpr int kEdgeHalvings = 8;
 constexpr std::size_t kMostStarts = 4096;
 
 // A population evolves on one set of samples. Without noise there is one stage, and it has none.
@@ -24,12 +25,14 @@ struct Stage {
 };
 
 std::vector<Stage> stagesFor(const Plan& plan, std::size_t dimensions, std::uint64_t steps) {
-  if (plan.noise.empty()) return {{24 * dimensions, dimensions * std::min<std::uint64_t>(steps / kStepsPerGeneration + 1, 1000), 0}};
+  if (plan.noise.empty())
+    return {
+        {24 * dimensions, dimensions * std::min<std::uint64_t>(steps / kStepsPerGeneration + 1, 1000), 0}};
   const std::uint64_t reported = reportSamples(plan.samples);
   const std::uint64_t full = searchSamples(reported);
   return {{16 * dimensions, 16 * dimensions, std::max<std::uint64_t>(32, full / 64)},
           {6 + 6 * dimensions, 12 * dimensions, full / 8},
-          {4 + 2 * dimensions, 4 + 5 * dimensions, reported}};
+          {4 + 2 * dimensions, 8 + 3 * dimensions, reported}};
 }
 
 // Meeting the conditions comes before the objective (Deb 2000).
@@ -37,7 +40,9 @@ struct Merit {
   double shortfall = kInfinity;
   double gain = 0;
 
-  bool beats(const Merit& other) const { return shortfall != other.shortfall ? shortfall < other.shortfall : gain > other.gain; }
+  bool beats(const Merit& other) const {
+    return shortfall != other.shortfall ? shortfall < other.shortfall : gain > other.gain;
+  }
 };
 
 struct Member {
@@ -47,11 +52,13 @@ struct Member {
 
 class Evolution {
  public:
-  Evolution(Prober& prober, const Point& widths) : prober_(prober), widths_(widths), moves_(prober.ranges().size()) {}
+  Evolution(Prober& prober, const Point& widths)
+      : prober_(prober), widths_(widths), moves_(prober.ranges().size()) {}
 
   // Gives the best member, and leaves in `places` those that the next stage should start from.
   Member run(const Stage& stage, RunRange samples, std::vector<Point>& places) {
     samples_ = samples;
+    shortOfRate_.clear();
     std::vector<Member> members = judge(places, {});
     rank(members);
     members.resize(std::min(members.size(), stage.members));
@@ -67,9 +74,30 @@ class Evolution {
     return members[0];
   }
 
+  // The best lies where the rate just suffices: between the best member and a better place that fell short.
+  Member pressToEdge(Member best) {
+    std::erase_if(shortOfRate_, [&best](const Member& other) { return other.merit.gain <= best.merit.gain; });
+    if (shortOfRate_.empty() || best.merit.shortfall > 0) return best;
+    rank(shortOfRate_);
+    Point beyond = shortOfRate_[0].place;
+    for (int i = 0; i < kEdgeHalvings; ++i) {
+      Point middle{};
+      for (std::size_t axis = 0; axis < kMostRanges; ++axis)
+        middle[axis] = (best.place[axis] + beyond[axis]) / 2;
+      const Member tried = judge({middle}, {})[0];
+      if (tried.merit.beats(best.merit)) {
+        best = tried;
+      } else {
+        beyond = middle;
+      }
+    }
+    return best;
+  }
+
  private:
   static void rank(std::vector<Member>& members) {
-    std::stable_sort(members.begin(), members.end(), [](const Member& a, const Member& b) { return a.merit.beats(b.merit); });
+    std::stable_sort(members.begin(), members.end(),
+                     [](const Member& a, const Member& b) { return a.merit.beats(b.merit); });
   }
 
   // Whether any member gave way to its child.
@@ -77,7 +105,8 @@ class Evolution {
     std::vector<Point> crowd;
     for (const Member& member : members) crowd.push_back(member.place);
     std::vector<Point> next = crowd;
-    for (Point& place : next) place = moves_.pick(5) == 0 ? moves_.propose(place, crowd, widths_) : moves_.breed(place, crowd);
+    for (Point& place : next)
+      place = moves_.pick(5) == 0 ? moves_.propose(place, crowd, widths_) : moves_.breed(place, crowd);
     const std::vector<Member> children = judge(next, members);
     bool improved = false;
     for (std::size_t i = 0; i < members.size(); ++i) {
@@ -112,7 +141,10 @@ class Evolution {
     if (open.empty()) return members;
     counts = prober_.sampled(prober_.valuesOf(sampled), samples_);
     for (std::size_t k = 0; k < open.size(); ++k) {
-      if (counts[k].valued > 0) members[open[k]].merit = {shortfallOf(prober_, counts[k], samples_.size()), sign * counts[k].mean()};
+      if (counts[k].valued == 0) continue;
+      Member& member = members[open[k]];
+      member.merit = {shortfallOf(prober_, counts[k], samples_.size()), sign * counts[k].mean()};
+      if (member.merit.shortfall > 0) shortOfRate_.push_back(member);
     }
     return members;
   }
@@ -121,6 +153,7 @@ class Evolution {
   Point widths_;
   Moves moves_;
   RunRange samples_;
+  std::vector<Member> shortOfRate_;  // all such places of this stage
 };
 
 // Places whose run without noise meets the filter. One that must often be made is likely to be made itself.
@@ -159,9 +192,11 @@ std::optional<Best> findOptimum(Prober& prober, std::uint64_t steps) {
   Member best{};
   for (const Stage& stage : stages) {
     // The last stage is on the batch's own samples, so that the reported rate meets its conditions exactly.
-    const RunRange samples = &stage == &stages.back() ? RunRange{0, stage.samples} : prober.newSamples(stage.samples);
+    const RunRange samples =
+        &stage == &stages.back() ? RunRange{0, stage.samples} : prober.newSamples(stage.samples);
     best = evolution.run(stage, samples, start.hits);
   }
+  best = evolution.pressToEdge(best);
   if (best.merit.shortfall > 0) return std::nullopt;
   const std::vector<double> values = prober.valuesOf({&best.place, 1});
   return reportOn(prober, values);

@@ -54,7 +54,8 @@ Trial Prober::trialOf(std::span<const double> values, bool noisy, RunRange sampl
 std::vector<Count> Prober::countOn(Worker& worker, const Trial& trial) const {
   std::vector<Count> counts;
   if (criteria_.isPlain()) {
-    for (const Tally& tally : worker.count(trial)) counts.push_back({tally.made(plan_.kind()), tally.runs() - tally.invalid});
+    for (const Tally& tally : worker.count(trial))
+      counts.push_back({tally.made(plan_.kind()), tally.runs() - tally.invalid});
     return counts;
   }
   const std::vector<Reading> readings = criteria_.read(plan_, trial, worker.simulate(trial));
@@ -146,7 +147,8 @@ std::vector<Reading> Prober::read(std::span<const double> values) {
   share(readings.size(), [&](Worker& worker, RunRange block, const AwaitTurn&) {
     for (std::uint64_t at = block.begin; at < block.end;) {
       const Trial trial = trialOf(values.subspan(at * width, std::min(kReadBlock, block.end - at) * width));
-      for (const Reading& reading : criteria_.read(plan_, trial, worker.simulate(trial))) readings[at++] = reading;
+      for (const Reading& reading : criteria_.read(plan_, trial, worker.simulate(trial)))
+        readings[at++] = reading;
     }
     return Delivery();
   });

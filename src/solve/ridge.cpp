@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "math/random.hpp"
 
@@ -21,9 +22,14 @@ constexpr std::uint64_t kJitterPlaces = 128;
 constexpr std::uint64_t kGlanceSamples = 64;
 constexpr std::uint64_t kCentringSamples = 160;
 constexpr int kCentringTries = 4;
-constexpr double kFirstStride = 1.0 / 8;
-constexpr double kStillOnRidge = 0.6;  // of the last rate; a predicted place with less may be on another ridge
+constexpr double kFirstStride = 1.0 / 24;
+constexpr double kStillOnRidge =
+    0.7;  // of the last rate; a predicted place with less may be on another ridge
+// The share of the first rate below which a ridge has ended: with an axis held, and with all of them free.
+constexpr double kEndIfHeld = 0.5;
+constexpr double kEndIfFree = 0.05;
 constexpr int kMostStrides = 60;
+constexpr double kWeightOfEnds = 4;
 
 // Three even places about `at`, within the range.
 std::array<double, 3> tripleAbout(double at, double span) {
@@ -32,7 +38,8 @@ std::array<double, 3> tripleAbout(double at, double span) {
 }
 
 // The top of the parabola through a triple's rates. It also moves `span` toward the wanted drop.
-Peak peakOfTriple(const std::array<double, 3>& at, const std::vector<double>& rates, double wantedDrop, double& span) {
+Peak peakOfTriple(const std::array<double, 3>& at, const std::vector<double>& rates, double wantedDrop,
+                  double& span) {
   const double wanted = wantedDrop * std::max({rates[0], rates[1], rates[2]});
   const double drop = rates[1] - (rates[0] + rates[2]) / 2;
   const double rise = (rates[2] - rates[0]) / 2;
@@ -55,7 +62,9 @@ std::uint64_t samplesAtRate(std::uint64_t usual, double rate) {
 std::vector<double> Ridge::rates(const std::vector<Point>& places, std::uint64_t count) {
   const RunRange samples = prober_.newSamples(count);
   const bool noisy = !prober_.plan().noise.empty();
-  const std::uint64_t copies = shape_.jitter == Point{} ? 1 : noisy ? std::min(kJitterPlaces, samples.size()) : samples.size();
+  const std::uint64_t copies = shape_.jitter == Point{} ? 1
+                               : noisy                  ? std::min(kJitterPlaces, samples.size())
+                                                        : samples.size();
   const RandomStream stream(0, "jitter");
   std::vector<Point> tried;
   for (const Point& place : places) {
@@ -63,11 +72,13 @@ std::vector<double> Ridge::rates(const std::vector<Point>& places, std::uint64_t
       Point& moved = tried.emplace_back(place);
       // In opposite pairs, so that they lean to no side.
       for (std::uint32_t axis = 0; axis < shape_.order.size() && copies > 1; ++axis)
-        moved[axis] += (i % 2 == 0 ? 1 : -1) * shape_.jitter[axis] * stream.normal(axis, samples.begin + i / 2);
+        moved[axis] +=
+            (i % 2 == 0 ? 1 : -1) * shape_.jitter[axis] * stream.normal(axis, samples.begin + i / 2);
     }
   }
   const std::uint64_t each = noisy ? samples.size() / copies : 1;
-  const std::vector<Count> counts = prober_.sampled(prober_.valuesOf(tried), {samples.begin, samples.begin + each});
+  const std::vector<Count> counts =
+      prober_.sampled(prober_.valuesOf(tried), {samples.begin, samples.begin + each});
   std::vector<double> found(places.size());
   for (std::size_t i = 0; i < counts.size(); ++i) found[i / copies] += static_cast<double>(counts[i].made);
   for (double& rate : found) rate /= static_cast<double>(copies * each);
@@ -90,14 +101,15 @@ void Ridge::centre(Foothold& at, std::size_t firstLevel) {
   }
 }
 
-std::optional<Foothold> Ridge::follow(Foothold at, std::size_t firstFollower, const Path& path) {
-  Point slope{};
+std::optional<Foothold> Ridge::follow(Foothold at, std::size_t firstFollower, const Path& path, Point slope) {
   double done = 0;
-  double stride = kFirstStride;
-  for (int i = 0; i < kMostStrides && at.rate > 0; ++i) {
+  double stride = slope == Point{} ? kFirstStride : 1;
+  const double end = at.rate * (firstFollower == 0 ? kEndIfFree : kEndIfHeld);
+  for (int i = 0; i < kMostStrides && at.rate > end; ++i) {
     const double share = std::min(1.0, done + stride);
     Foothold next = at;
-    for (const std::size_t axis : shape_.order) next.place[axis] = std::clamp(at.place[axis] + (share - done) * slope[axis], 0.0, 1.0);
+    for (const std::size_t axis : shape_.order)
+      next.place[axis] = std::clamp(at.place[axis] + (share - done) * slope[axis], 0.0, 1.0);
     path(share, next.place);
     if (rates({next.place}, samplesAtRate(kGlanceSamples, at.rate))[0] < kStillOnRidge * at.rate) {
       stride = (share - done) / 2;
@@ -105,7 +117,8 @@ std::optional<Foothold> Ridge::follow(Foothold at, std::size_t firstFollower, co
     }
     centre(next, firstFollower);
     if (share == 1) return next;
-    for (const std::size_t axis : shape_.order) slope[axis] = (next.place[axis] - at.place[axis]) / (share - done);
+    for (const std::size_t axis : shape_.order)
+      slope[axis] = (next.place[axis] - at.place[axis]) / (share - done);
     at = next;
     stride = 3 * (share - std::exchange(done, share));
   }
@@ -116,18 +129,23 @@ std::optional<Foothold> Ridge::slide(const Foothold& from, std::size_t level, do
   const std::size_t axis = shape_.order[level];
   const double start = from.place[axis];
   if (level + 1 < shape_.order.size() && to != start) {
-    return follow(from, level + 1, [=](double share, Point& place) { place[axis] = start + share * (to - start); });
+    Point slope = from.tangents[level];
+    for (double& part : slope) part *= to - start;
+    return follow(
+        from, level + 1, [=](double share, Point& place) { place[axis] = start + share * (to - start); },
+        slope);
   }
   Foothold moved = from;
   moved.place[axis] = to;
   return moved;
 }
 
-std::optional<Foothold> Ridge::arriveFrom(std::uint64_t combination, const Foothold& there) {
+std::optional<Foothold> Ridge::arriveFrom(std::uint64_t combination, const Foothold& there,
+                                          const Point& guess) {
   const Path path = [&](double share, Point&) { prober_.moveToward(combination, 1 - share); };
   // The first axis stays as it is, unless the ridge leaves it behind.
-  std::optional<Foothold> here = shape_.order.size() > 1 ? follow(there, 1, path) : std::nullopt;
-  if (!here) here = follow(there, 0, path);
+  std::optional<Foothold> here = shape_.order.size() > 1 ? follow(there, 1, path, guess) : std::nullopt;
+  if (!here) here = follow(there, 0, path, guess);
   prober_.moveToward(combination, 0);
   return here;
 }
@@ -140,6 +158,8 @@ Peak Ridge::peakAlong(Foothold& from, std::size_t level, std::uint64_t samples) 
     places.push_back(slide(from, level, at).value_or(from).place);
     places.back()[axis] = at;
   }
+  for (const std::size_t other : shape_.order)
+    from.tangents[level][other] = (places[2][other] - places[0][other]) / (triple[2] - triple[0]);
   const bool across = level + 1 == shape_.order.size();
   return peakOfTriple(triple, rates(places, samples), across ? kDropAcross : kDropAlong, from.spans[axis]);
 }
@@ -157,23 +177,30 @@ double Ridge::spanKeeping(double share, const Point& place, std::size_t axis) {
   return span;
 }
 
-// How much of the rate is kept far along an axis, when all the others follow.
-double Ridge::freedomOf(const Foothold& top, std::size_t axis) {
+// How much of the rate the other axes can keep: when this one is moved far, and when it is held while the
+// scenario changes. Any distance can be thrown at one angle, for example, but not at one speed.
+double Ridge::freedomOf(const Foothold& top, std::size_t axis, std::span<const std::uint64_t> ends) {
   const std::vector<std::size_t> order = shape_.order;
   std::swap(shape_.order[0], *std::find(shape_.order.begin(), shape_.order.end(), axis));
   double kept = 0;
   for (const double side : {-1.0, 1.0}) {
     std::optional<Foothold> at = top;
-    for (const double spans : {3.0, 6.0, 12.0}) {
+    for (const double spans : {4.0, 12.0}) {
       if (at) at = slide(*at, 0, std::clamp(top.place[axis] + side * spans * top.spans[axis], 0.0, 1.0));
       if (at) kept += at->rate;
     }
   }
+  for (const std::uint64_t end : ends) {
+    const std::optional<Foothold> there =
+        follow(top, 1, [&](double share, Point&) { prober_.moveToward(end, share); });
+    if (there) kept += kWeightOfEnds * there->rate;
+  }
+  prober_.moveToward(0, 0);
   shape_.order = order;
   return kept;
 }
 
-Foothold Ridge::explore(const Point& top) {
+Foothold Ridge::explore(const Point& top, std::span<const std::uint64_t> ends) {
   shape_ = {std::vector<std::size_t>(prober_.ranges().size())};
   std::iota(shape_.order.begin(), shape_.order.end(), 0);
   const auto rateOnTop = [&] { return rates({top}, 8 * kCentringSamples)[0]; };
@@ -183,11 +210,13 @@ Foothold Ridge::explore(const Point& top) {
     shape_.jitter = jitter;
   }
   Foothold hold{top, {}, rateOnTop()};
-  for (const std::size_t axis : shape_.order) hold.spans[axis] = spanKeeping(1 - 1.5 * kDropAcross, top, axis);
+  for (const std::size_t axis : shape_.order)
+    hold.spans[axis] = spanKeeping(1 - 1.5 * kDropAcross, top, axis);
   if (shape_.order.size() == 1) return hold;
   Point freedom{};
-  for (std::size_t axis = 0; axis < shape_.order.size(); ++axis) freedom[axis] = freedomOf(hold, axis);
-  std::stable_sort(shape_.order.begin(), shape_.order.end(), [&freedom](std::size_t a, std::size_t b) { return freedom[a] > freedom[b]; });
+  for (std::size_t axis = 0; axis < shape_.order.size(); ++axis) freedom[axis] = freedomOf(hold, axis, ends);
+  std::stable_sort(shape_.order.begin(), shape_.order.end(),
+                   [&freedom](std::size_t a, std::size_t b) { return freedom[a] > freedom[b]; });
   return hold;
 }
 

@@ -1,9 +1,11 @@
 #include "solve/smooth_table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "solve/local_regression.hpp"
@@ -19,9 +21,13 @@ constexpr double kLossAlong = 0.003;
 constexpr double kLossAcross = 0.001;
 constexpr double kLongestReach = 2;
 // Along the ridge a fit never follows single rows, whatever that costs: they would zigzag.
-constexpr double kShortestReachAlong = 0.15;
+constexpr double kShortestReachAlong = 0.2;
+constexpr double kFewestStepsInReach = 3;
 constexpr double kShortestReachAcross = 0.002;
-constexpr std::uint64_t kFollowingRuns = 15'000;  // for each row and axis, about
+constexpr double kSameDirection = 0.99;  // a cosine
+constexpr double kLongestGuess = 3;      // times the last step
+constexpr std::uint64_t kFewestPeakSamples = 2000;
+constexpr std::uint64_t kFollowingRuns = 4000;  // for each row and axis, about
 
 struct TableRow {
   std::size_t index;  // among the combinations
@@ -29,11 +35,14 @@ struct TableRow {
   Location location;
   std::optional<Foothold> hold;
   std::optional<std::uint64_t> neighbour;  // the combination that the ridge was followed from
+  Location step;                           // from that row to this
+  Point drift{};                           // how the ridge moved on the way
   Peak peak;
 };
 
 // Rows can be interpolated if they differ only in real numbers.
-std::vector<std::vector<TableRow>> familiesOf(const Plan& plan, const std::vector<std::uint64_t>& combinations) {
+std::vector<std::vector<TableRow>> familiesOf(const Plan& plan,
+                                              const std::vector<std::uint64_t>& combinations) {
   std::map<std::vector<double>, std::vector<TableRow>> byKey;
   for (std::size_t index = 0; index < combinations.size(); ++index) {
     const Places places = plan.placesOf(combinations[index]);
@@ -52,7 +61,9 @@ std::vector<std::vector<TableRow>> familiesOf(const Plan& plan, const std::vecto
   std::vector<std::vector<TableRow>> families;
   for (auto& [key, rows] : byKey) {
     for (std::size_t i = 0; i < rows[0].location.size(); ++i) {
-      const auto [low, high] = std::minmax_element(rows.begin(), rows.end(), [i](const TableRow& a, const TableRow& b) { return a.location[i] < b.location[i]; });
+      const auto [low, high] = std::minmax_element(
+          rows.begin(), rows.end(),
+          [i](const TableRow& a, const TableRow& b) { return a.location[i] < b.location[i]; });
       const double least = low->location[i];
       const double width = high->location[i] - least;
       for (TableRow& row : rows) row.location[i] = width > 0 ? (row.location[i] - least) / width : 0.5;
@@ -60,6 +71,26 @@ std::vector<std::vector<TableRow>> familiesOf(const Plan& plan, const std::vecto
     families.push_back(std::move(rows));
   }
   return families;
+}
+
+// A step that goes on in the direction of the last is likely to move the ridge in proportion.
+Point guessDrift(const TableRow& from, const Location& step) {
+  if (from.step.empty()) return {};
+  const Location origin(step.size());
+  const double along = std::inner_product(step.begin(), step.end(), from.step.begin(), 0.0);
+  const double last = squaredDistance(from.step, origin);
+  if (along <= kSameDirection * std::sqrt(last * squaredDistance(step, origin)) ||
+      along > kLongestGuess * last)
+    return {};
+  Point drift = from.drift;
+  for (double& part : drift) part *= along / last;
+  return drift;
+}
+
+const TableRow& farthestRow(const std::vector<TableRow>& rows, const TableRow& from) {
+  return *std::max_element(rows.begin(), rows.end(), [&from](const TableRow& a, const TableRow& b) {
+    return squaredDistance(a.location, from.location) < squaredDistance(b.location, from.location);
+  });
 }
 
 // The smoothest values that cost no row more than `loss` of its rate, or else those of the shortest reach.
@@ -85,17 +116,24 @@ std::vector<double> smoothPeaks(const std::vector<TableRow>& rows, double loss, 
 
 class TableSmoother {
  public:
-  TableSmoother(Runner& runner, std::span<const Range> ranges, const Criteria& criteria, const Prober::Progress& progress, SmoothTable& table)
-      : runner_(runner), ranges_(ranges), criteria_(criteria), progress_(progress), table_(table),
-        samples_(searchSamples(reportSamples(runner.plan().samples))) {}
+  TableSmoother(Runner& runner, std::span<const Range> ranges, const Criteria& criteria,
+                const Prober::Progress& progress, SmoothTable& table)
+      : runner_(runner),
+        ranges_(ranges),
+        criteria_(criteria),
+        progress_(progress),
+        table_(table),
+        samples_(std::max(kFewestPeakSamples, searchSamples(reportSamples(runner.plan().samples)))) {}
 
   void solve(std::vector<TableRow> rows, std::uint64_t steps) {
     if (!anchor(rows, steps) || rows.size() == 1) return;
-    spread(rows);
+    const double shortestReach =
+        std::clamp(kFewestStepsInReach * spread(rows), kShortestReachAlong, kLongestReach);
     std::erase_if(rows, [](const TableRow& row) { return !row.hold; });
     const std::size_t last = ranges_.size() - 1;
     for (int pass = 0; pass < kSmoothingPasses; ++pass) {
-      for (std::size_t level = 0; level < last; ++level) smooth(rows, level, samples_ / 2, kLossAlong, kShortestReachAlong);
+      for (std::size_t level = 0; level < last; ++level)
+        smooth(rows, level, samples_ / 2, kLossAlong, shortestReach);
     }
     smooth(rows, last, samples_ / 2, kLossAcross, kShortestReachAcross);
     report(rows);
@@ -125,28 +163,35 @@ class TableSmoother {
     for (std::size_t tried = 0; tried < std::min(kAnchorTries, rows.size()); ++tried) {
       const auto promise = [&](const TableRow& row) {
         double nearest = tried == 0 ? -squaredDistance(row.location, middle) : kInfinity;
-        for (const TableRow& other : std::span(rows).first(tried)) nearest = std::min(nearest, squaredDistance(row.location, other.location));
+        for (const TableRow& other : std::span(rows).first(tried))
+          nearest = std::min(nearest, squaredDistance(row.location, other.location));
         return nearest;
       };
       const std::span<TableRow> left = std::span(rows).subspan(tried);
-      std::swap(left[0], *std::max_element(left.begin(), left.end(), [&](const TableRow& a, const TableRow& b) { return promise(a) < promise(b); }));
-      if (!search(left[0], steps)) continue;
+      std::swap(left[0],
+                *std::max_element(left.begin(), left.end(), [&](const TableRow& a, const TableRow& b) {
+                  return promise(a) < promise(b);
+                }));
+      if (!search(left[0], rows, steps)) continue;
       std::swap(rows[0], left[0]);
       return true;
     }
     return false;
   }
 
-  bool search(TableRow& row, std::uint64_t steps) {
-    Prober prober(runner_, ranges_, row.combination, [this](std::uint64_t runs) { progress_(table_.runs + runs); });
+  bool search(TableRow& row, const std::vector<TableRow>& rows, std::uint64_t steps) {
+    Prober prober(runner_, ranges_, row.combination,
+                  [this](std::uint64_t runs) { progress_(table_.runs + runs); });
     prober.judgeBy(criteria_);
     const std::optional<Best>& best = table_.rows[row.index] = findBest(prober, steps);
     if (!prober.sawValidRun() && !runner_.plan().keepGoing) runner_.worker().validate(row.combination);
-    if (best) {
+    if (best && rows.size() > 1) {
       Point top{};
-      for (std::size_t axis = 0; axis < ranges_.size(); ++axis) top[axis] = ranges_[axis].shareOf(best->values[axis]);
+      for (std::size_t axis = 0; axis < ranges_.size(); ++axis)
+        top[axis] = ranges_[axis].shareOf(best->values[axis]);
       Ridge ridge(prober, {});
-      row.hold = ridge.explore(top);
+      const TableRow& end = farthestRow(rows, row);
+      row.hold = ridge.explore(top, std::array{end.combination, farthestRow(rows, end).combination});
       shape_ = ridge.shape();
     }
     addRuns(prober.runs());
@@ -154,7 +199,9 @@ class TableSmoother {
   }
 
   // Follows the ridge from the first row to all the others, always by the shortest step left (Prim's tree).
-  void spread(std::vector<TableRow>& rows) {
+  // Gives the mean length of a step.
+  double spread(std::vector<TableRow>& rows) {
+    double length = 0;
     std::vector<double> distances(rows.size(), kInfinity);  // to the nearest row on the ridge
     std::vector<std::size_t> nearest(rows.size());
     for (std::size_t done = 1; done < rows.size(); ++done) {
@@ -164,26 +211,37 @@ class TableSmoother {
         distances[i] = std::min(distances[i], distance);
       }
       const std::span<double> left = std::span(distances).subspan(done);
-      const std::size_t next = done + static_cast<std::size_t>(std::min_element(left.begin(), left.end()) - left.begin());
+      const std::size_t next =
+          done + static_cast<std::size_t>(std::min_element(left.begin(), left.end()) - left.begin());
       std::swap(rows[done], rows[next]);
       std::swap(distances[done], distances[next]);
       std::swap(nearest[done], nearest[next]);
+      length += std::sqrt(distances[done]);
       const TableRow& from = rows[nearest[done]];
       forEachRow({&rows[done], 1}, [&](TableRow& row, Prober&, Ridge& ridge) {
         row.neighbour = from.combination;
-        row.hold = ridge.arriveFrom(from.combination, from.hold.value());
+        for (std::size_t i = 0; i < row.location.size(); ++i)
+          row.step.push_back(row.location[i] - from.location[i]);
+        const Foothold& there = from.hold.value();
+        row.hold = ridge.arriveFrom(from.combination, there, guessDrift(from, row.step));
+        for (std::size_t axis = 0; row.hold && axis < ranges_.size(); ++axis)
+          row.drift[axis] = row.hold->place[axis] - there.place[axis];
         for (std::size_t level = 0; row.hold && level < ranges_.size(); ++level)
           moveRow(row, ridge, level, ridge.peakAlong(*row.hold, level, samples_ / 8).at);
       });
     }
+    return length / static_cast<double>(rows.size() - 1);
   }
 
   static void moveRow(TableRow& row, Ridge& ridge, std::size_t level, double to) {
     if (const std::optional<Foothold> moved = ridge.slide(row.hold.value(), level, to)) row.hold = moved;
   }
 
-  void smooth(std::vector<TableRow>& rows, std::size_t level, std::uint64_t samples, double loss, double shortestReach) {
-    forEachRow(rows, [&](TableRow& row, Prober&, Ridge& ridge) { row.peak = ridge.peakAlong(row.hold.value(), level, samples); });
+  void smooth(std::vector<TableRow>& rows, std::size_t level, std::uint64_t samples, double loss,
+              double shortestReach) {
+    forEachRow(rows, [&](TableRow& row, Prober&, Ridge& ridge) {
+      row.peak = ridge.peakAlong(row.hold.value(), level, samples);
+    });
     const std::vector<double> fitted = smoothPeaks(rows, loss, shortestReach);
     for (std::size_t i = 0; i < rows.size(); ++i) rows[i].peak.at = fitted[i];
     forEachRow(rows, [&](TableRow& row, Prober&, Ridge& ridge) { moveRow(row, ridge, level, row.peak.at); });
@@ -198,7 +256,8 @@ class TableSmoother {
       std::optional<Best>& best = table_.rows[row.index] = reportOn(prober, prober.valuesOf({&place, 1}));
       if (best && !(best->rate.value > 0)) best.reset();
       if (best && row.neighbour)
-        losses[static_cast<std::size_t>(&row - rows.data())] = halfwayLoss(prober, place, *row.neighbour, places.at(*row.neighbour));
+        losses[static_cast<std::size_t>(&row - rows.data())] =
+            halfwayLoss(prober, place, *row.neighbour, places.at(*row.neighbour));
     });
     table_.halfwayLoss = std::max(table_.halfwayLoss, *std::max_element(losses.begin(), losses.end()));
   }
@@ -208,9 +267,11 @@ class TableSmoother {
     const RunRange samples = prober.newSamples(prober.plan().noise.empty() ? 1 : samples_ / 4);
     const auto rateAt = [&](double share) {
       Point place{};
-      for (std::size_t axis = 0; axis < ranges_.size(); ++axis) place[axis] = own[axis] + share * (other[axis] - own[axis]);
+      for (std::size_t axis = 0; axis < ranges_.size(); ++axis)
+        place[axis] = own[axis] + share * (other[axis] - own[axis]);
       prober.moveToward(neighbour, share);
-      return static_cast<double>(prober.sampled(prober.valuesOf({&place, 1}), samples)[0].made) / static_cast<double>(samples.size());
+      return static_cast<double>(prober.sampled(prober.valuesOf({&place, 1}), samples)[0].made) /
+             static_cast<double>(samples.size());
     };
     const double ends = rateAt(0);
     const double lower = std::min(ends, rateAt(1));
@@ -229,9 +290,11 @@ class TableSmoother {
 
 }  // namespace
 
-std::uint64_t expectedSmoothRuns(const Plan& plan, std::size_t dimensions, std::uint64_t steps, std::uint64_t rows) {
+std::uint64_t expectedSmoothRuns(const Plan& plan, std::size_t dimensions, std::uint64_t steps,
+                                 std::uint64_t rows) {
   const std::uint64_t reported = reportSamples(plan.samples);
-  return expectedRuns(plan, dimensions, steps) + rows * (reported + dimensions * (kFollowingRuns + 3 * searchSamples(reported)));
+  return expectedRuns(plan, dimensions, steps) +
+         rows * (reported + dimensions * (kFollowingRuns + 3 * searchSamples(reported)));
 }
 
 SmoothTable findSmoothTable(Runner& runner, std::span<const Range> ranges, const Criteria& criteria,
@@ -239,7 +302,8 @@ SmoothTable findSmoothTable(Runner& runner, std::span<const Range> ranges, const
                             const Prober::Progress& progress) {
   SmoothTable table{std::vector<std::optional<Best>>(combinations.size())};
   TableSmoother smoother(runner, ranges, criteria, progress, table);
-  for (std::vector<TableRow>& family : familiesOf(runner.plan(), combinations)) smoother.solve(std::move(family), steps);
+  for (std::vector<TableRow>& family : familiesOf(runner.plan(), combinations))
+    smoother.solve(std::move(family), steps);
   return table;
 }
 

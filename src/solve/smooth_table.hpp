@@ -25,6 +25,7 @@ SmoothTable findSmoothTable(Runner& runner, std::span<const Range> ranges, const
                             const Prober::Progress& progress);
 
 // About how many runs that takes.
-std::uint64_t expectedSmoothRuns(const Plan& plan, std::size_t dimensions, std::uint64_t steps, std::uint64_t rows);
+std::uint64_t expectedSmoothRuns(const Plan& plan, std::size_t dimensions, std::uint64_t steps,
+                                 std::uint64_t rows);
 
 }  // namespace carom::solve

@@ -217,3 +217,21 @@ def test_the_best_value_can_be_run_and_invalid_samples_are_counted(carom):
     [summary] = carom.table(gun, "--set", "gun.yaw_deg=" + best["gun.yaw_deg"], table="--summary")
     assert summary["rate"] == best["rate"]
     assert f"noise made {summary['invalid']} samples invalid" in done.stderr
+
+
+def test_an_interval_narrower_than_a_step_is_found(carom):
+    # Through an upright goal 5 m away and from 0.75 to 1.25 m up, at 30 m/s.
+    wall = {"kind": "ball", "world": {"air_density": 0}, "shot": {"speed": 30},
+            "goal": {"center": [5, 0, 2], "normal": [-1, 0, 0], "radius": 0.25}}
+    angles = [math.atan((900 + arc * math.sqrt(900 ** 2 - G * (G * 25 + 2 * h * 900))) / (G * 5))
+              for arc in (-1, 1) for h in (0.75, 1.25)]
+    rows = solve(carom, wall, "--for", "shot.elevation_deg=0:90")
+    assert ends(rows) == pytest.approx(sorted(map(math.degrees, angles)), abs=1e-6)
+
+
+def test_best_gains_nothing_from_invalid_samples(carom):
+    # Hard up against the joint's limit, the half of the draws that are valid nearly all hit.
+    gun = {**GUN, "gun": {"limits_deg": {"yaw": [-45, 5]}}, "samples": 2000,
+           "noise": {"gun.yaw_deg": {"normal": 3}}}
+    [best] = solve(carom, gun, *ranges("gun.yaw_deg=-20:20"))
+    assert float(best["gun.yaw_deg"]) == pytest.approx((5 - YAW_LIMIT) / 2, abs=0.7)
