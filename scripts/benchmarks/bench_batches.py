@@ -34,11 +34,13 @@ def compare_with_release(folder: Path) -> None:
         "noise on the spin": (with_noise(folder, "shot.backspin_hz", 0.3), 60_000, SUMMARY, 3),
         "events as CSV": (FREE_THROW, 80_000, ["--events", NOWHERE, *SUMMARY], 1.8),
         "frames as CSV": (FREE_THROW, 6000, ["--frames", NOWHERE, *SUMMARY], 1.5),
+        "frames as .npy, against CSV": (FREE_THROW, 6000, ["--frames", f"{folder}/frames.npy", *SUMMARY], 5),
         "a breaking putt": (ROOT / "scenarios/minigolf/breaking-putt.json", 25_000, SUMMARY, 3),
         "a funnel": (ROOT / "scenarios/ball/funnel.json", 5000, SUMMARY, 3),
     }
     for name, (scenario, runs, flags, target) in batches.items():
         words = ["run", str(scenario), "-q", "--threads", "1", "--samples", str(runs), *flags]
+        # The release writes CSV under the name .npy.
         best = best_of({"old": [old, *words], "new": [CAROM, *words]})
         gain = best["old"].cpu_s / best["new"].cpu_s
         report(name, f"{runs / best['new'].cpu_s:,.0f} samples/s, {gain:.2f}x {RELEASE}",

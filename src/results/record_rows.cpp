@@ -28,7 +28,8 @@ TableSchema eventSchema() {
   return schema;
 }
 
-void addFrame(std::uint64_t run, const Frame& f, const Vec2& pixel, ColumnBlock& block) {
+// Flattened, as a call for each cell would cost as much as the flight.
+[[gnu::flatten]] void addFrame(std::uint64_t run, const Frame& f, const Vec2& pixel, ColumnBlock& block) {
   constexpr std::size_t kPixelColumn = 16;
   addCells(block.columns.data(), static_cast<double>(run), f.t, f.body, f.position.x, f.position.y,
            f.position.z, f.velocity.x, f.velocity.y, f.velocity.z, f.orientation.w, f.orientation.x,
@@ -36,7 +37,7 @@ void addFrame(std::uint64_t run, const Frame& f, const Vec2& pixel, ColumnBlock&
   if (block.columns.size() > kPixelColumn) addCells(&block.columns[kPixelColumn], pixel.x, pixel.y);
 }
 
-void addEvent(std::uint64_t run, const Event& e, ColumnBlock& block) {
+[[gnu::flatten]] void addEvent(std::uint64_t run, const Event& e, ColumnBlock& block) {
   addCells(block.columns.data(), static_cast<double>(run), e.t, e.event, e.body, e.other, e.position.x,
            e.position.y, e.position.z, e.speed, e.normal.x, e.normal.y, e.normal.z);
 }

@@ -2,6 +2,7 @@
 // cell.
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -100,7 +101,9 @@ void RowEncoder::rows(const ColumnBlock& block) {
       out = column.prefix.copyTo(out);
       const double value = column.values[row];
       if (value == column.above) {
-        std::memmove(out, base + column.aboveAt, kStride);
+        std::array<char, kStride> cell;  // the two places may overlap
+        std::memcpy(cell.data(), base + column.aboveAt, kStride);
+        std::memcpy(out, cell.data(), kStride);
         out += column.aboveSize;
       } else if (!std::isfinite(value)) {
         out = empty.copyTo(out);

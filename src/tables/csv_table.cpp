@@ -115,24 +115,29 @@ class CsvTable final : public TableSource {
     const CsvRecords after = records_;
     while (nextRecord() && records_.extent() == 0) continue;
     const std::vector<std::string_view>& below = records_.cells();
-    std::size_t known = 0;
-    bool fits = true;
+    bool sure = false;  // a unit in brackets is no data
+    bool likely = false;
+    bool doubt = false;  // a word could be a row's own
+    bool hasNumber = false;
     for (const std::size_t i : named_) {
       const std::string_view unit = withoutBrackets(first[i]);
       const bool bracketed = unit.size() < first[i].size();
       const std::string_view under = i < below.size() && records_.line() > after.line() ? below[i] : "";
       const bool aboveNumber = readCellNumber(splitMeasure(under).number).has_value();
-      const bool isTitle = equalIgnoringCase(unit, "unit") || equalIgnoringCase(unit, "units");
-      known += isUnit(unit) && unit != "-" && unit != "1" && (bracketed || aboveNumber);
-      fits &= isUnit(unit)
-                  ? !readCellNumber(first[i]) && (bracketed || aboveNumber || under.empty() || unit == "-")
-                  : std::none_of(unit.begin(), unit.end(), isDigit) &&
-                        (unit.empty() || bracketed || aboveNumber || isTitle);
-      units.emplace_back(isTitle || unit == "-" ? "" : unit);
+      const bool blank =
+          unit.empty() || unit == "-" || equalIgnoringCase(unit, "unit") || equalIgnoringCase(unit, "units");
+      const bool known = !blank && unit != "1" && isUnit(unit);
+      const bool fits = bracketed || aboveNumber || (known && under.empty());
+      sure |= known && bracketed;
+      likely |= known && aboveNumber;
+      doubt |= !blank && !fits;
+      hasNumber |= !known && !bracketed && readCellNumber(splitMeasure(unit).number);
+      units.emplace_back(blank || !fits ? "" : unit);
       unitCells_.push_back(first[i]);
     }
-    records_ = fits && known > 0 ? after : start;
-    if (fits && known > 0) return;
+    const bool found = !hasNumber && (sure || (likely && !doubt));
+    records_ = found ? after : start;
+    if (found) return;
     units.clear();
     unitCells_.clear();
   }

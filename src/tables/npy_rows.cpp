@@ -7,6 +7,7 @@
 #include <cstring>
 #include <limits>
 #include <optional>
+#include <span>
 
 #include "text/encoding.hpp"
 #include "text/numbers.hpp"
@@ -59,12 +60,26 @@ NpyField fieldFor(const BlockColumn& column) {
 }
 
 template <class Stored, class Convert>
-void packColumn(const BlockColumn& column, char* out, std::size_t stride, Convert convert) {
-  for (const double value : column.values) {
+void packColumn(std::span<const double> values, char* out, std::size_t stride, Convert convert) {
+  for (const double value : values) {
     const Stored stored = convert(value);
     std::memcpy(out, &stored, sizeof stored);
     out += stride;
   }
+}
+
+void packNumbers(std::span<const double> values, NpyField::Type type, int digits, char* out,
+                 std::size_t stride) {
+  if (type == NpyField::kBool)
+    return packColumn<bool>(values, out, stride, [](double value) { return value != 0; });
+  if (type == NpyField::kInteger)
+    return packColumn<std::int64_t>(values, out, stride,
+                                    [](double value) { return static_cast<std::int64_t>(value); });
+  // As in text, -0 is 0, and what is not finite is an empty cell.
+  const auto plain = [](double value) { return std::isfinite(value) ? value + 0.0 : kNoNumber; };
+  if (digits == 0) return packColumn<double>(values, out, stride, plain);
+  packColumn<double>(values, out, stride,
+                     [=](double value) { return plain(roundedToDigits(value, digits)); });
 }
 
 void packWords(const BlockColumn& column, const NpyField& field, char* out, std::size_t stride) {
@@ -108,23 +123,17 @@ void widenFor(const ColumnBlock& block, NpyFields& fields) {
 
 void packRows(const ColumnBlock& block, const NpyFields& fields, int digits, char* out) {
   const std::size_t stride = rowBytes(fields);
-  for (std::size_t i = 0; i < fields.size(); out += fields[i++].bytes()) {
-    const BlockColumn& column = block.columns[i];
-    if (holdsWords(column.type)) {
-      packWords(column, fields[i], out, stride);
-    } else if (fields[i].type == NpyField::kBool) {
-      packColumn<bool>(column, out, stride, [](double value) { return value != 0; });
-    } else if (fields[i].type == NpyField::kInteger) {
-      packColumn<std::int64_t>(column, out, stride,
-                               [](double value) { return static_cast<std::int64_t>(value); });
-    } else {
-      // As in text, -0 is 0, and what is not finite is an empty cell.
-      const int kept = column.type == CellType::Measured ? digits : 0;
-      packColumn<double>(column, out, stride, [kept](double value) {
-        return !std::isfinite(value) ? kNoNumber
-               : kept > 0            ? roundedToDigits(value, kept) + 0.0
-                                     : value + 0.0;
-      });
+  constexpr std::size_t kRowsInCache = 64;
+  for (std::size_t first = 0; first < block.rows(); first += kRowsInCache) {
+    char* at = out + first * stride;
+    for (std::size_t i = 0; i < fields.size(); at += fields[i++].bytes()) {
+      const BlockColumn& column = block.columns[i];
+      if (!holdsWords(column.type)) {
+        packNumbers(std::span(column.values).subspan(first, std::min(kRowsInCache, block.rows() - first)),
+                    fields[i].type, column.type == CellType::Measured ? digits : 0, at, stride);
+      } else if (first == 0) {
+        packWords(column, fields[i], at, stride);
+      }
     }
   }
 }

@@ -16,7 +16,6 @@ namespace carom {
 namespace {
 
 constexpr std::size_t kLongestLabel = 40;
-constexpr std::size_t kLabelColumns = 6;  // that are not empty
 constexpr std::size_t kWorkPerCell = 8;
 constexpr std::size_t kFreeWork = 1'000'000;
 
@@ -95,11 +94,15 @@ double statisticOf(Statistic statistic, std::vector<double> numbers) {
 }  // namespace
 
 RowLabel labelOf(std::span<const std::string_view> cells) {
-  for (std::size_t i = 0, filled = 0; i < cells.size() && filled < kLabelColumns; ++i) {
-    if (cells[i].empty()) continue;
-    if (parseNumber(cells[i])) break;
-    ++filled;
-    const RowLabel label = cells[i].size() <= kLongestLabel ? labelIn(cells[i], i) : RowLabel();
+  bool leads = true;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (cells[i].empty() || cells[i].size() > kLongestLabel) continue;
+    if (isDigit(cells[i].back()) && (isDigit(cells[i].front()) || cells[i].front() == '-')) {
+      leads = false;
+      continue;
+    }
+    RowLabel label = labelIn(cells[i], i);
+    label.alone &= leads || !isExtreme(label);  // further along, "max" may be a setting
     if (label.statistic != Statistic::None) return label;
   }
   return {};

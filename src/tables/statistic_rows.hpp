@@ -17,7 +17,7 @@ struct RowLabel {
   bool alone = false;  // "Average", and not "Driver average"
 };
 
-// The statistic that a cell before the row's first number names. It may yet be a player called Max.
+// The statistic that one of a row's cells names. It may yet be a player called Max.
 RowLabel labelOf(std::span<const std::string_view> cells);
 
 // Is shown every row of a table, and then tells which are statistics. Besides its label, such a row needs

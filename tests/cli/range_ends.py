@@ -55,7 +55,8 @@ def ends(schema, path=()):
     elif "items" in schema:
         for variant in schema["items"].get("anyOf", [schema["items"]]):
             keys = variant.get("properties", {}).items()
-            selector = {key: words(s)[0] for key, s in keys if "anyOf" in schema["items"] and len(words(s)) == 1}
+            selector = {key: words(s)[0] for key, s in keys
+                        if "anyOf" in schema["items"] and len(words(s)) == 1}
             yield from ends(variant, path + ((selector, tuple(key for key, _ in keys)),))
     elif "boolean" in schema.get("type", []) and "properties" not in schema:
         yield from ((path, flag) for flag in (False, True))

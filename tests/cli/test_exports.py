@@ -5,7 +5,8 @@ import json
 
 import pytest
 
-GOLF = {"kind": "ball", "ball": {"radius": 0.02135, "mass": 0.0459, "inertia": 0.4, "drag": 0.25, "lift": 0.9},
+GOLF = {"kind": "ball", "ball": {"radius": 0.02135, "mass": 0.0459, "inertia": 0.4, "drag": 0.25,
+                                 "lift": 0.9},
         "shot": {"position": [0, 0, 0.03], "backspin_hz": 50}, "sim": {"end_height": 0.02}}
 HEADER = "Shot,Speed (mph),Elevation (deg)\n"
 ROWS = "1,118.2,16.4\n2,121.0,15.1\n3,116.5,17.3\n"
@@ -29,7 +30,9 @@ def distances(carom, text, *flags):
     HEADER + "Average,118.6,16.3\n" + ROWS,
     HEADER + "a,118.2,16.4\nb,121.0,15.1\nAverage,119.6,15.8\nDev,2,1\n" + HEADER + "c,116.5,17.3\n",
     HEADER + "a,118.2,16.4\nb,121.0,15.1\nc,116.5,17.3\nDriver avg,118.6,16.3\nMin,116.5,15.1\n",
+    "Speed (mph),Elevation (deg),Shot\n118.2,16.4,1\n121.0,15.1,2\n116.5,17.3,3\n118.6,16.3,Average\n",
     "Shot,Speed,Elevation\n,[mph],[deg]\n" + ROWS,
+    "Shot,Speed,Elevation\nname,[mph],[deg]\n" + ROWS.replace("1,118", "one,118"),
     "Session 4\n\nShot,Speed,Elevation\n[],(mph),(°)\n" + ROWS,
     "Shot;Speed;Elevation\nUnits;mph;deg\n" + ROWS.replace(",", ";").replace(".", ","),
     "Shot,Speed,Elevation_deg\n1,118.2 mph,16.4°\n2,121mph,15.1 deg\n3,116.5 mph,17.3\n",
@@ -71,7 +74,8 @@ def test_the_map_key_survives_check_resolved(carom):
 
 
 def test_keep_all_keeps_what_feeds_no_path(carom):
-    text = "Shot,Ball,Speed,Ball Speed (mph),Spin (rpm),Note,Elevation (deg),Note\n1,Pro,88,118.2,2500,a,16.4,b\n"
+    text = ("Shot,Ball,Speed,Ball Speed (mph),Spin (rpm),Note,Elevation (deg),Note\n"
+            "1,Pro,88,118.2,2500,a,16.4,b\n")
     row, = shots(carom, text, *MAP[:2], "--keep", "*")
     assert round(float(row["x"]), 3) == CLEAN[0]
     assert [row[name] for name in ("Shot", "Ball", "Spin (rpm)", "Note", "table.Note")] == [
@@ -102,16 +106,19 @@ def test_a_share_may_be_a_percentage(carom):
 
 def test_the_answers_of_solve_run_as_they_are(carom):
     scenario = carom.write("s.json", TARGET)
-    carom("solve", scenario, "--best", "--for", "shot.speed=5:9", "--sweep", "shot.elevation_deg=30,45,55", "-o",
+    carom("solve", scenario, "--best", "--for", "shot.speed=5:9", "--sweep", "shot.elevation_deg=30,45,55",
+          "-o",
           "b.csv")
     rows = carom.table(scenario, "--table", "b.csv")
     assert [row["result"] for row in rows] == ["goal"] * 3
     assert rows == carom.table(scenario, "--table", "b.csv", "--keep", "rate,rate_low,rate_high")
 
 
-@pytest.mark.parametrize("kind, sweep", [("basketball", "shot.elevation_deg=45,52"), ("kart", "kart.max_speed=2,3"),
+@pytest.mark.parametrize("kind, sweep", [("basketball", "shot.elevation_deg=45,52"),
+                                         ("kart", "kart.max_speed=2,3"),
                                          ("basketball", "shot.position=[4,0,2],[5,1,2]"),
-                                         ("ball", "shot.elevation_deg=45,52"), ("minigolf", "green.friction=0.3,0.4")])
+                                         ("ball", "shot.elevation_deg=45,52"),
+                                         ("minigolf", "green.friction=0.3,0.4")])
 @pytest.mark.parametrize("form", ["csv", "jsonl"])
 def test_outcomes_replay_themselves(carom, kind, sweep, form):
     start = json.loads(carom("check", "--resolved", "-", stdin=carom("init", kind).stdout).stdout)
@@ -130,14 +137,16 @@ def test_the_group_and_the_point_count_of_a_fit_feed_no_path(carom):
 
 
 def test_keep_going_makes_unreadable_rows_invalid(carom):
-    rows = shots(carom, HEADER + "1,118.2,16.4\n2,-,15.1\n3,5\n4,116.5,17.3\n", "--keep", "Shot", "--keep-going")
+    rows = shots(carom, HEADER + "1,118.2,16.4\n2,-,15.1\n3,5\n4,116.5,17.3\n", "--keep", "Shot",
+                 "--keep-going")
     assert [row["result"] == "invalid" for row in rows] == [False, True, True, False]
     assert [round(float(rows[i]["x"]), 3) for i in (0, 3)] == CLEAN[::2]
 
 
 def test_a_control_log_drives_as_its_controls_do(carom):
     clean = carom.write("clean.csv", "t,throttle,steer\n0,1,0\n1,1,0.5\n2,0,0\n")
-    log = carom.write("log.csv", "Time (ms),throttle,steer,speed,lap\n0,1,0,0,1\n1000,1,50%,3,1\n2000,0,0,6,1\n")
+    log = carom.write("log.csv",
+                      "Time (ms),throttle,steer,speed,lap\n0,1,0,0,1\n1000,1,50%,3,1\n2000,0,0,6,1\n")
     done = carom("run", carom.write("k.json", {"kind": "kart", "controls": log}))
     assert done.stdout == carom("run", "k.json", "--set", f"controls={clean}").stdout
     assert 'log.csv:1: passed over the columns "speed", "lap"' in done.stderr

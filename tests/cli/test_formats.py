@@ -58,7 +58,8 @@ def test_the_types_of_an_array(carom, run):
 
 
 def test_an_array_may_go_to_a_pipe(carom, run):
-    piped = subprocess.check_output([carom.program, "run", "s.json", *FLAGS, "--format", "npy"], cwd=carom.folder)
+    piped = subprocess.check_output([carom.program, "run", "s.json", *FLAGS, "--format", "npy"],
+                                    cwd=carom.folder)
     assert piped == run("-o", "t.npy") == gzip.decompress(run("-o", "t.npy.gz"))
 
 
@@ -125,7 +126,8 @@ def test_if_one_output_cannot_take_its_name_none_does(carom, run):
     carom.write("o.csv", "old")
     os.mkfifo(carom.folder / "frames")
     before = {*os.listdir(carom.folder), "late.csv"}
-    command = ["run", "s.json", "--set", "sim.fps=100", "-o", "o.csv", "--events", "e.csv", "--summary", "late.csv",
+    command = ["run", "s.json", "--set", "sim.fps=100", "-o", "o.csv", "--events", "e.csv", "--summary",
+               "late.csv",
                "--frames", "frames"]
     with subprocess.Popen([carom.program, *command], cwd=carom.folder, stderr=subprocess.PIPE) as child:
         with open(carom.folder / "frames", "rb") as frames:

@@ -3,7 +3,8 @@ import pytest
 
 CORNERS = "v -0.5 -0.5 0.25\nv 0.5 -0.5 0.25\nv 0.5 0.5 0.25\nv -0.5 0.5 0.25\n"
 TOP = CORNERS + "f 1 2 3 4\n"
-DROP = {"kind": "ball", "ball": {"radius": 0.05}, "shot": {"position": [-0.3, 0.4, 1]}, "sim": {"end_height": -1},
+DROP = {"kind": "ball", "ball": {"radius": 0.05}, "shot": {"position": [-0.3, 0.4, 1]},
+        "sim": {"end_height": -1},
         "obstacles": [{"shape": "mesh", "file": "m.obj", "up": "z"}]}
 SIDE = 16
 
@@ -30,8 +31,10 @@ def test_what_may_be_a_damaged_vertex_or_face_is_refused(carom, line):
     assert "m.obj:6: " in carom.error(DROP)
 
 
-@pytest.mark.parametrize("comment, scale", [("# Units: millimetres", "0.001"), ("# File units = inches", "0.0254"),
-                                            ("# This file uses centimeters as units for coordinates.", "0.01")])
+@pytest.mark.parametrize("comment, scale", [("# Units: millimetres", "0.001"),
+                                            ("# File units = inches", "0.0254"),
+                                            ("# This file uses centimeters as units for coordinates.",
+                                             "0.01")])
 def test_a_declared_unit_is_pointed_out_unless_there_is_a_scale(carom, comment, scale):
     carom.write("m.obj", f"{comment}\n{TOP}")
     said = carom("run", carom.write("s.json", DROP), "-q").stderr
@@ -72,7 +75,8 @@ def test_every_format_gives_the_same_maze(carom):
 
 
 def test_a_binary_maze_survives_golden_files_and_scores(carom):
-    carom.write("k.json", {"kind": "kart", "maze": {"file": carom.write("m.maz", MAZ)}, "sim": {"max_time": 1}})
+    carom.write("k.json", {"kind": "kart", "maze": {"file": carom.write("m.maz", MAZ)},
+                           "sim": {"max_time": 1}})
     carom("golden", "record", "k.json")
     carom("golden", "verify", "k.json")
     carom("db", "s.db", "add-course", "maze", "k.json")
@@ -80,7 +84,8 @@ def test_a_binary_maze_survives_golden_files_and_scores(carom):
 
 @pytest.mark.parametrize("maze, message", [
     (MAZ[:-1], "found 255 bytes"), (bytes([MAZ[0] ^ 2]) + MAZ[1:], "(0, 0) and (1, 0) disagree"),
-    (NUM + "0 0 0 1 1 1", "maze:257: the cell (0, 0) was given on line 1"), (NUM[13:], "lacks the cell (0, 0)"),
+    (NUM + "0 0 0 1 1 1", "maze:257: the cell (0, 0) was given on line 1"),
+    (NUM[13:], "lacks the cell (0, 0)"),
     ("0 0 1 1 2 1", "maze:1: expected a wall"),
 ], ids=range(5))
 def test_an_unsound_maze_is_refused(carom, maze, message):

@@ -25,7 +25,8 @@ def test_a_unit_gives_the_very_number(carom, flag, typed, plain):
 
 
 def test_units_in_a_scenario_and_in_its_schema(carom):
-    typed = {"kind": "Basketball", "league": "NBA", "shot": {"speed": "16 mph", "position": ["15ft", 0, "2 m"]},
+    typed = {"kind": "Basketball", "league": "NBA",
+             "shot": {"speed": "16 mph", "position": ["15ft", 0, "2 m"]},
              "noise": {"shot.speed": {"normal": "1 mph"}},
              "sweep": {"hoop.height": {"from": "9ft", "to": "10ft", "step": "1ft"}},
              "obstacles": [{"shape": "Sphere", "center": [9, 9, 9], "radius": "1 in"}]}

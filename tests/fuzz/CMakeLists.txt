@@ -10,7 +10,7 @@ function(carom_fuzzer name)
   target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
 endfunction()
 
-foreach(name text table scenery)
+foreach(name text gzip table scenery)
   carom_fuzzer(${name} carom_tables carom_levels)
 endforeach()
 carom_fuzzer(golden carom_golden)

@@ -1,4 +1,5 @@
 """seeds.py CAROM FOLDER: writes each fuzzer's seeds and dictionary, from the examples and carom's output."""
+import gzip
 import json
 import re
 import subprocess
@@ -15,11 +16,12 @@ COMMON_WORDS = ["\ufeff", "\r\n", "\u2212", "\u00a0", "\f", "1e308", "1e-320", "
 JSON_WORDS = ["null", "true", "false", "//", "/*", "*/", "\\u0000", "\\ud83c", '{"a":', "[0,0,0]", "[]", "{}"]
 WORDS = {
     "table": [*JSON_WORDS, "sep=;\n", '""', "Unnamed: 0", " (m/s)", " [in]", "1.234,5", "1'234", "#", "=",
-              "\t"],
+              "\t", "\nAverage,", "\nStd. Dev.,", "\nMax,", "[mph]", "%"],
     "scenery": ["\nv ", "\nvt ", "\nvn ", "\nf ", "\nl ", "\no ", "//", " -1", "\\\n",
                 "o---", "+---", "o   ", "|   ", " S ", " G ",
                 "\ntile ", "\ntee ", "\ncup ", "\npar ", "\nname ", "\ncourse ", "\nbegin_hole",
-                "\nend_hole"],
+                "\nend_hole", "\nusemtl ", "# Units: mm\n", "0,5"],
+    "gzip": [],
     "golden": ["\nframe ", "\nevent ", "\noutcome ", "\nend ", "<<<<<<<", "run,t,body", "\\n", "\nkey ",
                "\ndefault ", "\nfile ", " = "],
     "shard": ["part=1/1", "table=summary", "format=jsonl", "in_order=0", ',"shard":'],
@@ -28,6 +30,7 @@ WORDS = {
 SHOTS = "Shots\nsep=;\n;Speed (km/h);elevation_deg;who\n0;26,3;52;\"a;b\"\n1;27;;=c\n"
 FLAGS = ("--table shots.csv\n--keep who\n--sweep world.gravity=9:10:0.5\n--noise shot.speed=normal:1%\n"
          "--set shot.position.0=5\n--samples 3\n--seed 7\n--runs 1,4-6\n")
+EXPORT = "Shot,Ball Speed,Side\n,[mph],[deg]\na,118.2,2 R\nb,121.0,L1\nAverage,119.6,\nStd. Dev.,2.0,\n"
 MESH = "v 0 0 0\nv 2 0 0\nv 2 0 2\nv 1 0 1\nv 0 0 2\nvn 0 1 0\nf 1//1 2//1 3//1 4//1 5//1\nf -1 -2 -3\n"
 COURSE = "tile 1 4 0 0 0 0 0 2 1 0 2 1 0 0 0 0 0 0\ntee 1 0.5 0 0.3\ncup 1 0.5 0 1.7\n"
 
@@ -68,6 +71,11 @@ def table(*flags):
     return carom("run", "-", *flags, stdin=json.dumps(batch))
 
 
+def array_part():
+    command = [CAROM, "run", "-", "-q", "--format", "npy", "--shard", "1/1", "--columns", "run,made,result"]
+    return subprocess.check_output(command, input=b'{"kind": "basketball", "samples": 2}')
+
+
 def golden():
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "a.json").write_text('{"kind": "basketball", "samples": 2, "sim": {"fps": 1}}')
@@ -82,14 +90,16 @@ def seeds():
         "text": [SHOTS, "7\n+7.\n-.5e3\n1,234.5\n\u22121\nmph\n",
                  *(SHOTS.encode(e) for e in ("utf-16", "utf-16-be")),
                  "caf\u00e9\r".encode("cp1252"), *texts("*.json")],
-        "table": [SHOTS, '[{"shot": {"position": [1, 2]}}]', *tables, *texts("*.csv")],
-        "scenery": [MESH, COURSE, f'course "a" 1\nbegin_hole\npar 2\nname "b"\n{COURSE}end_hole\n',
+        "gzip": [gzip.compress(SHOTS.encode()), gzip.compress(b"a\n") + gzip.compress(b"1\n" * 999)],
+        "table": [SHOTS, EXPORT, '[{"shot": {"position": [1, 2]}}]', *tables, *texts("*.csv")],
+        "scenery": [MESH, COURSE, b"\x0f" * 256, "0 0 0 1 1 1\n0 1 1 1 0 1\n",
+                    f'course "a" 1\nbegin_hole\npar 2\nname "b"\n{COURSE}end_hole\n',
                     *texts("*.obj", "*.txt", "*.db")],
         "golden": [golden(), f"{golden()}\f{golden()}", "t,x,y\n0,1,2\n1,3,4\ft,x,z\n0.5,-2,-3\n1,-3,-4\n",
                    *(f"{a}\f{b}" for a, b in zip(tables, tables[2:]))],
-        "shard": ["\f".join(table("--format", form, flag, "-", "--shard", f"{i}/{n}")
-                            for i in range(1, n + 1))
-                  for form in FORMATS for flag in ("-o", "--summary") for n in (1, 3)],
+        "shard": [*("\f".join(table("--format", form, flag, "-", "--shard", f"{i}/{n}")
+                              for i in range(1, n + 1))
+                    for form in FORMATS for flag in ("-o", "--summary") for n in (1, 3)), array_part()],
         "scenario": scenarios(json.loads(carom("schema"))["definitions"]),
     }
 

@@ -31,6 +31,7 @@ void readAsNumber(std::string_view word) {
     expect(number == static_cast<double>(*whole), "a count is the same as a double");
   readCellNumber(word);
   unitConversion(word, "m/s");
+  if (parseMeasure(word, "degC")) expect(isMeasure(word), "what converts is a measure");
   expect(isUtf8(excerpt(word)), "a message quotes whole characters");
 }
 
