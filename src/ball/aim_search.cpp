@@ -6,6 +6,7 @@
 
 #include "ball/aim_equations.hpp"
 #include "ball/simulator.hpp"
+#include "math/random.hpp"
 #include "math/rotation.hpp"
 #include "math/trig.hpp"
 
@@ -15,6 +16,8 @@ namespace {
 constexpr double kLongestTrial = 60;  // s
 constexpr int kMostTrialSteps = 3000;
 constexpr std::int64_t kMostSearchSteps = 4'000'000;
+constexpr std::size_t kMostNearMisses = 24;
+constexpr std::size_t kTriesAround = 12;  // each of them
 constexpr std::size_t kNearestRefined =
     6;  // of the passes that beat their neighbours in a fan, and of the rest
 
@@ -27,8 +30,10 @@ struct Pass {
   bool fromSide = false;
 };
 
-// One step of Levenberg and Marquardt's method, in unknowns of these sizes.
-Four dampedStep(const Jacobian& slopes, const Four& miss, const Four& sizes, double damping) {
+// One step of Levenberg and Marquardt's method. Unlike Newton's, it bears an unknown that settles nothing, such
+// as the bearing of a vertical shot.
+Four stepFrom(const Four& x, const Four& miss, const Jacobian& slopes, bool freeElevation, double damping) {
+  const Four sizes{1 + x[kSpeed], 60, x[kTime], freeElevation ? 60.0 : 0.0};
   Jacobian normal;
   Four right;
   for (int i = 0; i < 4; ++i) {
@@ -37,27 +42,50 @@ Four dampedStep(const Jacobian& slopes, const Four& miss, const Four& sizes, dou
     right[i] = sizes[i] * dotOf(slopes[i], miss);
   }
   Four step = solveLinear(normal, right).value_or(Four{});
-  for (int i = 0; i < 4; ++i) step[i] *= sizes[i];
-  return step;
+  const double longest = std::max({0.5, std::abs(step[kSpeed]), std::abs(step[kAzimuth]) / 2, std::abs(step[kTime]), std::abs(step[kElevation])});
+  for (int i = 0; i < 4; ++i) step[i] *= sizes[i] * 0.5 / longest;
+  Four next{std::clamp(x[kSpeed] - step[kSpeed], 0.0, kFastestShot), x[kAzimuth] - step[kAzimuth], x[kTime] - step[kTime],
+            x[kElevation] - step[kElevation]};
+  next[kAzimuth] = std::remainder(next[kAzimuth], 360);
+  next[kElevation] = std::clamp(next[kElevation], -90.0, 90.0);
+  return next;
 }
 
-// Unlike Newton's, this method bears an unknown that settles nothing, such as the bearing of a vertical shot.
-// The damping goes with the square of the miss, which keeps the convergence quadratic.
-bool refine(AimEquations& flight, Four& x) {
+// At the very edge of what can be reached, the integrator's own error may be left over.
+bool isCloseEnough(const AimEquations& flight, double miss) { return miss <= 1e5 * flight.tolerance(); }
+
+// The two methods move x toward an aim, and return the miss that is left.
+
+// Undamped steps, which may worsen the miss for a while. They cut across the narrow, bent valleys of steep shots.
+double leap(AimEquations& flight, Four& best) {
+  double least = kInfinity;
+  Four x = best;
+  for (int i = 0, vain = 0; i < 40 && vain < 5; ++i) {
+    const std::optional<Four> miss = flight.missOf(x);
+    if (!miss) break;
+    vain = sizeOf(*miss) < 0.9 * least ? 0 : vain + 1;
+    if (sizeOf(*miss) < least) {
+      least = sizeOf(*miss);
+      best = x;
+    }
+    const std::optional<Jacobian> slopes = least > flight.tolerance() ? flight.slopesAt(x, *miss) : std::nullopt;
+    if (!slopes) break;
+    x = stepFrom(x, *miss, *slopes, flight.target.entryAngleDeg.has_value(), 0);
+  }
+  return least;
+}
+
+// Steps that each lessen the miss, damped by its square.
+double creep(AimEquations& flight, Four& x) {
   std::optional<Four> miss = flight.missOf(x);
-  if (!miss) return false;
+  if (!miss) return kInfinity;
   double caution = 0.1;
   for (int i = 0, slow = 0; i < 100 && slow < 4 && sizeOf(*miss) > flight.tolerance(); ++i) {
     const std::optional<Jacobian> slopes = flight.slopesAt(x, *miss);
-    if (!slopes) return false;
+    if (!slopes) break;
     const double before = sizeOf(*miss);
-    const Four sizes{1 + x[kSpeed], 60, x[kTime], flight.target.entryAngleDeg ? 60.0 : 0.0};
     for (int tries = 0; tries < 8 && sizeOf(*miss) == before; ++tries, caution *= 8) {
-      const Four step = dampedStep(*slopes, *miss, sizes, caution * square(before));
-      const Four trial{std::clamp(x[kSpeed] - step[kSpeed], 0.0, kFastestShot),
-                       std::remainder(x[kAzimuth] - step[kAzimuth], 360),
-                       std::clamp(x[kTime] - step[kTime], x[kTime] / 4, 2 * x[kTime]),
-                       std::clamp(x[kElevation] - step[kElevation], -90.0, 90.0)};
+      const Four trial = stepFrom(x, *miss, *slopes, flight.target.entryAngleDeg.has_value(), caution * square(before));
       const std::optional<Four> trialMiss = flight.missOf(trial);
       if (!trialMiss || !(sizeOf(*trialMiss) < before)) continue;
       x = trial;
@@ -67,8 +95,7 @@ bool refine(AimEquations& flight, Four& x) {
     if (sizeOf(*miss) == before) break;
     slow = sizeOf(*miss) > 0.99 * before ? slow + 1 : 0;
   }
-  // At the very edge of what can be reached, the integrator's own error may be left over.
-  return sizeOf(*miss) <= 1e5 * flight.tolerance() && flight.missOf(x);
+  return sizeOf(*miss);
 }
 
 class AimSearch {
@@ -88,22 +115,53 @@ class AimSearch {
   std::optional<Aim> search() {
     const double ahead = turnTo(stance_.bearing);
     const std::vector<double> elevations = target_.entryAngleDeg
-                                               ? std::vector<double>{45, 65, 25, 80, 5, -20, -50, 88, -80}
+                                               ? std::vector<double>{45, 65, 25, 80, 5, -20, -50, 88, -80, 90}
                                                : std::vector{target_.elevationDeg};
     for (const double turn : {0, 180, 45, -45, 90, -90, 135, -135}) {
       for (const double elevation : elevations) {
-        for (Pass& pass : promising(fan(ahead + turn, elevation))) {
-          if (!refine(rough_, pass.x) || !refine(real_, pass.x)) continue;
-          const Aim aim{releaseOf(pass.x), real_.arrival};
-          if (serves(aim, stance_, target_)) return aim;
+        for (const Pass& pass : promising(fan(ahead + turn, elevation))) {
+          if (const std::optional<Aim> aim = refined(pass.x)) return aim;
         }
       }
       if (round_) break;
     }
-    return std::nullopt;
+    return searchAroundNearMisses();
   }
 
  private:
+  std::optional<Aim> refined(const Four& start) {
+    for (const auto method : {leap, creep}) {
+      Four x = start;
+      const double miss = method(rough_, x);
+      if (isCloseEnough(rough_, miss) && isCloseEnough(real_, method(real_, x)) && real_.missOf(x)) {
+        const Aim aim{releaseOf(x), real_.arrival};
+        if (serves(aim, stance_, target_)) return aim;
+      }
+      const auto isSame = [&x](const Four& other) {
+        return std::abs(other[kSpeed] - x[kSpeed]) < 0.02 * x[kSpeed] && std::abs(other[kTime] - x[kTime]) < 0.02 * x[kTime];
+      };
+      if (miss < 0.1 * (1 + length(to_)) && nearMisses_.size() < kMostNearMisses && std::ranges::none_of(nearMisses_, isSame))
+        nearMisses_.push_back(x);
+    }
+    return std::nullopt;
+  }
+
+  // Two aims may lie closer together than a fan's flights, and only one of them serve.
+  std::optional<Aim> searchAroundNearMisses() {
+    const RandomStream random(0, "aim");
+    for (std::size_t i = 0; i < kTriesAround * nearMisses_.size(); ++i) {
+      Four x = nearMisses_[i / kTriesAround];
+      const double spread = std::array{0.5, 0.15, 0.03}[i % 3];
+      x[kSpeed] *= 1 + spread * random.uniform(kSpeed, i);
+      x[kTime] *= 1 + spread * random.uniform(kTime, i);
+      x[kAzimuth] += 360 * spread * random.uniform(kAzimuth, i);
+      if (target_.entryAngleDeg)
+        x[kElevation] = std::clamp(x[kElevation] + 20 * spread * random.uniform(kElevation, i), -90.0, 90.0);
+      if (const std::optional<Aim> aim = refined(x)) return aim;
+    }
+    return std::nullopt;
+  }
+
   // The angle (deg) from a level direction to the target.
   double turnTo(const Vec2& from) const { return arcTan2Deg(cross(from, Vec2(to_)), dot(from, Vec2(to_))); }
 
@@ -175,8 +233,10 @@ class AimSearch {
     }
     std::vector<Pass> chosen;
     for (std::vector<Pass>* passes : {&dips, &others}) {
-      std::ranges::stable_sort(*passes, {},
-                               [](const Pass& pass) { return pass.distance * (pass.fromSide ? 1 : 3); });
+      // A micrometre settles ties, as between the vertical flights that all pass through a target overhead.
+      std::ranges::stable_sort(*passes, {}, [](const Pass& pass) {
+        return pass.fromSide ? std::max(pass.distance, 1e-6) : 3 * pass.distance + 1e-2;
+      });
       passes->resize(std::min(passes->size(), kNearestRefined));
       chosen.insert(chosen.end(), passes->begin(), passes->end());
     }
@@ -190,6 +250,7 @@ class AimSearch {
   AimEquations real_;
   AimEquations rough_;  // with steps that are not tiny
   bool round_;          // a change of bearing only turns the flight about the vertical
+  std::vector<Four> nearMisses_;
 };
 
 }  // namespace

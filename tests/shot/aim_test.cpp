@@ -57,12 +57,13 @@ TEST_CASE("a target that some shot passes through is aimed at, from the side tha
     const State there = flyFreely(physics, from, dice.between(0.001, 0.08)).to;
 
     Target target{there.position, elevation};
-    const Vec3 normal =
+    Vec3 normal =
         dice.chance(0.5) ? kUnitZ : unitOr(anyVector(dice, 1) * Vec3(1, 1, dice.chance(0.5)), kUnitX);
+    if (std::abs(dot(normal, there.velocity)) < 1e-9) normal = kUnitZ;  // a vertical shot crosses no upright goal
     target.side = dot(normal, there.velocity) < 0 ? normal : -normal;
     if (dice.chance(0.15)) target.entryAngleDeg = arcTan2Deg(-there.velocity.z, length(Vec2(there.velocity)));
     CAPTURE(trial, known.speed, elevation, there.t, target.entryAngleDeg.value_or(999), physics.radius,
-            physics.air.windy, stance.backspin);
+            physics.air.windy, stance.backspin, length(stance.spin), length(stance.carrier), dot(target.side, there.velocity) / length(there.velocity), there.velocity.z, length(Vec2(there.position)));
     const std::optional<Aim> aim = solveAim(physics, stance, target, [](const State&) { return false; });
     CHECK(aim);
     if (!aim) continue;
