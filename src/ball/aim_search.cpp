@@ -15,9 +15,9 @@ namespace {
 
 constexpr double kLongestTrial = 60;  // s
 constexpr int kMostTrialSteps = 3000;
-constexpr std::int64_t kMostSearchSteps = 4'000'000;
-constexpr std::size_t kMostNearMisses = 24;
-constexpr std::size_t kTriesAround = 12;  // each of them
+constexpr std::int64_t kMostSearchSteps = 12'000'000;
+constexpr std::size_t kMostNearMisses = 64;
+constexpr std::size_t kTriesAround = 32;  // each of them
 constexpr std::size_t kNearestRefined =
     6;  // of the passes that beat their neighbours in a fan, and of the rest
 
@@ -46,6 +46,7 @@ Four stepFrom(const Four& x, const Four& miss, const Jacobian& slopes, bool free
   for (int i = 0; i < 4; ++i) step[i] *= sizes[i] * 0.5 / longest;
   Four next{std::clamp(x[kSpeed] - step[kSpeed], 0.0, kFastestShot), x[kAzimuth] - step[kAzimuth], x[kTime] - step[kTime],
             x[kElevation] - step[kElevation]};
+  if (std::abs(x[kElevation]) == 90 && std::abs(next[kElevation]) > 90) return stepFrom(x, miss, slopes, false, damping);
   next[kAzimuth] = std::remainder(next[kAzimuth], 360);
   next[kElevation] = std::clamp(next[kElevation], -90.0, 90.0);
   return next;
@@ -98,6 +99,19 @@ double creep(AimEquations& flight, Four& x) {
   return sizeOf(*miss);
 }
 
+// Whether the flight is so near a plain lob that it passes the target's range just once. Most targets that
+// cannot be reached are of this sort, and one short fan settles them.
+bool isPlainLob(const Air& air, const Stance& stance, const Target& target) {
+  const Vec3 to = target.point - stance.position;
+  if (target.entryAngleDeg || std::abs(target.elevationDeg) > 65 || !(air.gravity > 0)) return false;
+  const double brisk = 2 * std::sqrt(air.gravity * length(to));  // m/s
+  const State state = launchState(stance, {brisk, target.elevationDeg, 0});
+  Air still = air;
+  still.wind = {};
+  const Vec3 extra = accelerationOf(air, state.velocity, state.spin) - accelerationOf(still, state.velocity, {});
+  return length(extra) < 0.2 * air.gravity && length(stance.carrier) < 0.05 * brisk && length(Vec2(to)) > 0.3 * length(to);
+}
+
 class AimSearch {
  public:
   AimSearch(const Physics& physics, const Stance& stance, const Target& target)
@@ -105,7 +119,8 @@ class AimSearch {
         target_(target),
         to_(target.point - stance.position),
         real_{physics, stance, target, kMostSteps},
-        rough_{physics, stance, target, kMostSearchSteps} {
+        rough_{physics, stance, target, kMostSearchSteps},
+ plain_(isPlainLob(physics.air, stance, target)) {
     rough_.physics.flightStep = std::max(physics.flightStep, 1.0 / 30);
     const auto isUpright = [](const Vec3& v) { return v.x == 0 && v.y == 0; };
     round_ = isUpright(stance.carrier) &&
@@ -115,7 +130,7 @@ class AimSearch {
   std::optional<Aim> search() {
     const double ahead = turnTo(stance_.bearing);
     const std::vector<double> elevations = target_.entryAngleDeg
-                                               ? std::vector<double>{45, 65, 25, 80, 5, -20, -50, 88, -80, 90}
+                                               ? std::vector<double>{45, 65, 25, 80, 5, -20, -50, 88, -80, 89.6, 90}
                                                : std::vector{target_.elevationDeg};
     for (const double turn : {0, 180, 45, -45, 90, -90, 135, -135}) {
       for (const double elevation : elevations) {
@@ -123,6 +138,7 @@ class AimSearch {
           if (const std::optional<Aim> aim = refined(pass.x)) return aim;
         }
       }
+      if (plain_) return std::nullopt;
       if (round_) break;
     }
     return searchAroundNearMisses();
@@ -151,7 +167,7 @@ class AimSearch {
     const RandomStream random(0, "aim");
     for (std::size_t i = 0; i < kTriesAround * nearMisses_.size(); ++i) {
       Four x = nearMisses_[i / kTriesAround];
-      const double spread = std::array{0.5, 0.15, 0.03}[i % 3];
+      const double spread = std::array{0.5, 0.15, 0.03, 0.005}[i % 4];
       x[kSpeed] *= 1 + spread * random.uniform(kSpeed, i);
       x[kTime] *= 1 + spread * random.uniform(kTime, i);
       x[kAzimuth] += 360 * spread * random.uniform(kAzimuth, i);
@@ -171,7 +187,7 @@ class AimSearch {
     std::vector<std::vector<Pass>> flights;
     for (double speed = stance_.leastSpeed; speed <= kFastestShot;) {
       flights.push_back(passesOf({speed, azimuth, 0, elevation}));
-      speed = (speed < 100 ? 1.15 : 1.6) * speed + stride;
+      speed = (speed < 100 ? 1.15 : 2) * speed + stride;
     }
     return flights;
   }
@@ -197,7 +213,7 @@ class AimSearch {
       nearing = distance < last;
       last = distance;
       state = step.to;
-      if (!nearing && hasSunk(state)) break;
+      if (!nearing && (hasSunk(state) || (plain_ && length(level) > length(Vec2(to_))))) break;
     }
     for (Pass& pass : passes) {
       const double turn = round_ ? turnTo(pass.level) : 0;
@@ -216,7 +232,7 @@ class AimSearch {
   }
 
   // The passes to refine, the slowest first.
-  static std::vector<Pass> promising(const std::vector<std::vector<Pass>>& flights) {
+  std::vector<Pass> promising(const std::vector<std::vector<Pass>>& flights) const {
     const auto beats = [](const std::vector<Pass>& neighbour, const Pass& pass) {
       return std::ranges::any_of(neighbour, [&](const Pass& other) {
         return other.distance < pass.distance && other.fromSide == pass.fromSide &&
@@ -237,7 +253,7 @@ class AimSearch {
       std::ranges::stable_sort(*passes, {}, [](const Pass& pass) {
         return pass.fromSide ? std::max(pass.distance, 1e-6) : 3 * pass.distance + 1e-2;
       });
-      passes->resize(std::min(passes->size(), kNearestRefined));
+      passes->resize(std::min(passes->size(), plain_ ? 1 : kNearestRefined));
       chosen.insert(chosen.end(), passes->begin(), passes->end());
     }
     std::ranges::stable_sort(chosen, {}, [](const Pass& pass) { return pass.x[kSpeed]; });
@@ -249,6 +265,7 @@ class AimSearch {
   Vec3 to_;  // m, from the shooter to the target
   AimEquations real_;
   AimEquations rough_;  // with steps that are not tiny
+  bool plain_;
   bool round_;          // a change of bearing only turns the flight about the vertical
   std::vector<Four> nearMisses_;
 };

@@ -50,7 +50,7 @@ std::optional<std::size_t> slipsBetween(std::string_view wanted, std::string_vie
   if (startsWord(wanted, known)) return std::min<std::size_t>(distance, 1);
   if (distance <= std::min<std::size_t>(std::max(wanted.size(), known.size()) / 3, 3)) return distance;
   // A name with a word too many, such as `launch_speed`, comes last.
-  if (known.size() >= 4 && startsWord(known, wanted)) return 4 + distance;
+  if (known.size() >= 4 && wanted.find('.') == wanted.npos && startsWord(known, wanted)) return 4 + distance;
   return std::nullopt;
 }
 

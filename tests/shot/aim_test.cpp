@@ -62,8 +62,7 @@ TEST_CASE("a target that some shot passes through is aimed at, from the side tha
     if (std::abs(dot(normal, there.velocity)) < 1e-9) normal = kUnitZ;  // a vertical shot crosses no upright goal
     target.side = dot(normal, there.velocity) < 0 ? normal : -normal;
     if (dice.chance(0.15)) target.entryAngleDeg = arcTan2Deg(-there.velocity.z, length(Vec2(there.velocity)));
-    CAPTURE(trial, known.speed, elevation, there.t, target.entryAngleDeg.value_or(999), physics.radius,
-            physics.air.windy, stance.backspin, length(stance.spin), length(stance.carrier), dot(target.side, there.velocity) / length(there.velocity), there.velocity.z, length(Vec2(there.position)));
+    CAPTURE(trial, known.speed, elevation, there.t, target.entryAngleDeg.has_value());
     const std::optional<Aim> aim = solveAim(physics, stance, target, [](const State&) { return false; });
     CHECK(aim);
     if (!aim) continue;

@@ -105,6 +105,23 @@ TEST_CASE("a release out of reach means a jump in free fall, and a landing") {
   CHECK(lift(0.5, 0) < -0.3);
 }
 
+TEST_CASE("the ball never passes through the head") {
+  const RandomStream random(7, "head");
+  double nearest = kInfinity;
+  for (int i = 0; i < 200; ++i) {
+    const double height = 1.85 + 0.35 * random.uniform(0, i);
+    const SinCos up = sinCosDeg(52 + 18 * random.uniform(1, i));
+    const Vec3 velocity = (8 + 3 * random.uniform(2, i)) * Vec3(-up.cos, 0, up.sin);
+    const Frame release{0, "ball", {6, 0, height * (1.2 + 0.4 * random.uniform(3, i))}, velocity};
+    const Player player({true, i % 2, height}, release, kRadius, kGravity);
+    for (int k = -160; k <= 0; ++k) {
+      const Vec3 head = player.bodies(k / 200.0)[kHead].position;
+      nearest = std::min(nearest, length(player.carriedBall(k / 200.0).position - head) - 0.06 * height - kRadius);
+    }
+  }
+  CHECK(nearest > 0);
+}
+
 TEST_CASE("an overhand wind-up starts above the head, an underhand one below the torso") {
   const auto startAbove = [](int style, int body) {
     const Player player({true, style}, shotFrom(2.13), kRadius, kGravity);

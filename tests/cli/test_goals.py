@@ -1,0 +1,78 @@
+"""What counts as made: obstacles as goals, their order, fouls, and the three-point line."""
+import pytest
+from balls import G, RADIUS, VACUUM, events, frames, outcome, play, shot
+from pytest import approx
+
+
+def pad(name, x, **keys):
+    return {"name": name, "shape": "box", "center": [x, 0, -0.5], "size": [0.8, 1, 1], "restitution": 1,
+            "friction": 0, **keys}
+
+
+def hops(goal, *pads):
+    """The ball lands at x = 1, 2 and 3, a second apart."""
+    return {"kind": "ball", "world": VACUUM, "goal": goal, "obstacles": list(pads),
+            "shot": {"position": [0, 0, RADIUS], "velocity": [1, 0, G / 2]}}
+
+
+@pytest.mark.parametrize("goal, time", [
+    ({"obstacle": "b"}, 2),
+    ({"obstacle": "c", "after": ["a", "b"]}, 3),
+    ({"obstacle": "c", "after": ["a"]}, 3),
+    ({"obstacle": "c", "after": ["b", "a"]}, None),
+    ({"obstacle": "a", "after": ["b"]}, None),
+    ({"obstacle": "a", "after": ["a"]}, None),
+    ({"center": [2.5, 0, 1], "normal": [-1, 0, 0], "radius": 1, "after": ["b"]}, 2.5),
+    ({"center": [2.5, 0, 1], "normal": [-1, 0, 0], "radius": 1, "after": ["c"]}, None),
+])
+def test_obstacles_must_be_touched_in_order(carom, goal, time):
+    row = outcome(carom, hops(goal, pad("a", 1), pad("b", 2), pad("c", 3)))
+    assert row.result == ("goal" if time else "ended")
+    assert not time or row.time == approx(time)
+
+
+def test_a_foul_ends_the_run_and_is_counted_after_the_released_results(carom):
+    scenario = hops({"obstacle": "c"}, pad("a", 1), pad("b", 2, foul=True), pad("c", 3))
+    assert list(outcome(carom, scenario)[["made", "result", "time"]]) == [0, "foul", approx(2)]
+    assert list(events(carom, scenario).event) == ["impact", "impact", "foul", "end"]
+    summary = play(carom, scenario, table="--summary")
+    assert summary.foul[0] == 1 and list(summary).index("foul") > list(summary).index("invalid")
+
+
+@pytest.mark.parametrize("foul, result", [(False, "goal"), (True, "foul")])
+@pytest.mark.parametrize("start, time", [(0.7, 0.7), (1.5, 0)])
+def test_a_ball_that_rolls_onto_an_obstacle_or_starts_on_it_touches_it(carom, foul, result, start, time):
+    scenario = hops(not foul and {"obstacle": "b"}, pad("a", 1), pad("b", 1.8, foul=foul))
+    scenario["shot"] = {"position": [start, 0, RADIUS], "velocity": [1, 0, 0]}
+    assert list(outcome(carom, scenario)[["result", "time"]]) == [result, approx(time, abs=1e-3)]
+
+
+def test_a_shot_with_no_speed_is_aimed_at_the_obstacle(carom):
+    can = {"name": "can", "shape": "sphere", "center": [3, 4, 0], "radius": 0.1}
+    row = outcome(carom, {"kind": "ball", "goal": {"obstacle": "can"}, "obstacles": [can]})
+    assert (row.result, row.first_hit, row.x / row.y) == ("goal", "can", approx(0.75))
+
+
+def test_a_name_that_no_obstacle_has_is_refused(carom):
+    message = carom.error(hops({"obstacle": "near", "after": ["naer"]}, pad("near", 1)))
+    assert "goal.after.0" in message and 'did you mean "near"' in message
+
+
+@pytest.mark.parametrize("center, result", [([3.7, 0, 2.5], "foul"), ([0, 0, 1], "swish")])
+def test_a_basketball_foul_counts_only_before_the_score(carom, center, result):
+    hand = {"shape": "sphere", "center": center, "radius": 0.5 if result == "swish" else 0.1, "foul": True}
+    assert outcome(carom, shot(obstacles=[hand])).result == result
+
+
+@pytest.mark.parametrize("league, x, y, points", [
+    ("wnba", -1.5, 6.65, 2), ("wnba", -1.5, 6.72, 3), ("wnba", 1.5, 6.65, 3), ("fiba", -1.55, 6.59, 2),
+    ("nba", 0, 6.72, 3), ("nba", 7.2, 0, 2), ("nba", 7.25, 0, 3)])
+def test_the_three_point_line_is_straight_toward_the_baseline(carom, league, x, y, points):
+    assert outcome(carom, shot({"position": [x, y, 2.1]}, league=league, board=False)).points == points
+
+
+def test_a_players_feet_decide_the_points(carom):
+    keys = {"position": [7.1, 0, 2]}
+    torso = frames(carom, shot(keys, player={})).query("body == 'player.torso'").x.iloc[0]
+    assert torso > 7.239
+    assert (outcome(carom, shot(keys)).points, outcome(carom, shot(keys, player={})).points) == (2, 3)
