@@ -30,8 +30,8 @@ struct Pass {
   bool fromSide = false;
 };
 
-// One step of Levenberg and Marquardt's method. Unlike Newton's, it bears an unknown that settles nothing, such
-// as the bearing of a vertical shot.
+// One step of Levenberg and Marquardt's method. Unlike Newton's, it bears an unknown that settles nothing,
+// such as the bearing of a vertical shot.
 Four stepFrom(const Four& x, const Four& miss, const Jacobian& slopes, bool freeElevation, double damping) {
   const Four sizes{1 + x[kSpeed], 60, x[kTime], freeElevation ? 60.0 : 0.0};
   Jacobian normal;
@@ -42,11 +42,13 @@ Four stepFrom(const Four& x, const Four& miss, const Jacobian& slopes, bool free
     right[i] = sizes[i] * dotOf(slopes[i], miss);
   }
   Four step = solveLinear(normal, right).value_or(Four{});
-  const double longest = std::max({0.5, std::abs(step[kSpeed]), std::abs(step[kAzimuth]) / 2, std::abs(step[kTime]), std::abs(step[kElevation])});
+  const double longest = std::max({0.5, std::abs(step[kSpeed]), std::abs(step[kAzimuth]) / 2,
+                                   std::abs(step[kTime]), std::abs(step[kElevation])});
   for (int i = 0; i < 4; ++i) step[i] *= sizes[i] * 0.5 / longest;
-  Four next{std::clamp(x[kSpeed] - step[kSpeed], 0.0, kFastestShot), x[kAzimuth] - step[kAzimuth], x[kTime] - step[kTime],
-            x[kElevation] - step[kElevation]};
-  if (std::abs(x[kElevation]) == 90 && std::abs(next[kElevation]) > 90) return stepFrom(x, miss, slopes, false, damping);
+  Four next{std::clamp(x[kSpeed] - step[kSpeed], 0.0, kFastestShot), x[kAzimuth] - step[kAzimuth],
+            x[kTime] - step[kTime], x[kElevation] - step[kElevation]};
+  if (std::abs(x[kElevation]) == 90 && std::abs(next[kElevation]) > 90)
+    return stepFrom(x, miss, slopes, false, damping);
   next[kAzimuth] = std::remainder(next[kAzimuth], 360);
   next[kElevation] = std::clamp(next[kElevation], -90.0, 90.0);
   return next;
@@ -57,7 +59,8 @@ bool isCloseEnough(const AimEquations& flight, double miss) { return miss <= 1e5
 
 // The two methods move x toward an aim, and return the miss that is left.
 
-// Undamped steps, which may worsen the miss for a while. They cut across the narrow, bent valleys of steep shots.
+// Undamped steps, which may worsen the miss for a while. They cut across the narrow, bent valleys of steep
+// shots.
 double leap(AimEquations& flight, Four& best) {
   double least = kInfinity;
   Four x = best;
@@ -69,7 +72,8 @@ double leap(AimEquations& flight, Four& best) {
       least = sizeOf(*miss);
       best = x;
     }
-    const std::optional<Jacobian> slopes = least > flight.tolerance() ? flight.slopesAt(x, *miss) : std::nullopt;
+    const std::optional<Jacobian> slopes =
+        least > flight.tolerance() ? flight.slopesAt(x, *miss) : std::nullopt;
     if (!slopes) break;
     x = stepFrom(x, *miss, *slopes, flight.target.entryAngleDeg.has_value(), 0);
   }
@@ -86,7 +90,8 @@ double creep(AimEquations& flight, Four& x) {
     if (!slopes) break;
     const double before = sizeOf(*miss);
     for (int tries = 0; tries < 8 && sizeOf(*miss) == before; ++tries, caution *= 8) {
-      const Four trial = stepFrom(x, *miss, *slopes, flight.target.entryAngleDeg.has_value(), caution * square(before));
+      const Four trial =
+          stepFrom(x, *miss, *slopes, flight.target.entryAngleDeg.has_value(), caution * square(before));
       const std::optional<Four> trialMiss = flight.missOf(trial);
       if (!trialMiss || !(sizeOf(*trialMiss) < before)) continue;
       x = trial;
@@ -108,8 +113,10 @@ bool isPlainLob(const Air& air, const Stance& stance, const Target& target) {
   const State state = launchState(stance, {brisk, target.elevationDeg, 0});
   Air still = air;
   still.wind = {};
-  const Vec3 extra = accelerationOf(air, state.velocity, state.spin) - accelerationOf(still, state.velocity, {});
-  return length(extra) < 0.2 * air.gravity && length(stance.carrier) < 0.05 * brisk && length(Vec2(to)) > 0.3 * length(to);
+  const Vec3 extra =
+      accelerationOf(air, state.velocity, state.spin) - accelerationOf(still, state.velocity, {});
+  return length(extra) < 0.2 * air.gravity && length(stance.carrier) < 0.05 * brisk &&
+         length(Vec2(to)) > 0.3 * length(to);
 }
 
 class AimSearch {
@@ -120,7 +127,7 @@ class AimSearch {
         to_(target.point - stance.position),
         real_{physics, stance, target, kMostSteps},
         rough_{physics, stance, target, kMostSearchSteps},
- plain_(isPlainLob(physics.air, stance, target)) {
+        plain_(isPlainLob(physics.air, stance, target)) {
     rough_.physics.flightStep = std::max(physics.flightStep, 1.0 / 30);
     const auto isUpright = [](const Vec3& v) { return v.x == 0 && v.y == 0; };
     round_ = isUpright(stance.carrier) &&
@@ -129,9 +136,9 @@ class AimSearch {
 
   std::optional<Aim> search() {
     const double ahead = turnTo(stance_.bearing);
-    const std::vector<double> elevations = target_.entryAngleDeg
-                                               ? std::vector<double>{45, 65, 25, 80, 5, -20, -50, 88, -80, 89.6, 90}
-                                               : std::vector{target_.elevationDeg};
+    const std::vector<double> elevations =
+        target_.entryAngleDeg ? std::vector<double>{45, 65, 25, 80, 5, -20, -50, 88, -80, 89.6, 90}
+                              : std::vector{target_.elevationDeg};
     for (const double turn : {0, 180, 45, -45, 90, -90, 135, -135}) {
       for (const double elevation : elevations) {
         for (const Pass& pass : promising(fan(ahead + turn, elevation))) {
@@ -154,9 +161,11 @@ class AimSearch {
         if (serves(aim, stance_, target_)) return aim;
       }
       const auto isSame = [&x](const Four& other) {
-        return std::abs(other[kSpeed] - x[kSpeed]) < 0.02 * x[kSpeed] && std::abs(other[kTime] - x[kTime]) < 0.02 * x[kTime];
+        return std::abs(other[kSpeed] - x[kSpeed]) < 0.02 * x[kSpeed] &&
+               std::abs(other[kTime] - x[kTime]) < 0.02 * x[kTime];
       };
-      if (miss < 0.1 * (1 + length(to_)) && nearMisses_.size() < kMostNearMisses && std::ranges::none_of(nearMisses_, isSame))
+      if (miss < 0.1 * (1 + length(to_)) && nearMisses_.size() < kMostNearMisses &&
+          std::ranges::none_of(nearMisses_, isSame))
         nearMisses_.push_back(x);
     }
     return std::nullopt;
@@ -223,12 +232,14 @@ class AimSearch {
     return passes;
   }
 
-  // The air gives no energy to a ball, as seen from a wind that does not rise.
+  // The air gives no energy to a ball, as seen from the wind. A rising wind is allowed a few seconds to lift
+  // it.
   bool hasSunk(const State& state) const {
     const Air& air = rough_.physics.air;
     const Vec3 u = state.velocity - air.wind;
-    return air.gravity > 0 && air.wind.z <= 0 && state.velocity.z < 0 &&
-           state.position.z + dot(u, u) / (2 * air.gravity) < target_.point.z;
+    const double raised = 3 * std::max(air.wind.z, 0.0);  // m
+    return air.gravity > 0 && state.velocity.z < 0 &&
+           state.position.z + dot(u, u) / (2 * air.gravity) + raised < target_.point.z;
   }
 
   // The passes to refine, the slowest first.
@@ -266,7 +277,7 @@ class AimSearch {
   AimEquations real_;
   AimEquations rough_;  // with steps that are not tiny
   bool plain_;
-  bool round_;          // a change of bearing only turns the flight about the vertical
+  bool round_;  // a change of bearing only turns the flight about the vertical
   std::vector<Four> nearMisses_;
 };
 

@@ -61,16 +61,18 @@ TEST_CASE("an aim from a moving launcher meets its goal in the second implementa
     const Vec carrier{dice.within(4), dice.within(4), 0};
     const Vec place{-dice.between(2, 6), 0, 0.5};
     const double topHz = dice.between(0, 15);
-    const carom::Played aimed(R"({"kind": "ball", "goal": {"center": [0, 0, 2.5]}, "shot": {"elevation_deg": 65,
+    const carom::Played aimed(
+        R"({"kind": "ball", "goal": {"center": [0, 0, 2.5]}, "shot": {"elevation_deg": 65,
                                   "launcher": {"wheel_radius": 0.06, "efficiency": 0.8}}})",
-                              {{"world.wind", json(scene.wind)},
-                               {"shot.position", json(place)},
-                               {"shot.carrier_velocity", json(carrier)},
-                               {"shot.launcher.top_wheel_hz", json(topHz)}});
+        {{"world.wind", json(scene.wind)},
+         {"shot.position", json(place)},
+         {"shot.carrier_velocity", json(carrier)},
+         {"shot.launcher.top_wheel_hz", json(topHz)}});
     const double lower = 2 * kPi * 0.06 * aimed["wheel_hz"];
     const double upper = 2 * kPi * 0.06 * topHz;
     const Vec sky{0, 0, 1};
-    const Vec ahead{std::cos(aimed["azimuth_deg"] * kPi / 180), std::sin(aimed["azimuth_deg"] * kPi / 180), 0};
+    const Vec ahead{std::cos(aimed["azimuth_deg"] * kPi / 180), std::sin(aimed["azimuth_deg"] * kPi / 180),
+                    0};
     const Vec barrel = std::cos(65 * kPi / 180) * ahead + std::sin(65 * kPi / 180) * sky;
     const State start{0, place, carrier + 0.8 * (lower + upper) / 2 * barrel,
                       (lower - upper) / (2 * scene.ball.radius) * cross(ahead, sky)};

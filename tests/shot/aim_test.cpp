@@ -59,7 +59,8 @@ TEST_CASE("a target that some shot passes through is aimed at, from the side tha
     Target target{there.position, elevation};
     Vec3 normal =
         dice.chance(0.5) ? kUnitZ : unitOr(anyVector(dice, 1) * Vec3(1, 1, dice.chance(0.5)), kUnitX);
-    if (std::abs(dot(normal, there.velocity)) < 1e-9) normal = kUnitZ;  // a vertical shot crosses no upright goal
+    if (std::abs(dot(normal, there.velocity)) < 1e-9)
+      normal = kUnitZ;  // a vertical shot crosses no upright goal
     target.side = dot(normal, there.velocity) < 0 ? normal : -normal;
     if (dice.chance(0.15)) target.entryAngleDeg = arcTan2Deg(-there.velocity.z, length(Vec2(there.velocity)));
     CAPTURE(trial, known.speed, elevation, there.t, target.entryAngleDeg.has_value());

@@ -116,7 +116,8 @@ TEST_CASE("the ball never passes through the head") {
     const Player player({true, i % 2, height}, release, kRadius, kGravity);
     for (int k = -160; k <= 0; ++k) {
       const Vec3 head = player.bodies(k / 200.0)[kHead].position;
-      nearest = std::min(nearest, length(player.carriedBall(k / 200.0).position - head) - 0.06 * height - kRadius);
+      nearest =
+          std::min(nearest, length(player.carriedBall(k / 200.0).position - head) - 0.06 * height - kRadius);
     }
   }
   CHECK(nearest > 0);
