@@ -107,7 +107,8 @@ Flags flagsOf(RunRequest& request) {
       fileFlag("--frames", "Each body's state at each frame; - is stdout", request.frames.path),
       fileFlag("--events", "Impacts, contacts, scores and endings", request.events.path),
       fileFlag("--summary", "Counts and make rates, one row a group", request.summary.path),
-      {"--columns", "A,B", "Only these columns of the outcomes, in this order",
+      {"--columns", "A,B",
+       "Only these columns of the outcomes, in this order; or of the summary, if it alone has one",
        appendNames("--columns", request.choices.columns)},
       {"--by", "COLUMN,...",
        "Group the summary by these columns of the outcomes (default: the swept paths); COLUMN:WIDTH makes "

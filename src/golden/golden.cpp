@@ -8,6 +8,7 @@
 #include "golden/golden_check.hpp"
 #include "golden/golden_rows.hpp"
 #include "results/expectation.hpp"
+#include "scenario/values.hpp"
 #include "support/error.hpp"
 #include "tables/output_file.hpp"
 #include "text/strings.hpp"
@@ -82,6 +83,18 @@ Verdict keepGolden(const std::string& path, const Plan& plan, const GoldenSettin
   return verdict;
 }
 
+// A file of release 1.0 holds what that release drew, so it is held against the scenario without the kind's
+// later correction. Empty if there is no such thing.
+std::optional<Plan> planOfFirstRelease(const std::string& path, const Plan& plan) {
+  const std::string_view flag = plan.kind().firstRelease.correction;
+  const Value* group = plan.scenario.document.find(flag.substr(0, flag.find('.')));
+  const bool present = group && (group->type == Value::Type::Object || group->flag);
+  if (flag.empty() || !present || group->find(flag.substr(flag.find('.') + 1))) return {};
+  const Change undo{std::string(flag),
+                    placed(flagValue(false), std::make_shared<const std::string>(path), 0)};
+  return Plan(loadScenario(path, std::span(&undo, 1), plan.scenario.files));
+}
+
 }  // namespace
 
 Verdict recordGolden(const std::string& path, const Plan& plan, const GoldenSettings& settings,
@@ -134,6 +147,13 @@ Verdict verifyGolden(const std::string& path, const Plan& plan, const GoldenSett
         progress(runs);
       });
   Verdict verdict = check.finish(path);
+  if (verdict.status == Verdict::Status::Failed && !recorded.header().inputs) {
+    const std::optional<Plan> first = planOfFirstRelease(path, plan);
+    Verdict then = first ? verifyGolden(path, *first, settings, progress) : verdict;
+    then.summary += fmt::format(", without {}, which came later; record --update adopts it",
+                                plan.kind().firstRelease.correction);
+    if (then.status == Verdict::Status::Passed) return then;
+  }
   const std::string broken = brokenExpectation(expectation, plan, tally);
   if (broken.empty()) return verdict;
   const std::string also = verdict.status == Verdict::Status::Passed ? "" : verdict.summary + ", and ";

@@ -123,6 +123,7 @@ struct BoundedList : std::span<const Item> {
 struct FirstRelease {
   std::size_t results = 0;
   std::size_t columns = 0;
+  std::string_view correction{};  // a flag in an optional group, without which the frames are that release's
 };
 
 struct Kind {

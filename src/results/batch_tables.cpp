@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "results/record_rows.hpp"
 
 namespace carom {
@@ -49,15 +51,26 @@ class BlockRecords final : public RecordSink {
   ColumnBlock events_;
 };
 
+template <class Column>
+std::vector<Column> picked(const std::vector<Column>& all, const std::vector<std::size_t>& places) {
+  std::vector<Column> some;
+  some.reserve(places.size());
+  for (const std::size_t place : places) some.push_back(all[place]);
+  return places.empty() ? all : some;
+}
+
 class SummaryTable {
  public:
-  SummaryTable(const Grouping& grouping, TableSink& sink, bool isPart)
+  SummaryTable(const Grouping& grouping, TableSink& sink, bool isPart, const std::vector<std::size_t>& chosen)
       : grouping_(grouping),
         sink_(sink),
+        chosen_(chosen),
         hasState_(isPart && grouping.readsOutcomes()),
         rows_(schema()),
         groups_(grouping.inOrder(), [this](Group& group) { addRow(group); }) {
-    sink.begin(schema());
+    if (isPart && !chosen.empty())
+      throw InputError("--columns: a shard's summary needs all of its columns, for carom merge");
+    sink.begin(picked(schema(), chosen));
   }
 
   void add(std::vector<Group>& pieces) {
@@ -87,16 +100,39 @@ class SummaryTable {
   }
 
   void flush() {
-    sink_.write(rows_);
+    if (rows_.rows() == 0) return;
+    ColumnBlock shown({});
+    shown.columns = picked(rows_.columns, chosen_);
+    sink_.write(shown);
     rows_.clear();
   }
 
   const Grouping& grouping_;
   TableSink& sink_;
+  const std::vector<std::size_t>& chosen_;
   bool hasState_;
   ColumnBlock rows_;
   GroupTotals groups_;
 };
+
+// Empty unless some name is of the summary alone, such as `rate` or `carry.mean`. Throws InputError.
+std::vector<std::size_t> placesInSummary(const Plan& plan, const Grouping& grouping,
+                                         const std::vector<std::string>& names) {
+  std::vector<OutcomeColumn> offered;
+  for (const ColumnSpec& column : grouping.schema()) {
+    const bool isKey = offered.size() < grouping.keyCount();
+    offered.push_back({column.name, column.type,
+                       isKey ? OutcomeColumn::Source::Variable : OutcomeColumn::Source::Own, offered.size()});
+  }
+  const std::vector<OutcomeColumn> outcomes = outcomeColumns(plan);
+  const auto isOfSummary = [&](const std::string& name) {
+    return columnsNamed(outcomes, name).empty() && !columnsNamed(offered, name).empty();
+  };
+  std::vector<std::size_t> places;
+  if (std::none_of(names.begin(), names.end(), isOfSummary)) return places;
+  for (const OutcomeColumn& column : pickColumns(offered, names, "--columns")) places.push_back(column.index);
+  return places;
+}
 
 // A run must end before it is known to be kept, so those that are are simulated once more for their records.
 void recordKept(Worker& worker, RunRange range, const std::vector<bool>& kept, RecordSink& records) {
@@ -118,9 +154,11 @@ std::string TableChoices::text() const {
 
 BatchTables::BatchTables(const Plan& plan, const TableChoices& choices, bool summarised)
     : plan_(plan),
-      columns_(chooseColumns(plan, choices.columns)),
       filter_(choices.where, outcomeColumns(plan), plan.kind()),
-      grouping_(plan, choices.by, choices.stats, summarised) {}
+      grouping_(plan, choices.by, choices.stats, summarised),
+      summaryColumns_(summarised ? placesInSummary(plan, grouping_, choices.columns)
+                                 : std::vector<std::size_t>()),
+      columns_(chooseColumns(plan, summaryColumns_.empty() ? choices.columns : std::vector<std::string>())) {}
 
 std::vector<bool> BatchTables::keptOf(const Block& block) const {
   const ColumnBlock cells = outcomeBlock(plan_, filter_.columns(), block);
@@ -136,7 +174,7 @@ Totals BatchTables::write(Runner& runner, const Selection& selection, const Batc
   if (sinks.frames) sinks.frames->begin(frameSchema(plan_));
   if (sinks.events) sinks.events->begin(eventSchema());
   std::optional<SummaryTable> summary;
-  if (sinks.summary) summary.emplace(grouping_, *sinks.summary, sinks.summaryIsPart);
+  if (sinks.summary) summary.emplace(grouping_, *sinks.summary, sinks.summaryIsPart, summaryColumns_);
   const bool filtered = !filter_.empty();
   const bool needsColumns = sinks.outcomes || !sinks.others.empty() || filtered || grouping_.readsOutcomes();
 

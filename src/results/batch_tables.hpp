@@ -14,7 +14,7 @@
 namespace carom {
 
 struct TableChoices {
-  std::vector<std::string> columns;  // of the outcomes; empty for all
+  std::vector<std::string> columns;  // of the outcomes, or else of the summary; empty for all
   std::vector<std::string> by;       // empty for the swept paths
   std::vector<std::string> stats;
   std::vector<Condition> where;
@@ -59,9 +59,10 @@ class BatchTables {
   std::vector<bool> keptOf(const Block& block) const;  // empty if there is no filter
 
   const Plan& plan_;
-  std::vector<OutcomeColumn> columns_;
   Filter filter_;
   Grouping grouping_;
+  std::vector<std::size_t> summaryColumns_;  // the places of those that are chosen; empty for all
+  std::vector<OutcomeColumn> columns_;
 };
 
 }  // namespace carom

@@ -28,6 +28,7 @@ class Grouping {
   void checkOpen(std::uint64_t groups) const;
 
   TableSchema schema() const;
+  std::size_t keyCount() const { return keys_.size(); }  // the group's own columns, which come first
   void addRow(Group& group, BlockColumn* columns) const;
 
  private:

@@ -63,6 +63,14 @@ def test_one_value_has_no_deviation_and_none_has_only_a_count(carom):
     assert "time.mean" in carom("run", "scenario.json", "--stats", "time").stdout
 
 
+def test_columns_pick_from_the_summary_when_it_alone_has_one(carom):
+    batch = [*SWEEP, "--samples", 20, "--stats", "apex"]
+    whole = frame(carom, SHOT, *batch, table="--summary")
+    picked = frame(carom, SHOT, *batch, "--columns", "apex.mean,elevation_deg,made", table="--summary")
+    pd.testing.assert_frame_equal(picked, whole[["apex.mean", "shot.elevation_deg", "made"]])
+    pd.testing.assert_frame_equal(frame(carom, SHOT, *batch, "--columns", "made", table="--summary"), whole)
+
+
 def test_groups_by_words_and_bins_equal_those_of_pandas(carom):
     batch = [*SWEEP, "--samples", 300]
     rows = frame(carom, SHOT, *batch)

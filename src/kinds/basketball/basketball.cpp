@@ -149,7 +149,7 @@ const Kind& basketballKind() {
       .results = kResults,
       .madeResults = 3,
       .columns = kColumns,
-      .firstRelease = {.results = 9, .columns = 16},
+      .firstRelease = {.results = 9, .columns = 16, .correction = "player.clears_head"},
       .playKeys = kPlayKeys,
       .starter = kStarter,
       .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<BasketballModel>(); },

@@ -105,7 +105,7 @@ Player::Player(const PlayerSettings& settings, const Frame& release, double ball
   const Vec2 hanging{0.96 * reach, -75 * kRadiansPerDegree};
   const Vec2 first = settings.style == PlayerSettings::kOverhand ? overHead : hanging;
   swing_ = Swing(first, polar, hanging, kNearestGrip * reach, kFarthestGrip * reach);
-  if (!windUpMeetsHead(ballRadius)) return;
+  if (!settings.clearsHead || !windUpMeetsHead(ballRadius)) return;
   // Held this far from the shoulders, the ball clears the head at any angle.
   const double clear = std::min(1.02 * ((kHeadRise + kHeadRadius) * height_ + ballRadius), 0.98 * distance);
   swing_ = Swing({std::max(first.x, clear), first.y}, polar, hanging, clear, kFarthestGrip * reach);

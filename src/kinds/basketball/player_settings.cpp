@@ -9,6 +9,8 @@ void declarePlayer(Fields& fields, PlayerSettings& player) {
     static constexpr std::array<std::string_view, 2> kStyles{"overhand", "underhand"};
     f.word("style", player.style, kStyles, "Whether the wind-up starts above the head or below the waist.");
     f.number("height", player.height, {"m", 0.5, 3}, "Standing height; every bone is in proportion.");
+    f.value("clears_head", player.clearsHead,
+            "Whether the wind-up keeps the ball out of the head. In release 1.0 it did not.");
   };
   fields.optionalGroup(
       "player", player.present,

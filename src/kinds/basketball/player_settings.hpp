@@ -9,6 +9,7 @@ struct PlayerSettings {
   bool present = false;
   int style = kOverhand;
   double height = 1.9;  // m
+  bool clearsHead = true;
 };
 
 // Declares the optional group `player`.
