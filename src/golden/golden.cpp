@@ -95,6 +95,28 @@ std::optional<Plan> planOfFirstRelease(const std::string& path, const Plan& plan
   return Plan(loadScenario(path, std::span(&undo, 1), plan.scenario.files));
 }
 
+Verdict verifyPlan(const std::string& path, const Plan& plan, const GoldenSettings& settings,
+                   const GoldenProgress& progress) {
+  const std::optional<Expectation> expectation = readExpectation(plan.scenario);
+  const std::string golden = goldenPathOf(path);
+  if (!fileExists(golden))
+    return {path, Verdict::Status::Failed,
+            fmt::format("its golden file {} is missing; carom golden record writes it", golden)};
+  GoldenReader recorded(golden);
+  const std::uint64_t detail = recorded.header().detail;
+  GoldenCheck check(recorded, goldenHeader(plan, detail), settings.tolerance);
+  const Tally tally =
+      simulateGoldenRows(plan, settings.machine, detail, [&](std::string_view lines, std::uint64_t runs) {
+        check.take(lines);
+        progress(runs);
+      });
+  Verdict verdict = check.finish(path);
+  const std::string broken = brokenExpectation(expectation, plan, tally);
+  if (broken.empty()) return verdict;
+  const std::string also = verdict.status == Verdict::Status::Passed ? "" : verdict.summary + ", and ";
+  return {path, Verdict::Status::Failed, also + "does not give what it expects", verdict.details + broken};
+}
+
 }  // namespace
 
 Verdict recordGolden(const std::string& path, const Plan& plan, const GoldenSettings& settings,
@@ -133,31 +155,16 @@ Verdict recordGolden(const std::string& path, const Plan& plan, const GoldenSett
 
 Verdict verifyGolden(const std::string& path, const Plan& plan, const GoldenSettings& settings,
                      const GoldenProgress& progress) {
-  const std::optional<Expectation> expectation = readExpectation(plan.scenario);
   const std::string golden = goldenPathOf(path);
-  if (!fileExists(golden))
-    return {path, Verdict::Status::Failed,
-            fmt::format("its golden file {} is missing; carom golden record writes it", golden)};
-  GoldenReader recorded(golden);
-  const std::uint64_t detail = recorded.header().detail;
-  GoldenCheck check(recorded, goldenHeader(plan, detail), settings.tolerance);
-  const Tally tally =
-      simulateGoldenRows(plan, settings.machine, detail, [&](std::string_view lines, std::uint64_t runs) {
-        check.take(lines);
-        progress(runs);
-      });
-  Verdict verdict = check.finish(path);
-  if (verdict.status == Verdict::Status::Failed && !recorded.header().inputs) {
-    const std::optional<Plan> first = planOfFirstRelease(path, plan);
-    Verdict then = first ? verifyGolden(path, *first, settings, progress) : verdict;
-    then.summary += fmt::format(", without {}, which came later; record --update adopts it",
-                                plan.kind().firstRelease.correction);
-    if (then.status == Verdict::Status::Passed) return then;
-  }
-  const std::string broken = brokenExpectation(expectation, plan, tally);
-  if (broken.empty()) return verdict;
-  const std::string also = verdict.status == Verdict::Status::Passed ? "" : verdict.summary + ", and ";
-  return {path, Verdict::Status::Failed, also + "does not give what it expects", verdict.details + broken};
+  Verdict verdict = verifyPlan(path, plan, settings, progress);
+  if (verdict.status == Verdict::Status::Passed || !fileExists(golden) ||
+      GoldenReader(golden).header().inputs)
+    return verdict;
+  const std::optional<Plan> first = planOfFirstRelease(path, plan);
+  Verdict then = first ? verifyPlan(path, *first, settings, progress) : verdict;
+  then.summary += fmt::format(", without {}, which came later; record --update adopts it",
+                              plan.kind().firstRelease.correction);
+  return then.status == Verdict::Status::Passed ? then : verdict;
 }
 
 Verdict diffGolden(const InputFile& before, const InputFile& after, const Tolerance& tolerance,
