@@ -81,6 +81,7 @@ solve::Question questionOf(const SolveRequest& request, Sort sort, const Plan& p
     if (sort == Sort::SmoothBest && whole)
       refuse(request.tos[i], free.path, "is a whole number, which --smooth cannot interpolate");
     const double to = requireNumber(request.tos[i], free.path, free.info.quantity, whole);
+    if (to <= free.number(0)) refuseValue(request.tos[i], free.path, "an end above the start of the range");
     question.ranges.emplace_back(free.path, free.number(0), to, whole);
   }
   if (sort == Sort::Intervals && !question.criteria.onRate.empty())
