@@ -31,6 +31,7 @@ const Touches& Contact::touchesAt(const Vec3& center, double t) {
 void Contact::begin(Shot& shot) {
   shot.inOpening = arena_.scene.isInOpening(shot.state.position, false);
   shot.footing = {};
+  shot.progress.slowSteps = shot.progress.onSpot.steps = shot.progress.nearSpot.steps = 0;
   if (touchesAt(shot.state.position, shot.state.t).empty()) return;
   for (Touch& touch : touches_) touch.hold = Hold::Released;
   closeGaps(shot.state);

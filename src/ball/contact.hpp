@@ -43,7 +43,8 @@ class Contact {
   bool isAtRest(const State& state);
   bool comesToRest(Shot& shot);
   bool standsSpinning(const Shot& shot);
-  bool settlesNearby(Shot& shot);
+  bool rattlesOnTheSpot(Shot& shot);
+  bool settlesNearby(Shot& shot, double spot);
   void rest(Shot& shot);
   bool isCrushed(const Shot& shot);
 

@@ -37,17 +37,30 @@ bool Contact::isAtRest(const State& state) {
 bool Contact::comesToRest(Shot& shot) {
   const State& state = shot.state;
   Progress& progress = shot.progress;
-  if (dot(state.velocity, state.velocity) >= square(physics_.restSpeed) || touchesMover()) {
-    progress.slowSteps = progress.stepsOnTheSpot = 0;
+  const bool carried = touchesMover();
+  if (carried) progress.nearSpot.steps = 0;
+  if (!carried && rattlesOnTheSpot(shot)) return true;
+  if (carried || dot(state.velocity, state.velocity) >= square(physics_.restSpeed)) {
+    progress.slowSteps = progress.onSpot.steps = 0;
     return false;
   }
   if (isAtRest(state) || standsSpinning(shot)) return true;
   ++progress.slowSteps;
-  if (length(state.position - progress.spot) > kSpotRadius * physics_.radius) {
-    progress.spot = state.position;
-    progress.stepsOnTheSpot = 0;
-  }
-  return ++progress.stepsOnTheSpot % kStepsToSettle == 0 && settlesNearby(shot);
+  return progress.onSpot.count(state, kSpotRadius * physics_.radius) % kStepsToSettle == 0 &&
+         settlesNearby(shot, kSpotRadius);
+}
+
+// A ball may rattle in a ring, or dither between the faces of a pit, far faster than the eye can follow and for
+// as long as the run lasts. After a second of that it counts as resting.
+bool Contact::rattlesOnTheSpot(Shot& shot) {
+  constexpr double kReach = 0.02;    // ball radii
+  constexpr int kLeastSteps = 2048;  // and eight times as many as a plain roll would take
+  Stay& stay = shot.progress.nearSpot;
+  if (stay.count(shot.state, kReach * physics_.radius) < kLeastSteps) return false;
+  const double lasted = shot.state.t - stay.since;
+  if (lasted < 1 || stay.steps * std::min(physics_.flightStep, 1.0 / 64) < 8 * lasted) return false;
+  settlesNearby(shot, kReach);
+  return true;
 }
 
 // A ball may stand although it spins: walls hold it, or the lift of its twirl in the wind does. That is rest
@@ -74,9 +87,9 @@ bool Contact::standsSpinning(const Shot& shot) {
 }
 
 // In the tip of a funnel a ball goes round in ever smaller and quicker circles, and never touches all sides
-// at once. So it is lowered as far as it will go, and stays if it can.
-bool Contact::settlesNearby(Shot& shot) {
-  const double reach = 4 * kSpotRadius * physics_.radius;
+// at once. So it is lowered as far as it will go, and stays if it can. It has kept within `spot` radii.
+bool Contact::settlesNearby(Shot& shot, double spot) {
+  const double reach = 4 * spot * physics_.radius;
   const Vec3 down = unitOr(accelerationOf(physics_.air, {}, {}), Vec3{});
   State lowered = shot.state;
   const auto look = [&](double margin) {
@@ -121,6 +134,7 @@ void Contact::rest(Shot& shot) {
   State& state = shot.state;
   const double wake = firstWake(shot);
   if (wake <= state.t) return step(shot);
+  shot.progress.nearSpot.steps = 0;
   const bool stops = state.velocity != Vec3{} || state.spin != Vec3{};
   state.velocity = state.spin = {};
   if (shot.trace != nullptr && (stops || wake == kInfinity))

@@ -9,14 +9,17 @@ constexpr double kStill = 1e-9;  // m/s
 
 }  // namespace
 
-PlanarContact::PlanarContact(const Physics& physics, const Surface& surface, const Vec3& normal,
+[[gnu::flatten]] PlanarContact::PlanarContact(const Physics& physics, const Surface& surface, const Vec3& normal,
                              const State& state)
     : physics_(physics), surface_(surface), normal_(normal), twirl_(dot(state.spin, normal) * normal) {
   start_ = {tangentPart(state.velocity, normal), slipAt(physics, state, normal)};
-  const Load load = loadAt(start_);
+  airless_ = physics.air.isEmpty();
+  load_ = loadAt(start_);
+  const Load& load = load_;
   const double k = physics.inertia;
   const double grip = surface.friction * load.normal * (1 + k) / k;
   const bool stuck = dot(start_.slip, start_.slip) <= kStill * kStill;
+  const bool slipDropped = stuck && start_.slip != Vec3{};
   if (stuck) start_.slip = {};
   rolling_ = stuck && dot(load.along, load.along) <= grip * grip;
 
@@ -27,7 +30,7 @@ PlanarContact::PlanarContact(const Physics& physics, const Surface& surface, con
   const double floor =
       rolling_ && dot(x, x) >= square(physics.restSpeed) ? physics.restSpeed * (1 - 1e-7) : 0;
   const double horizon = chooseDirection(x, drive, brake, floor);
-  startRate_ = rateAt(start_);
+  startRate_ = slipDropped ? rateAt(start_) : rateUnder(load, start_);
   path_ = {state.position, start_.velocity, startRate_.velocity, 0, std::min(horizon, physics.longestStep),
            physics.radius};
   if (!straight_ || !physics.air.isEmpty()) path_.horizon = std::min(path_.horizon, physics.flightStep);
@@ -82,7 +85,10 @@ PlanarContact::Load PlanarContact::loadAt(const Motion& motion) const {
 }
 
 PlanarContact::Motion PlanarContact::rateAt(const Motion& motion) const {
-  const Load load = loadAt(motion);
+  return rateUnder(airless_ ? load_ : loadAt(motion), motion);
+}
+
+PlanarContact::Motion PlanarContact::rateUnder(const Load& load, const Motion& motion) const {
   const double k = physics_.inertia;
   const Vec3 direction =
       straight_ ? direction_ : unitOr(rolling_ ? motion.velocity : motion.slip, direction_);
@@ -91,7 +97,7 @@ PlanarContact::Motion PlanarContact::rateAt(const Motion& motion) const {
   return {load.along - friction, load.along - ((1 + k) / k) * friction};
 }
 
-State PlanarContact::after(double h) const {
+[[gnu::flatten]] State PlanarContact::after(double h) const {
   const auto moved = [&](const Motion& rate, double time) {
     return Motion{start_.velocity + time * rate.velocity, start_.slip + time * rate.slip};
   };

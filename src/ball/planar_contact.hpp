@@ -33,6 +33,7 @@ class PlanarContact {
   Vec3 spinOf(const Motion& motion) const;
   Load loadAt(const Motion& motion) const;
   Motion rateAt(const Motion& motion) const;
+  Motion rateUnder(const Load& load, const Motion& motion) const;
   double chooseDirection(const Vec3& x, const Vec3& drive, double brake, double floor);
 
   const Physics& physics_;
@@ -41,6 +42,8 @@ class PlanarContact {
   Vec3 twirl_;  // rad/s, the spin about the normal, which nothing changes
   Motion start_;
   Motion startRate_;
+  Load load_{};  // at the start
+  bool airless_ = false;
   bool rolling_ = false;
   bool pressed_ = false;
   bool straight_ = false;  // x keeps to `direction_` throughout

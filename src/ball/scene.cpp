@@ -24,6 +24,14 @@ bool isBehind(const Bounds& bounds, const Plane& plane, double depth) {
   return dot(top - plane.point, n) <= -depth;
 }
 
+// False only if the centre stays well outside the cylinder over the rim. It takes no square root.
+bool mayReachRim(const Ring& rim, const PathBound<Vec3>& path) {
+  const auto sum = [](const Vec3& v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
+  const double reach = path.horizon * (sum(path.velocity) + path.horizon * (sum(path.acceleration) + path.spread));
+  const Vec3 offset = tangentPart(path.position - rim.center, rim.axes.z);
+  return dot(offset, offset) <= square(1.01 * (rim.radius + reach));
+}
+
 }  // namespace
 
 double Mover::clearTime(const PathBound<Vec3>& path, double t) const {
@@ -100,6 +108,7 @@ void Scene::finish() {
   }
   for (const Mesh& mesh : meshes_) bounds_.add(items.emplace_back(mesh.instance.bounds()));
   tree_ = BoundsTree(items, 1);
+  placeMeshes();
   for (Mover& mover : movers_) {
     mover.atRest->finish();
     mover.swept = mover.motion.sweep(mover.atRest->bounds());
@@ -110,6 +119,7 @@ void Scene::finish() {
 void Scene::cutOpening(const Ring& rim) {
   rim_ = rim;
   for (Piece& piece : pieces_) piece.presence = presenceOf(piece.solid);
+  placeMeshes();
 }
 
 void Scene::addLining(const Solid& solid, int surface) {
@@ -137,14 +147,19 @@ std::optional<Piece> Scene::meshPiece(std::size_t mesh, std::uint32_t triangle) 
   return piece;
 }
 
-bool Scene::isInOpening(const Vec3& center, bool wasInside) const {
-  if (!rim_) return false;
-  const Vec3 local = toLocal(rim_->axes, center - rim_->center);
-  return local.x * local.x + local.y * local.y <= square(rim_->radius + kFaceMargin) &&
-         (local.z > 0 || wasInside);
+// A small mesh is placed once, and not at every step: that is a quarter of the time of a ball in a funnel.
+void Scene::placeMeshes() {
+  std::size_t room = kSmallMesh;  // for all, since noise may have the scene built anew for every run
+  for (std::size_t i = 0; i < meshes_.size(); ++i) {
+    const std::size_t count = meshes_[i].instance.shared->mesh.triangles.size();
+    meshes_[i].placed.clear();
+    if (count > room) continue;
+    room -= count;
+    for (std::uint32_t triangle = 0; triangle < count; ++triangle) meshes_[i].placed.push_back(meshPiece(i, triangle));
+  }
 }
 
-double Scene::clearTime(const PathBound<Vec3>& path, bool inOpening, const Ground* ground) const {
+[[gnu::flatten]] double Scene::clearTime(const PathBound<Vec3>& path, bool inOpening, const Ground* ground) const {
   double time = path.horizon;
   const bool mayBeOverlaid = ground != nullptr && leastSize_ < surfaces_[ground->surface].size;
   const auto test = [&](const Piece& piece) {
@@ -165,7 +180,7 @@ double Scene::clearTime(const PathBound<Vec3>& path, bool inOpening, const Groun
   if (rim_ && inOpening) {
     for (const Piece& piece : lining_) test(piece);
     time = std::min(time, timeInCylinder(*rim_, rim_->radius + 2 * kFaceMargin, true, path));
-  } else if (rim_ && ground != nullptr && dot(path.position - rim_->center, rim_->axes.z) > 0) {
+  } else if (rim_ && ground != nullptr && dot(path.position - rim_->center, rim_->axes.z) > 0 && mayReachRim(*rim_, path)) {
     time = std::min(time, timeInCylinder(*rim_, rim_->radius, false, path));
   }
 
@@ -188,7 +203,11 @@ double Scene::clearTime(const PathBound<Vec3>& path, bool inOpening, const Groun
             inFile.position, [&](const Bounds& bounds) { return reachInFile.includes(bounds, time); },
             [&](std::uint32_t triangle) {
               if (!instance.shared->mayReach(triangle, inFile, time)) return;
-              if (const auto piece = meshPiece(mesh, triangle)) test(*piece);
+              if (const auto& placed = meshes_[mesh].placed; !placed.empty()) {
+                if (placed[triangle]) test(*placed[triangle]);
+              } else if (const auto piece = meshPiece(mesh, triangle)) {
+                test(*piece);
+              }
             });
       });
   return time;
@@ -214,7 +233,11 @@ void Scene::collect(const Vec3& point, double distance, std::vector<const Piece*
         instance.shared->tree.search(
             inFile, [&](const Bounds& bounds) { return isWithin(bounds, inFile, reach); },
             [&](std::uint32_t triangle) {
-              if (const auto piece = meshPiece(mesh, triangle)) store.push_back(*piece);
+              if (const auto& placed = meshes_[mesh].placed; !placed.empty()) {
+                if (placed[triangle]) pieces.push_back(&*placed[triangle]);
+              } else if (const auto piece = meshPiece(mesh, triangle)) {
+                store.push_back(*piece);
+              }
             });
       });
   for (const Piece& piece : store) pieces.push_back(&piece);

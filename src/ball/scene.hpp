@@ -80,7 +80,11 @@ class Scene {
   }
 
   // Whether a ball's centre is over or in the opening. It gets there from above only.
-  bool isInOpening(const Vec3& center, bool wasInside) const;
+  bool isInOpening(const Vec3& center, bool wasInside) const {
+    if (!rim_) return false;
+    const Vec3 local = toLocal(rim_->axes, center - rim_->center);
+    return local.x * local.x + local.y * local.y <= square(rim_->radius + kFaceMargin) && (local.z > 0 || wasInside);
+  }
 
   // How long, up to the path's horizon, the ball is certain to touch nothing fixed. With `ground`, whatever
   // lies wholly behind its plane is left out, but for flush faces that overlie it.
@@ -104,9 +108,11 @@ class Scene {
     MeshInstance instance;
     int surface;
     std::vector<int> ofGroup;
+    std::vector<std::optional<Piece>> placed{};  // of each triangle, if there are few
   };
 
   std::optional<Piece> meshPiece(std::size_t mesh, std::uint32_t triangle) const;
+  void placeMeshes();
   Piece::Presence presenceOf(const Solid& solid) const;
 
   std::vector<Surface> surfaces_;

@@ -53,6 +53,20 @@ struct Footing {
   Vec3 normal;
 };
 
+// The steps of contact for which a ball has stayed near one place.
+struct Stay {
+  Vec3 place;        // m
+  double since = 0;  // s
+  int steps = 0;
+
+  // Counts one more, or begins anew if the ball has gone farther than `reach` (m).
+  int count(const State& state, double reach) {
+    const Vec3 moved = state.position - place;
+    if (steps == 0 || dot(moved, moved) > square(reach)) *this = {state.position, state.t};
+    return ++steps;
+  }
+};
+
 // What shows whether a ball is getting anywhere.
 struct Progress {
   std::int64_t effort = 0;  // the work of contact beyond its count of steps, in steps of flight
@@ -60,9 +74,9 @@ struct Progress {
   std::int64_t reviewedSteps = 0;
   double reviewedTime = 0;  // s
   Vec3 reviewedPlace;       // m
-  int slowSteps = 0;        // of contact, in a row, below the rest speed
-  int stepsOnTheSpot = 0;   // the last of those, which stayed at `spot`
-  Vec3 spot;                // m
+  int slowSteps = 0;  // of contact, in a row, below the rest speed
+  Stay onSpot;
+  Stay nearSpot;
 };
 
 struct Shot {

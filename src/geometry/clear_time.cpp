@@ -41,7 +41,7 @@ void forEachEdge(const Solid& solid, const Vec3& normal, const Vec3& point, doub
 
 }  // namespace
 
-double clearTime(const Facet& facet, const ScalarPath& path) {
+[[gnu::flatten]] double clearTime(const Facet& facet, const ScalarPath& path) {
   // The facet lies in its own plane and behind the one through its nearest point, so both bounds hold.
   // The first keeps steps long beside the seams of a flat floor.
   const double height = dot(path.position - facet.corners[0], facet.normal);

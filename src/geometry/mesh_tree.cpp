@@ -13,6 +13,8 @@ MeshTree::MeshTree(TriangleMesh source) : mesh(std::move(source)), groupBounds(m
     if (!mesh.groups.empty()) groupBounds[groupOf(static_cast<std::uint32_t>(i))].add(triangles[i]);
   }
   tree = BoundsTree(triangles, 2);
+  if (triangles.size() > kSmallMesh) return;
+  for (std::uint32_t i = 0; i < triangles.size(); ++i) planes_.push_back(planeOf(i));
 }
 
 std::size_t MeshTree::groupOf(std::uint32_t triangle) const {
@@ -21,11 +23,10 @@ std::size_t MeshTree::groupOf(std::uint32_t triangle) const {
   return static_cast<std::size_t>(after - mesh.groups.begin()) - 1;
 }
 
-bool MeshTree::mayReach(std::uint32_t triangle, const PathBound<Vec3>& path, double time) const {
+MeshTree::FacePlane MeshTree::planeOf(std::uint32_t triangle) const {
   const auto corner = [&](int i) { return mesh.vertices[mesh.triangles[triangle][i]]; };
   const Vec3 area = cross(corner(1) - corner(0), corner(2) - corner(0));
-  const double height = dot(path.position - corner(0), area);
-  return mayReachPlane(std::copysign(1.0, height) * area, length(area), std::abs(height), path, time);
+  return {corner(0), area, length(area)};
 }
 
 Bounds MeshInstance::inWorld(const Bounds& inFile) const {
@@ -42,7 +43,8 @@ std::optional<Facet> MeshInstance::facet(std::uint32_t triangle) const {
 
 Vec3 MeshInstance::vectorInFile(const Vec3& v) const {
   const SinCos& yaw = placement.yaw;
-  Vec3 upright = Vec3(yaw.cos * v.x + yaw.sin * v.y, yaw.cos * v.y - yaw.sin * v.x, v.z) / placement.scale;
+  Vec3 upright = Vec3(yaw.cos * v.x + yaw.sin * v.y, yaw.cos * v.y - yaw.sin * v.x, v.z);
+  if (placement.scale != 1) upright /= placement.scale;
   if (placement.reshaped) upright = rotate(inverse(placement.tilt), upright) / placement.stretch;
   return placement.yIsUp ? Vec3(upright.x, upright.z, -upright.y) : upright;
 }

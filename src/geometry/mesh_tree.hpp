@@ -6,12 +6,19 @@
 
 namespace carom {
 
+// With no more triangles than this, it pays to keep what follows from their corners.
+inline constexpr std::size_t kSmallMesh = 512;
+
 // A mesh and its tree, in the file's own coordinates, so that every thread and every placement shares one.
 struct MeshTree {
   explicit MeshTree(TriangleMesh source);
 
   // False only if the ball is certain to stay clear of the triangle's plane. It is far quicker than a facet.
-  bool mayReach(std::uint32_t triangle, const PathBound<Vec3>& path, double time) const;
+  bool mayReach(std::uint32_t triangle, const PathBound<Vec3>& path, double time) const {
+    const FacePlane plane = planes_.empty() ? planeOf(triangle) : planes_[triangle];
+    const double height = dot(path.position - plane.corner, plane.area);
+    return mayReachPlane(std::copysign(1.0, height) * plane.area, plane.size, std::abs(height), path, time);
+  }
 
   std::size_t groupOf(std::uint32_t triangle) const;  // in a mesh that has groups
 
@@ -19,6 +26,16 @@ struct MeshTree {
   BoundsTree tree;
   Bounds bounds;
   std::vector<Bounds> groupBounds;
+
+ private:
+  struct FacePlane {
+    Vec3 corner;
+    Vec3 area;    // along the normal
+    double size;  // its length
+  };
+  FacePlane planeOf(std::uint32_t triangle) const;
+
+  std::vector<FacePlane> planes_;  // of a small mesh
 };
 
 struct MeshInstance {

@@ -182,7 +182,7 @@ std::optional<Facet> makeFacet(std::span<const Vec3> corners) {
   return facet;
 }
 
-Proximity proximity(const Facet& facet, const Vec3& point) {
+[[gnu::flatten]] Proximity proximity(const Facet& facet, const Vec3& point) {
   Proximity nearest{kInfinity};
   for (int i = 0; i < facet.count; ++i) {
     if (dot(point - facet.corners[i], facet.inward[i]) >= -kFaceMargin) continue;

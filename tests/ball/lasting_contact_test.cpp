@@ -68,7 +68,7 @@ ball::Physics anyBall(ShapeDice& dice) {
   physics.air.drag = 0.5 * k;
   physics.air.lift = 0.8 * k * physics.radius;
   physics.air.wind = {dice.within(3), dice.within(3), 0};
-  physics.air.windy = true;
+  settleForm(physics.air);
   physics.inertia = dice.between(0.4, 2.0 / 3);
   physics.restSpeed = 0.02;
   physics.flightStep = 1.0 / 12;

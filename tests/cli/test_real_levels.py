@@ -40,7 +40,8 @@ def test_a_ball_rocks_in_a_pipe_with_the_period_of_a_rolling_pendulum(carom):
     pipe = {"shape": "tube", "from": [0, -1, 0], "to": [0, 1, 0], "radius": 0.5}
     arm, angle = 0.5 - R, 0.02
     rows = frames(carom, scene({"position": [arm * math.sin(angle), 0, -arm * math.cos(angle)], "speed": 0}, pipe))
-    assert rows.x.to_numpy() == approx(rows.x[0] * numpy.cos(math.sqrt(G / 1.4 / arm) * rows.t), abs=1e-5)
+    expected = rows.x[0] * numpy.cos(math.sqrt(G / 1.4 / arm) * rows.t.to_numpy())
+    assert rows.x.to_numpy() == approx(expected, abs=0.003 * rows.x[0])  # second-order steps of 1/64 s
 
 
 @pytest.mark.parametrize("start, hits", [(0, [0.45, 1.35]), (-1, [0.45])])
@@ -59,7 +60,7 @@ def test_a_mesh_is_stretched_and_turned_as_a_box_is(carom):
     drop = {"position": [0.3, 0.2, 2], "speed": 0}
     box, mesh = (vector(events(carom, scene(drop, shape | turns), only="impact"), XYZ) for shape in (
         {"shape": "box", "size": [4, 3, 0.5]}, {"shape": "mesh", "file": "cube.obj", "stretch": [4, 3, 0.5]}))
-    assert len(box) > 2 and mesh == approx(box, abs=1e-6)
+    assert len(box) == 2 and mesh == approx(box, abs=1e-6)
 
 
 def strips(carom, **materials):
