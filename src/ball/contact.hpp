@@ -8,6 +8,9 @@ namespace carom::ball {
 // A ball placed within this of a surface touches it, and one in contact stays so over such a gap.
 inline constexpr double kHeldGap = 1e-6;  // m
 
+// A mesh that stands for a curve has no sharper crease than this.
+inline constexpr double kFacetSine = 0.2924;  // 17°
+
 // Takes a ball from a touch, through its impacts and any lasting contact, back to free flight or to its end.
 class Contact {
  public:
@@ -37,6 +40,8 @@ class Contact {
 
   // contact_facets.cpp: the faces of a mesh that stand for one smooth surface.
   bool continuesContact(Shot& shot, const Touch& touch, bool lasting);
+  static bool stridesOverFacets(const Shot& shot);
+  bool isFacetOfTouchedCurve(const Piece& piece) const;
   bool isPartOfCurve(const Touch& touch, const Vec3& before, double angleSine);
 
   // contact_rest.cpp: the ways in which a ball comes to a stand.

@@ -10,7 +10,6 @@ namespace carom::ball {
 namespace {
 
 constexpr double kRoundingSine = 0.0044;  // 0.25°: a smaller crease comes from rounded coordinates
-constexpr double kFacetSine = 0.2924;     // 17°: a curve has no sharper crease
 constexpr double kHopGravity = 10;        // m/s², under which a hop stays lower than a quarter of the radius
 
 // Of the angle between two normals, up to a right angle.
@@ -41,8 +40,24 @@ bool Contact::continuesContact(Shot& shot, const Touch& touch, bool lasting) {
     continues = continues || (same && shot.state.t - footing.t <= 2 * hopSpeed / kHopGravity &&
                               continuesFrom(footing.normal, footing.amongFacets));
   }
+  shot.progress.facetsCrossed += continues ? 1 : 0;
   footing = {lasting || continues ? touch.surface : -1, continues, shot.state.t, touch.normal()};
   return continues;
+}
+
+// Finding the instant of every crease is dear, and a ball that circles in a funnel may cross tens of thousands. So
+// after the first hundreds, it steps across them as it would over a smooth surface, and is put back on the mesh.
+bool Contact::stridesOverFacets(const Shot& shot) {
+  constexpr int kMostFacets = 600;
+  constexpr std::int64_t kLeastSteps = 20'000;
+  return shot.progress.facetsCrossed > kMostFacets && shot.steps > kLeastSteps && shot.footing.amongFacets;
+}
+
+bool Contact::isFacetOfTouchedCurve(const Piece& piece) const {
+  const auto* facet = std::get_if<Facet>(&piece.solid);
+  return facet != nullptr && std::any_of(touches_.begin(), touches_.end(), [&](const Touch& touch) {
+           return touch.surface == piece.surface && length(cross(touch.normal(), facet->normal)) <= kFacetSine;
+         });
 }
 
 // A crease is one of a curve if some face beside the touched one turns gently yet another way. Between two

@@ -99,7 +99,7 @@ class Run {
     const double allowed = kMostWork - static_cast<double>(swarm_.work());
     const double travel = swarm_.travel();
     if (allowed < 0 || recent * (totalTravel_ - travel) > allowed * (travel - reviewedTravel_)) {
-      throw BadValue(
+      throw WorkLimit(
           "sim.max_time",
           fmt::format("at their rate by t = {:.6g}, the bubbles would need more than the {:.0f} steps "
                       "allowed to reach {} s; shorten the run, or use fewer, smaller or slower bubbles",

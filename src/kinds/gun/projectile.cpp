@@ -28,7 +28,7 @@ Projectile::End Projectile::finish(std::int64_t& steps) {
   const double lowest = lostBelow(*range_);
   while (stretch_.to.t < range_->endTime) {
     if (++steps > kMostSteps) {
-      throw BadValue(
+      throw WorkLimit(
           "sim.max_time",
           fmt::format("is not reached within the limit of {} steps for a gun's balls, which ran out at "
                       "t = {:.6g} s; use a shorter max_time, a longer sim.step, or fewer shots",
