@@ -85,6 +85,11 @@ class Run:
         return [(part, track.pose_at(t)) for part, track in tracks
                 if track is not None and track.times[0] <= t <= track.times[-1]]
 
+    def trails(self) -> list[Track]:
+        """The tracks that leave a path. Beside a ball, the other bodies are joints or moving obstacles."""
+        return [track for body, track in self.tracks.items()
+                if leaves_a_path(body) and ("ball" not in self.tracks or body.split(".")[0] == "ball")]
+
     def rays(self) -> list[tuple[float, bool, Floats]]:
         """For each ray of a gun: its time, whether it hit, and its two ends."""
         shots = self.events[self.events["event"].isin(MARKS)].dropna(subset=XYZ)

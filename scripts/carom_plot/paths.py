@@ -11,7 +11,7 @@ from .coloring import Coloring
 from .drawing import draw_axes, draw_bounding_boxes
 from .inputs import Inputs
 from .messages import note
-from .motion import Run, leaves_a_path, load_runs, runs_of
+from .motion import Run, load_runs, runs_of
 from .scene import Floats, Pose, Scene
 from .stage import Stage, stage_scene
 from .units import NO_UNITS, Units
@@ -29,7 +29,7 @@ def strands_of(runs: list[Run], to_score: bool) -> tuple[list[list[Floats]], pd.
             rows.append({**outcome, "made": float(hit)})
         scores = run.events.loc[run.events["event"] == "score", "t"]
         end = scores.iloc[0] if to_score and len(scores) > 0 else run.end
-        if own := [track.path_until(end) for body, track in run.tracks.items() if leaves_a_path(body)]:
+        if own := [track.path_until(end) for track in run.trails()]:
             strands.append(own)
             rows.append(outcome)
     return strands, pd.DataFrame(rows, index=range(len(rows)))

@@ -14,7 +14,7 @@ from . import sound, style
 from .gauges import Gauges
 from .inputs import Inputs
 from .messages import PlotError, note
-from .motion import Run, leaves_a_path, load_runs, runs_of
+from .motion import Run, load_runs, runs_of
 from .output import write_output
 from .scene import Pose
 from .stage import Stage, stage_scene
@@ -80,8 +80,7 @@ class Screen:
 
     def _lines(self, t: float, charge: float) -> list[Any]:
         project, axes, run = self._view.project, self._axes, self._run
-        trails = [track.path_until(t) for body, track in run.tracks.items()
-                  if leaves_a_path(body) and track.times[0] <= t]
+        trails = [track.path_until(t) for track in run.trails() if track.times[0] <= t]
         trails += [
             ends for when, _, ends in self._rays if charge == 1 and 0 <= t - when <= RAY_LASTS * self._speed
         ]

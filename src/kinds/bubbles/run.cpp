@@ -12,6 +12,9 @@ namespace {
 
 constexpr double kMostWork = 2e9;                 // steps
 constexpr std::uint64_t kWorkToReview = 1 << 22;  // steps from one forecast to the next
+// The work of a heap grows as its square, so it is forecast more often, with an allowance for a passing peak.
+constexpr std::uint64_t kPairsToReview = 1 << 23;
+constexpr double kHeapAllowance = 1.5;
 
 Vec3 onFloor(const Vec2& v) { return {v.x + 0.0, v.y + 0.0, 0}; }  // adding zero turns -0 into 0
 
@@ -22,6 +25,13 @@ double totalTravel(const Settings& settings, Timeline& timeline) {
   timeline.rewind();
   return pace.travelAt(settings.sim.maxTime);
 }
+
+// How things stood at the last forecast.
+struct Review {
+  std::uint64_t work = 0;
+  std::uint64_t pairs = 0;
+  double travel = 0;  // m
+};
 
 class Run {
  public:
@@ -81,7 +91,8 @@ class Run {
     const double travel = pace_.travelAt(t);
     while (swarm_.dueBy(travel)) {
       const Happening happening = swarm_.step();
-      if (swarm_.work() >= reviewedWork_ + kWorkToReview) reviewWork();
+      if (swarm_.work() >= review_.work + kWorkToReview) reviewWork(review_, 1);
+      if (swarm_.pairsTried() >= heapReview_.pairs + kPairsToReview) reviewWork(heapReview_, kHeapAllowance);
       if (happening.type == Happening::kNothing) continue;
       const double when = std::clamp(pace_.timeAt(swarm_.travel()), now_, until);
       if (happening.type == Happening::kTrap) {
@@ -94,19 +105,18 @@ class Run {
   }
 
   // The rate of collisions cannot be known beforehand, so it is measured. This also bounds every loop.
-  void reviewWork() {
-    const double recent = static_cast<double>(swarm_.work() - reviewedWork_);
+  void reviewWork(Review& last, double allowance) {
+    const double recent = static_cast<double>(swarm_.work() - last.work);
     const double allowed = kMostWork - static_cast<double>(swarm_.work());
     const double travel = swarm_.travel();
-    if (allowed < 0 || recent * (totalTravel_ - travel) > allowed * (travel - reviewedTravel_)) {
+    if (allowed < 0 || recent * (totalTravel_ - travel) > allowance * allowed * (travel - last.travel)) {
       throw WorkLimit(
           "sim.max_time",
           fmt::format("at their rate by t = {:.6g}, the bubbles would need more than the {:.0f} steps "
                       "allowed to reach {} s; shorten the run, or use fewer, smaller or slower bubbles",
                       pace_.timeAt(travel), kMostWork, settings_.sim.maxTime));
     }
-    reviewedWork_ = swarm_.work();
-    reviewedTravel_ = travel;
+    last = {swarm_.work(), swarm_.pairsTried(), travel};
   }
 
   void writeEvent(double t, const Happening& happening) {
@@ -144,8 +154,8 @@ class Run {
   double lastTrap_ = 0;  // s
   std::uint64_t collisions_ = 0;
   std::uint64_t bounces_ = 0;
-  std::uint64_t reviewedWork_ = 0;
-  double reviewedTravel_ = 0;  // m
+  Review review_;
+  Review heapReview_;
 };
 
 }  // namespace

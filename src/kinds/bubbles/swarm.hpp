@@ -42,6 +42,7 @@ class Swarm {
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(bubbles_.size()); }
   std::uint32_t trapped() const { return trapped_; }
+  std::uint64_t pairsTried() const { return pairsTried_; }
   std::uint64_t work() const { return steps_ + pairsTried_ / 16; }  // in steps; 16 pairs take as long as one
 
   Vec2 position(std::uint32_t i) const { return bubbles_[i].at(now_); }
