@@ -31,7 +31,8 @@ const Touches& Contact::touchesAt(const Vec3& center, double t) {
 void Contact::begin(Shot& shot) {
   shot.inOpening = arena_.scene.isInOpening(shot.state.position, false);
   shot.footing = {};
-  shot.progress.facetsCrossed = shot.progress.slowSteps = shot.progress.onSpot.steps = shot.progress.nearSpot.steps = 0;
+  shot.progress.facetsCrossed = shot.progress.slowSteps = shot.progress.onSpot.steps =
+      shot.progress.nearSpot.steps = 0;
   if (touchesAt(shot.state.position, shot.state.t).empty()) return;
   for (Touch& touch : touches_) touch.hold = Hold::Released;
   closeGaps(shot.state);
@@ -106,7 +107,8 @@ void Contact::resolveImpacts(Shot& shot) {
     if (fastest == nullptr) return;
     const bool last = count == kMostInOneInstant;
     const bool lasting = last || !bounces(*fastest, closing) ||
- (stridesOverFacets(shot) && closing <= kFacetSine * length(state.velocity) && fastest->surface == shot.footing.surface);
+                         (stridesOverFacets(shot) && closing <= kFacetSine * length(state.velocity) &&
+                          fastest->surface == shot.footing.surface);
     if ((!lasting || fastest->hold == Hold::Fresh) && announce(shot, *fastest, true, lasting)) return;
     if (count % kMostInOneInstant == 0 && touchesMover() && isCrushed(shot)) {
       shot.ending = Ending::Crushed;

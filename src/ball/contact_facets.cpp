@@ -9,8 +9,11 @@
 namespace carom::ball {
 namespace {
 
-constexpr double kRoundingSine = 0.0044;  // 0.25°: a smaller crease comes from rounded coordinates
-constexpr double kHopGravity = 10;        // m/s², under which a hop stays lower than a quarter of the radius
+// A smaller crease comes from rounded coordinates. Tiles are larger than a mesh's faces, so it tilts them
+// less.
+constexpr double kMeshRoundingSine = 0.0174;  // just under 1°
+constexpr double kTileRoundingSine = 0.0044;  // 0.25°
+constexpr double kHopGravity = 10;  // m/s², under which a hop stays lower than a quarter of the radius
 
 // Of the angle between two normals, up to a right angle.
 double sineBetween(const Vec3& a, const Vec3& b) { return dot(a, b) > 0 ? length(cross(a, b)) : 1; }
@@ -27,7 +30,8 @@ bool Contact::continuesContact(Shot& shot, const Touch& touch, bool lasting) {
     if (sine > kFacetSine) return false;
     if (amongFacets) return true;
     if (sine < 1e-9) return false;
-    return sine <= kRoundingSine || (touch.piece->isOfMesh() && isPartOfCurve(touch, before, sine));
+    if (!touch.piece->isOfMesh()) return sine <= kTileRoundingSine;
+    return sine <= kMeshRoundingSine || isPartOfCurve(touch, before, sine);
   };
   bool continues = false;
   if (std::holds_alternative<Facet>(touch.piece->solid) &&
@@ -45,8 +49,9 @@ bool Contact::continuesContact(Shot& shot, const Touch& touch, bool lasting) {
   return continues;
 }
 
-// Finding the instant of every crease is dear, and a ball that circles in a funnel may cross tens of thousands. So
-// after the first hundreds, it steps across them as it would over a smooth surface, and is put back on the mesh.
+// Finding the instant of every crease is dear, and a ball that circles in a funnel may cross tens of
+// thousands. So after the first hundreds, it steps across them as it would over a smooth surface, and is put
+// back on the mesh.
 bool Contact::stridesOverFacets(const Shot& shot) {
   constexpr int kMostFacets = 600;
   constexpr std::int64_t kLeastSteps = 20'000;
@@ -56,7 +61,8 @@ bool Contact::stridesOverFacets(const Shot& shot) {
 bool Contact::isFacetOfTouchedCurve(const Piece& piece) const {
   const auto* facet = std::get_if<Facet>(&piece.solid);
   return facet != nullptr && std::any_of(touches_.begin(), touches_.end(), [&](const Touch& touch) {
-           return touch.surface == piece.surface && length(cross(touch.normal(), facet->normal)) <= kFacetSine;
+           return touch.surface == piece.surface &&
+                  length(cross(touch.normal(), facet->normal)) <= kFacetSine;
          });
 }
 

@@ -50,8 +50,8 @@ bool Contact::comesToRest(Shot& shot) {
          settlesNearby(shot, kSpotRadius);
 }
 
-// A ball may rattle in a ring, or dither between the faces of a pit, far faster than the eye can follow and for
-// as long as the run lasts. After a second of that it counts as resting.
+// A ball may rattle in a ring, or dither between the faces of a pit, far faster than the eye can follow and
+// for as long as the run lasts. After a second of that it counts as resting.
 bool Contact::rattlesOnTheSpot(Shot& shot) {
   constexpr double kReach = 0.02;    // ball radii
   constexpr int kLeastSteps = 2048;  // and eight times as many as a plain roll would take

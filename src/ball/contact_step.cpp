@@ -18,7 +18,7 @@ constexpr double kTurnPerStep = 0.07;      // rad, of any normal
 constexpr double kTravelPerStep = 0.25;    // ball radii
 constexpr double kMovingStep = 1.0 / 256;  // s, the longest on a moving surface
 constexpr double kMovingTurn = 0.02;       // rad, of its motion in one step
-constexpr double kStride = 1.0 / 128;  // s, the longest step across facets
+constexpr double kStride = 1.0 / 128;      // s, the longest step across facets
 constexpr int kLongestCrawl = 2048;  // steps below the rest speed, after which a flat face is stepped too
 constexpr int kStepCost = 4;         // in steps of flight
 
@@ -43,7 +43,8 @@ void aimAtMover(const Touch& touch, const State& state, double half, Support& su
 bool Contact::stepOnPlane(Shot& shot) {
   if (touches_.size() != 1 || !touches_[0].near.flat || touches_[0].hold != Hold::Held) return false;
   const Touch& touch = touches_[0];
-  if (touch.mover != nullptr || shot.progress.slowSteps > kLongestCrawl || stridesOverFacets(shot)) return false;
+  if (touch.mover != nullptr || shot.progress.slowSteps > kLongestCrawl || stridesOverFacets(shot))
+    return false;
   const PlanarContact planar(physics_, arena_.scene.surface(touch.surface), touch.normal(), shot.state);
   if (!planar.isPressed()) return false;
   PathBound<Vec3> path = planar.path();
@@ -94,7 +95,8 @@ void Contact::step(Shot& shot) {
   to.t += h;
   to.position += h * to.velocity;
   const Vec3 endPull = accelerationOf(air, 2.0 * to.velocity - from.velocity, 2.0 * to.spin - from.spin);
-  refreshTouches(to, shot.inOpening, stridesOverFacets(shot) ? kHeldGap : kHeldGap + physics_.radius * square(kTurnPerStep));
+  refreshTouches(to, shot.inOpening,
+                 stridesOverFacets(shot) ? kHeldGap : kHeldGap + physics_.radius * square(kTurnPerStep));
   closeGaps(to);
   kick(to, endPull, 0.5 * h, false);
   if (carried) return arena_.advance(shot, stepTo(shot, to, h), kStepCost);

@@ -9,8 +9,8 @@ constexpr double kStill = 1e-9;  // m/s
 
 }  // namespace
 
-[[gnu::flatten]] PlanarContact::PlanarContact(const Physics& physics, const Surface& surface, const Vec3& normal,
-                             const State& state)
+[[gnu::flatten]] PlanarContact::PlanarContact(const Physics& physics, const Surface& surface,
+                                              const Vec3& normal, const State& state)
     : physics_(physics), surface_(surface), normal_(normal), twirl_(dot(state.spin, normal) * normal) {
   start_ = {tangentPart(state.velocity, normal), slipAt(physics, state, normal)};
   airless_ = physics.air.isEmpty();

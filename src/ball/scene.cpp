@@ -27,7 +27,8 @@ bool isBehind(const Bounds& bounds, const Plane& plane, double depth) {
 // False only if the centre stays well outside the cylinder over the rim. It takes no square root.
 bool mayReachRim(const Ring& rim, const PathBound<Vec3>& path) {
   const auto sum = [](const Vec3& v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
-  const double reach = path.horizon * (sum(path.velocity) + path.horizon * (sum(path.acceleration) + path.spread));
+  const double reach =
+      path.horizon * (sum(path.velocity) + path.horizon * (sum(path.acceleration) + path.spread));
   const Vec3 offset = tangentPart(path.position - rim.center, rim.axes.z);
   return dot(offset, offset) <= square(1.01 * (rim.radius + reach));
 }
@@ -155,11 +156,13 @@ void Scene::placeMeshes() {
     meshes_[i].placed.clear();
     if (count > room) continue;
     room -= count;
-    for (std::uint32_t triangle = 0; triangle < count; ++triangle) meshes_[i].placed.push_back(meshPiece(i, triangle));
+    for (std::uint32_t triangle = 0; triangle < count; ++triangle)
+      meshes_[i].placed.push_back(meshPiece(i, triangle));
   }
 }
 
-[[gnu::flatten]] double Scene::clearTime(const PathBound<Vec3>& path, bool inOpening, const Ground* ground) const {
+[[gnu::flatten]] double Scene::clearTime(const PathBound<Vec3>& path, bool inOpening,
+                                         const Ground* ground) const {
   double time = path.horizon;
   const bool mayBeOverlaid = ground != nullptr && leastSize_ < surfaces_[ground->surface].size;
   const auto test = [&](const Piece& piece) {
@@ -180,7 +183,8 @@ void Scene::placeMeshes() {
   if (rim_ && inOpening) {
     for (const Piece& piece : lining_) test(piece);
     time = std::min(time, timeInCylinder(*rim_, rim_->radius + 2 * kFaceMargin, true, path));
-  } else if (rim_ && ground != nullptr && dot(path.position - rim_->center, rim_->axes.z) > 0 && mayReachRim(*rim_, path)) {
+  } else if (rim_ && ground != nullptr && dot(path.position - rim_->center, rim_->axes.z) > 0 &&
+             mayReachRim(*rim_, path)) {
     time = std::min(time, timeInCylinder(*rim_, rim_->radius, false, path));
   }
 

@@ -83,7 +83,8 @@ class Scene {
   bool isInOpening(const Vec3& center, bool wasInside) const {
     if (!rim_) return false;
     const Vec3 local = toLocal(rim_->axes, center - rim_->center);
-    return local.x * local.x + local.y * local.y <= square(rim_->radius + kFaceMargin) && (local.z > 0 || wasInside);
+    return local.x * local.x + local.y * local.y <= square(rim_->radius + kFaceMargin) &&
+           (local.z > 0 || wasInside);
   }
 
   // How long, up to the path's horizon, the ball is certain to touch nothing fixed. With `ground`, whatever

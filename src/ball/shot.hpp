@@ -74,7 +74,7 @@ struct Progress {
   std::int64_t reviewedSteps = 0;
   double reviewedTime = 0;  // s
   Vec3 reviewedPlace;       // m
-  int slowSteps = 0;  // of contact, in a row, below the rest speed
+  int slowSteps = 0;        // of contact, in a row, below the rest speed
   int facetsCrossed = 0;
   Stay onSpot;
   Stay nearSpot;

@@ -93,7 +93,8 @@ void Neighbourhood::addFixed(const Scene& scene, const Vec3& center, double radi
     if (!piece->isPresent(inOpening)) continue;
     // Most facets are too far even from their plane, which is quick to see.
     const auto* facet = std::get_if<Facet>(&piece->solid);
-    if (facet != nullptr && std::abs(dot(center - facet->corners[0], facet->normal)) > radius + margin + kTouchGap)
+    if (facet != nullptr &&
+        std::abs(dot(center - facet->corners[0], facet->normal)) > radius + margin + kTouchGap)
       continue;
     const Proximity near = proximity(piece->solid, center);
     if (near.distance - radius > margin) continue;

@@ -90,7 +90,7 @@ def test_the_place_where_a_putt_rested_is_a_tee(carom, columns, decimals):
 
 
 def test_a_run_that_makes_no_progress_is_stopped_early_and_a_batch_goes_on(carom):
-    crawl = throw({"position": [0, 0, 0.02], "velocity": [0.03, 0, 0]}, {"shape": "plane"},
+    crawl = throw({"position": [0, 0, 0.02], "velocity": [0.01, 0, 0], "spin": [0, 0.5, 0]}, {"shape": "plane"},
                   sim={"step": 1e-6, "rest_speed": 1e-4}, radius=0.02)
     assert "no progress" in carom.error(crawl)
     assert list(play(carom, crawl, "--sweep", "sim.step=1e-6,0.1").result) == ["invalid", "timeout"]

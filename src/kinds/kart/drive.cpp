@@ -58,7 +58,7 @@ class Drive {
     try {
       while (!ended_) step();
     } catch (const Effort::Spent&) {
-      throw BadValue(
+      throw WorkLimit(
           "sim.max_time",
           fmt::format("is {:g} s, but by {:g} s, after {} collisions, the drive has taken the most "
                       "steps that one run may; shorten it, or lower kart.bounce or the speed",
