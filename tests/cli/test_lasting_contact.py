@@ -54,7 +54,8 @@ def test_a_twirl_in_a_corner_is_rest_but_a_spin_that_rolls_it_away_is_not(carom)
 
 @pytest.mark.parametrize("decimals", [3, 4, 5])
 def test_a_slope_with_rounded_corners_is_one_contact(carom, decimals):
-    slope = grid(carom, 20, 4, lambda i, j: (i / 10, j / 10 - 0.2, round(0.00174 * j - 0.00875 * i, decimals)),
+    slope = grid(carom, 20, 4, lambda i,
+                 j: (i / 10, j / 10 - 0.2, round(0.00174 * j - 0.00875 * i, decimals)),
                  restitution=0)
     roll = throw({"position": [0.03, 0.07, 0.025], "velocity": [1.5, 0, 0]}, slope, sim={"max_time": 1})
     assert outcome(carom, roll).impacts == 1
@@ -74,7 +75,8 @@ def test_a_faceted_gutter_is_one_contact_and_a_crease_between_planes_is_a_hit(ca
 def test_flush_sand_is_felt_whichever_is_listed_first(carom, order):
     ground = [{"name": "floor", "shape": "plane", "rolling": 0.02},
               {"name": "sand", "center": [2, 0, -0.05], "size": [2, 2, 0.1], "rolling": 0.5}][::order]
-    rolled = throw({"position": [0, 0, 0.05], "velocity": [2, 0, 0], "spin": [0, 40, 0]}, *ground, radius=0.05)
+    rolled = throw({"position": [0, 0, 0.05], "velocity": [2, 0, 0], "spin": [0, 40, 0]}, *ground,
+                   radius=0.05)
     assert outcome(carom, rolled).x == approx(1 + ((4 - 0.02**2) / (2 * G) - 0.02) / 0.5)
     assert events(carom, throw({"position": [2, 0, 1], "speed": 0}, *ground)).other[0] == "sand"
 
@@ -90,7 +92,8 @@ def test_the_place_where_a_putt_rested_is_a_tee(carom, columns, decimals):
 
 
 def test_a_run_that_makes_no_progress_is_stopped_early_and_a_batch_goes_on(carom):
-    crawl = throw({"position": [0, 0, 0.02], "velocity": [0.01, 0, 0], "spin": [0, 0.5, 0]}, {"shape": "plane"},
+    crawl = throw({"position": [0, 0, 0.02], "velocity": [0.01, 0, 0], "spin": [0, 0.5, 0]},
+                  {"shape": "plane"},
                   sim={"step": 1e-6, "rest_speed": 1e-4}, radius=0.02)
     assert "no progress" in carom.error(crawl)
     assert list(play(carom, crawl, "--sweep", "sim.step=1e-6,0.1").result) == ["invalid", "timeout"]
