@@ -12,9 +12,9 @@ namespace {
 
 void asMesh(const InputFile& input) {
   expect(declaredObjUnit(input).metres > 0, "a unit has a length");
-  const auto [mesh, parts] = readObjModel(input);
-  expect(parts.front().firstTriangle == 0 && parts.back().firstTriangle < mesh.triangles.size(),
-         "the parts cover the faces");
+  const TriangleMesh mesh = readObj(input);
+  expect(mesh.groups.front().firstTriangle == 0 && mesh.groups.back().firstTriangle < mesh.triangles.size(),
+         "the groups cover the faces");
   for (const auto& triangle : mesh.triangles) {
     for (const std::uint32_t corner : triangle) {
       expect(corner < mesh.vertices.size(), "a corner is a vertex");

@@ -30,12 +30,12 @@ TEST_CASE("OBJ faces take every form of index") {
 }
 
 TEST_CASE("OBJ faces keep the names that were in force") {
-  const ObjModel model =
-      readObjModel(InputFile("f",
-                             "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\no green\n"
-                             "usemtl Material #25\nf 1 2 3 4\ng edge\nusemtl sand\nf 1 3 4\no unused\n"));
+  const TriangleMesh mesh =
+      readObj(InputFile("f",
+                        "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\no green\n"
+                        "usemtl Material #25\nf 1 2 3 4\ng edge\nusemtl sand\nf 1 3 4\no unused\n"));
   std::string parts;
-  for (const ObjModel::Part& part : model.parts)
+  for (const TriangleMesh::Group& part : mesh.groups)
     parts +=
         std::to_string(part.firstTriangle) + ":" + part.material + "/" + part.object + "/" + part.group + " ";
   CHECK(parts == "0:// 1:Material #25/green/ 3:sand/green/edge ");
