@@ -7,14 +7,26 @@
 
 namespace carom::ball {
 
+// Unrolled, with rows swapped only at fixed places, the numbers stay in registers.
 std::optional<Four> solveLinear(Jacobian columns, Four right) {
+#pragma GCC unroll 4
   for (int i = 0; i < 4; ++i) {
     int pivot = i;
-    for (int row = i; row < 4; ++row)
-      pivot = std::abs(columns[i][row]) > std::abs(columns[i][pivot]) ? row : pivot;
-    if (!(std::abs(columns[i][pivot]) > 1e-14)) return std::nullopt;
-    for (Four& column : columns) std::swap(column[i], column[pivot]);
-    std::swap(right[i], right[pivot]);
+    double largest = std::abs(columns[i][i]);
+#pragma GCC unroll 4
+    for (int row = i + 1; row < 4; ++row) {
+      if (!(std::abs(columns[i][row]) > largest)) continue;
+      pivot = row;
+      largest = std::abs(columns[i][row]);
+    }
+    if (!(largest > 1e-14)) return std::nullopt;
+#pragma GCC unroll 4
+    for (int row = i + 1; row < 4; ++row) {
+      if (row != pivot) continue;
+      for (Four& column : columns) std::swap(column[i], column[row]);
+      std::swap(right[i], right[row]);
+    }
+#pragma GCC unroll 4
     for (int row = 0; row < 4; ++row) {
       if (row == i) continue;
       const double factor = columns[i][row] / columns[i][i];

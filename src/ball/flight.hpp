@@ -39,8 +39,10 @@ CAROM_INLINE PathBound<V> flightAhead(const FlightOf<V>& flight, const V& positi
   const T speed = T(1.2) * (pull.airSpeed + steady * flight.flightStep);
   const T most = stirRate(air, pull, speed);
   const T fading = air.decay * speed;
-  const T rate = greater(pull.rate + air.damping + T(2.0) * fading, T(8 * kAirTurnPerStep) * most);
-  const T horizon = horizonOf(air, pull, T(1 / air.fineness) * flight.flightStep, T(air.fineness) * rate);
+  const T rate =
+      greater(T(air.fineness) * (pull.rate + air.damping + T(2.0) * fading), T(8 * kAirTurnPerStep) * most);
+  const T horizon =
+      horizonOf(air, pull, T(air.fineness > 1 ? 1 / air.fineness : 1.0) * flight.flightStep, rate);
   // The pull changes with the velocity, with the fading spin, and by at most the whole swing of its curves.
   const T change = horizon * (steady + most * speed);
   const T spread = most * (T(2.0) * change + fading * horizon * speed) + curveSwing(air) * speed * speed;

@@ -226,8 +226,11 @@ double extent(const Solid& solid, const Vec3& direction) {
 }
 
 Bounds boundsOf(const Solid& solid) {
-  return {{-extent(solid, -kUnitX), -extent(solid, -kUnitY), -extent(solid, -kUnitZ)},
-          {extent(solid, kUnitX), extent(solid, kUnitY), extent(solid, kUnitZ)}};
+  const auto ofForm = [](const auto& form) {
+    return Bounds{{-extentOf(form, -kUnitX), -extentOf(form, -kUnitY), -extentOf(form, -kUnitZ)},
+                  {extentOf(form, kUnitX), extentOf(form, kUnitY), extentOf(form, kUnitZ)}};
+  };
+  return std::visit(ofForm, solid);
 }
 
 TriangleMesh meshOf(const Tube& tube) {

@@ -31,7 +31,8 @@ void declareCommon(Fields& fields, World& world, SimSettings& sim, bool hasEndHe
     f.number("rest_speed", sim.restSpeed, {"m/s", 1e-4, 10}, "Slower bounces and rolls count as none.");
     f.word("integrator", sim.integrator, kIntegrators, "How a ball's flight is stepped.");
     f.number("step", sim.step, {"s", 1e-6, 1},
-             "The longest step of a ball. Unset: 1/12 for rk4, 1/240 for the others.");
+             "The longest step of a ball. Unset: 1/12 for rk4 (1/6 under a preset's curves), 1/240 for the "
+             "others.");
     if (hasEndHeight) {
       f.number("end_height", sim.endHeight, kCoordinate,
                "The shot ends when the ball is moving down with its centre at or below this.");

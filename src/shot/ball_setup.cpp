@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
@@ -135,7 +136,8 @@ ball::Physics physicsOf(const World& world, const SimSettings& sim, const BallSe
   physics.grip = ball.grip;
   physics.restSpeed = sim.restSpeed;
   physics.integrator = static_cast<ball::Integrator>(sim.integrator);
-  physics.flightStep = sim.step.value_or(sim.integrator == SimSettings::kRk4 ? 1.0 / 12 : 1.0 / 240);
+  physics.flightStep = sim.step.value_or(
+      sim.integrator == SimSettings::kRk4 ? 1.0 / 12 / std::min(physics.air.fineness, 1.0) : 1.0 / 240);
   physics.longestStep = sim.step.value_or(4);
   return physics;
 }

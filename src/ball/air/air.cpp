@@ -12,6 +12,7 @@ double largestOf(const Curve& curve) { return std::max(curve.most, -curve.least)
 
 void settleForm(Air& air) {
   constexpr double kMostFineness = 32;
+  constexpr double kLawFineness = 0.5;
   air.windy = air.wind != Vec3{};
   air.drags = air.drag > 0;
   air.lifts = air.lift != 0;
@@ -21,9 +22,11 @@ void settleForm(Air& air) {
   if (!air.lifts) air.liftCurve = nullptr;
   air.constant = air.dragCurve == nullptr && air.liftCurve == nullptr && !air.decays && !air.damps;
   // A step across a corner is only of second order, with an error that grows with the corner's sharpness.
-  air.fineness = 1;
+  // A preset's law has none to speak of, and is only good to a few percent, so its steps may be longer.
+  air.fineness = air.dragCurve == nullptr && air.liftCurve == nullptr ? 1 : kLawFineness;
   for (const Curve* curve : {air.dragCurve, air.liftCurve}) {
-    if (curve != nullptr) air.fineness = std::clamp(2 * curve->sharpness, air.fineness, kMostFineness);
+    if (curve != nullptr && curve->piecesPerX == 0)
+      air.fineness = std::max(air.fineness, std::clamp(2 * curve->sharpness, 1.0, kMostFineness));
   }
 }
 

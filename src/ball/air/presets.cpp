@@ -14,7 +14,7 @@ double toPower(double x, double power) { return x > 0 ? exponential(power * loga
 // Our own fit to launch-monitor drives, held level past S = 0.35. The decay is from Smits and Smith (1994).
 Preset golfBall() {
   static const CurveTable drag(By::SpinFactor, 0.35, 1, [](double s) { return 0.195 + 0.489 * s; });
-  static const CurveTable lift(By::SpinFactor, 0.35, 256, [](double s) { return 0.58 * toPower(s, 0.524); });
+  static const CurveTable lift(By::SpinFactor, 0.35, 2048, [](double s) { return 0.58 * toPower(s, 0.524); });
   return {.radius = 0.02134,
           .mass = 0.04593,
           .inertia = 0.4,

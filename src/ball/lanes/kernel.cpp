@@ -129,7 +129,7 @@ class LaneStep {
  private:
   template <class AnySolid, bool kAligned = true>
   void keepClearOf(int index) {
-    forEachGroup([&](int at) {
+    forEachGroup([&](int at) __attribute__((always_inline)) {
       AnySolid solid;
       if constexpr (requires { solid.axes; }) solid.axes.aligned = kAligned;
       passSolid(solid, rowsAt(kSolidsRow + index * kRowsPerSolid, at));

@@ -32,6 +32,13 @@ struct Lanes {
   HWY_INLINE explicit Lanes(double x) {
     for (auto& each : part) each = hn::Set(Tag(), x);
   }
+  // g++ makes a default copy through memory in halves, and the next load then stalls.
+  HWY_INLINE Lanes(const Lanes& other) { *this = other; }
+  HWY_INLINE Lanes& operator=(
+      const Lanes& other) {  // NOLINT(cert-oop54-cpp, bugprone-unhandled-self-assignment)
+    _Pragma("GCC unroll 4") for (int i = 0; i < kVectors; ++i) part[i].raw = other.part[i].raw;
+    return *this;
+  }
 };
 
 struct Flags {
