@@ -183,16 +183,17 @@ def test_frames_and_exports_follow_a_moving_obstacle(carom):
     assert last == approx([2, 1, 0, -math.pi / 2, 0, 0, 0, 0, math.pi / 2, 0.5**0.5, 0.5**0.5])
     carom("export", "scenario.json", "-o", "replay.gltf")
     replay = json.loads((carom.folder / "replay.gltf").read_text())
-    moved = {replay["nodes"][channel["target"]["node"]]["name"] for channel in replay["animations"][0]["channels"]}
+    channels = replay["animations"][0]["channels"]
+    moved = {replay["nodes"][channel["target"]["node"]]["name"] for channel in channels}
     assert {"blade", "blade.1"} <= moved
 
 
 @pytest.mark.parametrize("keys, words", [
     ({"motion": {}}, "needs a rate_deg"), ({"motion": {"swing": [1, 0, 0]}}, "needs a period"),
     ({"motion": {"rate_deg": 1, "axis": [0, 0, 0]}}, "motion.axis"),
-                                         ({"motion": {"rate_deg": 1e6}}, "at most 1000"),
+    ({"motion": {"rate_deg": 1e6}}, "at most 1000"),
     ({"shape": "plane", "motion": {"rate_deg": 1}}, "unknown key"),
-                                         ({"shape": "tube", "radius": 0}, "at one end"),
+    ({"shape": "tube", "radius": 0}, "at one end"),
     ({"shape": "tube", "to": [0, 0, 0]}, "away from")])
 def test_a_shape_or_motion_that_cannot_be_is_refused(carom, keys, words):
     assert words in carom.error(scene({"position": [0, 0, 3]}, keys))
