@@ -62,11 +62,15 @@ void forEachStatement(std::string_view text, std::string_view label, Visit visit
   }
 }
 
-// Whether a statement that carom does not read is sure to be no damaged vertex or face.
-bool isHarmless(std::string_view keyword, Words words) {
+bool isIgnored(std::string_view keyword) {
   for (std::string_view known = kIgnored; !known.empty();) {
     if (equalIgnoringCase(takeWord(known), keyword)) return true;
   }
+  return false;
+}
+
+// Whether a statement that carom does not read is sure to be no damaged vertex or face.
+bool isHarmless(std::string_view keyword, Words words) {
   const auto isLetter = [](char c) { return (c >= 'a' && c <= 'z') || c == '_'; };
   const auto isNumeric = [](std::string_view word) {
     return !word.empty() && (isDigit(word[0]) || word[0] == '-' || word[0] == '.');
@@ -88,6 +92,8 @@ bool isFace(std::string_view keyword) { return keyword == "f" || keyword == "F";
 void reserveFor(TriangleMesh& mesh, std::string_view text, std::string_view label) {
   std::size_t vertices = 0;
   std::size_t triangles = 0;
+  constexpr std::string_view kStatement = "a Wavefront OBJ statement such as v or f";
+  Words firstUnknown;
   forEachStatement(text, label, [&](std::string_view keyword, Words& words) {
     if (isVertex(keyword)) {
       if (++vertices > kMaxObjVertices)
@@ -103,10 +109,13 @@ void reserveFor(TriangleMesh& mesh, std::string_view text, std::string_view labe
         words.fail(fmt::format("too many triangles; the limit is {}", kMaxObjTriangles));
     } else if (keyword == "surf") {
       words.fail("free-form surfaces are not read; export the mesh as polygons");
-    } else if (keyword != "vt" && keyword != "vn" && !isHarmless(keyword, words)) {
-      words.failExpecting("a Wavefront OBJ statement such as v or f", keyword);
+    } else if (!isIgnored(keyword)) {
+      if (!isHarmless(keyword, words)) words.failExpecting(kStatement, keyword);
+      if (firstUnknown.rest.empty()) firstUnknown = {keyword, label, words.line};
     }
   });
+  // With no vertex at all, it is a file of another kind.
+  if (vertices == 0 && !firstUnknown.rest.empty()) firstUnknown.failExpecting(kStatement, firstUnknown.rest);
   mesh.vertices.reserve(vertices);
   mesh.triangles.reserve(triangles);
 }
