@@ -92,7 +92,8 @@ def test_a_solved_wheel_makes_the_shot_and_a_noisy_run_can_be_written_out(carom,
 
     noisy = {**scenario, "noise": uniform({"shot.launcher.wheel_hz": 2, "shot.speed": 0.2})}
     row = outcome(carom, noisy)
-    again = outcome(carom, json.loads(carom("check", carom.write("n.json", noisy), "--resolved", "--runs", 0).stdout))
+    written = carom("check", carom.write("n.json", noisy), "--resolved", "--runs", 0).stdout
+    again = outcome(carom, json.loads(written))
     assert row.wheel_hz != aimed.wheel_hz
     assert list(again[XYZ + ["wheel_hz"]]) == list(row[XYZ + ["wheel_hz"]])
 
