@@ -19,7 +19,7 @@ CUBE = ("".join(f"v {x} {y} {z}\n" for x in (-.5, .5) for y in (-.5, .5) for z i
         + "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n")
 # Where an added obstacle is likely to be met, without holding the start inside it.
 IN_THE_WAY = {"basketball": [0, 0, 1], "kart": [5, 0, 0], "minigolf": [-1, 0.45, -0.3]}
-GENERAL_KEYS = ("table", "keep", "sweep", "noise", "samples")
+GENERAL_KEYS = ("table", "keep", "sweep", "noise", "samples", "map", "correlation", "noise_from", "expect")
 TABLE_BYTES = 20_000_000
 
 
@@ -50,6 +50,8 @@ def ends(schema, path=()):
             yield path, [end] * len(usual)
             yield from ((path, usual[:i] + [end] + usual[i + 1:]) for i in range(len(usual))
                         if len(usual) > 1)
+    elif schema.get("items", {}).get("maxItems") == 2:  # the points of a curve
+        yield from ((path, points) for points in ([[0, 0]], [[0, 0], [1e-9, 5]], [[0, 5], [1e9, 0]]))
     elif "minimum" in schema.get("items", {}).get("items", {}):
         yield from ((path, [[-3, -1, 0], [1, -1, 0], corner]) for _, corner in ends(schema["items"]))
     elif "items" in schema:
@@ -90,6 +92,8 @@ def changed(scenario, changes):
                 node[key] = form()
             node = node[key]
         node[path[-1]] = value
+        if len(path) > 1 and path[-2] in ("drag_table", "lift_table"):
+            node.update({"by": "speed", "points": [[0, 0.5], [20, 0.2]], **node})
     # A few frames will do, however long the run.
     sim = scenario.setdefault("sim", {})
     if any(path == ("sim", "fps") for path, _ in changes):
