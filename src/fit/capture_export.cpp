@@ -27,6 +27,7 @@ struct CaptureLayout {
   std::vector<Heading> headings;
   double rate = 0;         // frames a second, for a file that has no times
   bool zeroIsGap = false;  // a marker that was not seen is at 0, 0, 0
+  bool hasSections = false;  // a title ends the data
 };
 
 std::string cellAt(const Cells& cells, std::size_t i) { return i < cells.size() ? cells[i] : ""; }
@@ -87,6 +88,7 @@ CaptureLayout motiveLayout(const Preamble& preamble) {
 CaptureLayout viconLayout(const Preamble& preamble) {
   CaptureLayout layout{underObjects(preamble.fromEnd(3), preamble.fromEnd(2)),
                        plainNumber(cellAt(preamble.fromEnd(4), 0))};
+  layout.hasSections = true;
   for (std::size_t i = 0; i < layout.headings.size(); ++i)
     layout.headings[i].unit = cellAt(preamble.fromEnd(1), i);
   return layout;
@@ -119,10 +121,14 @@ CaptureLayout trcLayout(const Preamble& preamble) {
   return layout;
 }
 
+// The name of one track stands alone. The columns of several have the same names.
 CaptureLayout trackerLayout(const Preamble& preamble) {
-  CaptureLayout layout{underObjects(preamble.fromEnd(2), preamble.fromEnd(1))};
-  if (std::count(preamble.lines.back().begin(), preamble.lines.back().end(), "t") == 1)
-    layout.headings[0].object.clear();
+  const Cells objects = preamble.fromEnd(2);
+  const Cells names = preamble.fromEnd(1);
+  const bool alone = std::ranges::count(objects, "") + 1 == std::ssize(objects) && !objects[0].starts_with('#');
+  if (!alone && std::set(names.begin(), names.end()).size() == names.size()) return {};
+  CaptureLayout layout{underObjects(objects, names)};
+  if (std::ranges::count(names, "t") == 1) layout.headings[0].object.clear();
   return layout;
 }
 
@@ -196,7 +202,8 @@ bool isRowOfNumbers(const CsvRecords& record) {
 
 std::optional<CaptureTable> flattenWith(char delimiter, std::string_view text, const std::string& label) {
   constexpr std::size_t kMostPreambleLines = 100;
-  CsvRecords records(text, delimiter, 1);
+  const std::size_t section = text.find("\nTrajectories") + 1;  // Nexus may write its devices first
+  CsvRecords records(text.substr(section), delimiter, 1 + countLineEnds(text.substr(0, section)));
   Preamble preamble;
   for (;;) {
     if (!records.next() || preamble.lines.size() > kMostPreambleLines) return {};
@@ -220,8 +227,8 @@ std::optional<CaptureTable> flattenWith(char delimiter, std::string_view text, c
   std::string flat = std::string(static_cast<std::size_t>(line - 1), '\n') + headerOf(layout, table.followed);
   int count = 0;
   do {
-    if (records.extent() == 0) continue;
-    if (records.extent() == 1 && !readCellNumber(records.cells()[0])) break;  // the title of another section
+    if (records.extent() == 0 || records.cells()[0].starts_with('#')) continue;
+    if (layout.hasSections && records.extent() == 1 && !readCellNumber(records.cells()[0])) break;
     if (!records.problem().empty()) failAt(label, records.line(), records.problem());
     if (records.extent() > layout.headings.size())
       failAt(label, records.line(),
