@@ -162,8 +162,8 @@ FitResult fitScenario(const FitRequest& request, Listener& listener) {
       request.matches.empty() ? tracksOf(request, scenario, unknowns) : shotsOf(request, scenario);
   fit::Problem problem(std::move(scenario), unknowns, data, request.batch.machine);
   tellNotes(problem.plan, listener);
-  for (const auto& notes : {data.notes, fit::remarksOnData(data)}) {
-    for (const std::string& note : notes) listener.note(note);
+  for (const auto& some : {data.notes, fit::remarksOnData(data)}) {
+    for (const std::string& note : some) listener.note(note);
   }
 
   Outputs outputs;
@@ -174,12 +174,14 @@ FitResult fitScenario(const FitRequest& request, Listener& listener) {
   OutputFile* saved = request.save.empty() ? nullptr : &outputs.file("--save", request.save);
 
   const fit::Answer answer = fit::findAnswer(problem, request.search);
+  std::vector<std::string> notes;
   if (saved)
-    saved->write(formatJson(fit::calibratedScenario(withoutDataFlags(request.batch), problem, answer)));
+    saved->write(formatJson(fit::calibratedScenario(withoutDataFlags(request.batch), problem, answer, notes)));
   if (values) fit::writeValues(problem, answer, *values);
   if (residuals) fit::writeResiduals(problem, answer, *residuals);
   outputs.protect(problem.plan);  // --save has read the scenario's own table
   outputs.commit();
+  for (const std::string& note : notes) listener.note(note);
   for (const std::string& note : fit::remarksOnAnswer(problem, answer)) listener.note(note);
   return {answer.converged};
 }

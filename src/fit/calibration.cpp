@@ -14,6 +14,8 @@ namespace {
 // impossible.
 constexpr double kCorrelationShare = 1 - 1e-6;
 
+constexpr double kBlurredShare = 0.25;  // of a variance between the groups
+
 struct Spread {
   std::vector<double> means;  // by unknown
   Matrix covariance;
@@ -67,7 +69,7 @@ Value& memberOr(Value& object, std::string_view key, Value empty) {
 
 }  // namespace
 
-Value calibratedScenario(Scenario scenario, const Problem& problem, const Answer& answer) {
+Value calibratedScenario(Scenario scenario, const Problem& problem, const Answer& answer, std::vector<std::string>& notes) {
   const Spread spread = spreadOf(problem, answer);
   makeRoomFor(problem.unknowns, scenario);
   for (const Change& change : changesFor(problem.unknowns, spread.means)) {
@@ -90,6 +92,17 @@ Value calibratedScenario(Scenario scenario, const Problem& problem, const Answer
           .items.push_back(
               listValue({textValue(path), textValue(problem.unknowns[j].path), numberValue(correlation)}));
     }
+  }
+  std::vector<std::string> blurred;
+  for (const std::size_t i : varied) {
+    double variance = 0;
+    for (const GroupAnswer& group : answer.groups) variance += square(group.uncertainties[i].standardError);
+    if (std::isnan(variance) || variance > kBlurredShare * spread.covariance(i, i) * static_cast<double>(answer.groups.size()))
+      blurred.push_back(problem.unknowns[i].path);
+  }
+  if (!blurred.empty()) {
+    notes.push_back("--save: much of the spread of " + joinText(blurred) +
+                    " is error of measurement, so the saved noise is too wide there; --for shares a value");
   }
   return resolvedBatch(Plan(std::move(scenario)));
 }

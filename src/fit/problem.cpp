@@ -78,6 +78,61 @@ Plan planFor(Scenario scenario, const std::vector<Unknown>& unknowns, const Meas
   return plan;
 }
 
+// Finite differences of one group's weighted numbers.
+struct Slopes {
+  const Problem& problem;
+  Worker& worker;
+  const Estimate& estimate;
+  const Simulated& here;
+  const std::vector<double>& weights;
+
+  // Empty if that side is out of range, or cannot be simulated.
+  std::vector<double> toward(std::size_t unknown, double scales) const {
+    Estimate moved{estimate.group, estimate.values, estimate.used};
+    double& value = moved.values[unknown];
+    value += scales * problem.unknowns[unknown].scaleAt(value);
+    if (value != problem.unknowns[unknown].held(value)) return {};
+    Simulated there = problem.simulate(worker, moved);
+    if (!there.failure.empty() && here.failure.empty()) return {};
+    const double perStep = 1 / (value - estimate.values[unknown]);
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      const double slope = weights[i] * (there.numbers[i] - here.numbers[i]) * perStep;
+      there.numbers[i] = std::isfinite(slope) ? slope : 0;
+    }
+    return std::move(there.numbers);
+  }
+
+  std::vector<double> forward(std::size_t unknown) const {
+    std::vector<double> slopes = toward(unknown, kForwardStep);
+    return slopes.empty() ? toward(unknown, -kForwardStep) : slopes;
+  }
+
+  // A difference across a jump, such as one more touch of a rim, would pass for great precision. So the step
+  // shrinks until both sides agree, and failing that the gentler side counts.
+  std::vector<double> central(std::size_t unknown) const {
+    constexpr double kAgreement = 3e-3;
+    std::vector<double> gentler;
+    for (const double step : {kCentralStep, kCentralStep / 10, kCentralStep / 100}) {
+      std::vector<double> above = toward(unknown, step);
+      std::vector<double> below = toward(unknown, -step);
+      if (above.empty() || below.empty()) return above.empty() ? below : above;
+      double size = 0;
+      double gap = 0;
+      double steeperAbove = 0;
+      for (std::size_t i = 0; i < above.size(); ++i) {
+        size += square(above[i]);
+        gap += square(above[i] - below[i]);
+        steeperAbove += square(above[i]) - square(below[i]);
+      }
+      gentler = steeperAbove > 0 ? below : above;
+      if (gap > square(kAgreement) * size) continue;
+      for (std::size_t i = 0; i < above.size(); ++i) above[i] = (above[i] + below[i]) / 2;
+      return above;
+    }
+    return gentler;
+  }
+};
+
 }  // namespace
 
 Problem::Problem(Scenario scenario, std::vector<Unknown> wanted, const Measurements& measurements,
@@ -186,29 +241,10 @@ Matrix Problem::normalEquations(Worker& worker, const Estimate& estimate, const 
     jacobian(i, last) = weights[i] * (here.numbers[i] - measured[i]);
   }
 
-  Estimate moved{estimate.group, estimate.values, estimate.used};
+  const Slopes slopes{*this, worker, estimate, here, weights};
   for (std::size_t j = 0; j < last; ++j) {
-    const Unknown& unknown = unknowns[of[j]];
-    const double value = estimate.values[of[j]];
-    const double step = (central ? kCentralStep : kForwardStep) * unknown.scaleAt(value);
-    // A side that is out of range, or that cannot be simulated, is replaced by the point itself.
-    const auto side = [&](double& at) {
-      moved.values[of[j]] = at;
-      Simulated there = at == value || at != unknown.held(at) ? Simulated() : simulate(worker, moved);
-      if (!there.numbers.empty() && there.failure.empty() >= here.failure.empty())
-        return std::move(there.numbers);
-      at = value;
-      return here.numbers;
-    };
-    double high = value + step;
-    const std::vector<double> above = side(high);
-    double low = central || high == value ? value - step : value;
-    const std::vector<double> below = side(low);
-    moved.values[of[j]] = value;
-    for (std::size_t i = 0; i < count; ++i) {
-      const double slope = weights[i] * (above[i] - below[i]) / (high - low);
-      jacobian(i, j) = std::isnan(slope) ? 0 : slope;
-    }
+    const std::vector<double> column = central ? slopes.central(of[j]) : slopes.forward(of[j]);
+    std::copy(column.begin(), column.end(), &jacobian(0, j));
   }
 
   Matrix normal = gram(jacobian);

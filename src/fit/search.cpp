@@ -53,8 +53,9 @@ class Search {
     start();
     const bool bounces = !isWhole();
     descend();
+    firstFlights_ = estimates_;
     while (!isWhole()) {
-      lengthen();
+      for (Estimate& estimate : estimates_) lengthen(estimate, 1.5);
       descend();
     }
     if (bounces || !data_.isTrack()) explore();
@@ -103,9 +104,9 @@ class Search {
   }
 
   // A path that is right so far is about right a little further, so no bounce is met from far away.
-  void lengthen() {
-    for (Estimate& estimate : estimates_)
-      estimate.used = std::min(estimate.used * 3 / 2 + 1, data_.groups[estimate.group].size());
+  void lengthen(Estimate& estimate, double factor) const {
+    const auto longer = static_cast<std::size_t>(factor * static_cast<double>(estimate.used)) + 1;
+    estimate.used = std::min(longer, data_.groups[estimate.group].size());
   }
 
   // Each group's distances, and the median that stands for its noise. A group of few points, or a lucky one,
@@ -149,7 +150,9 @@ class Search {
     for (int round = 0; round < kMostRounds; ++round) {
       const double before = totalCost(estimates_);
       problem_.forEach(estimates_.size(),
-                       [this](Worker& worker, std::size_t g) { restartOwn(worker, estimates_[g]); });
+                       [this](Worker& worker, std::size_t g) {
+ restartOwn(worker, estimates_[g]);
+ retrace(worker, estimates_[g]); });
       fitAll(problem_, estimates_, limited(kRough));
       restartShared();
       if (totalCost(estimates_) >= kWorthwhile * before) return;
@@ -163,6 +166,31 @@ class Search {
         Estimate other = best;
         other.values[i] = value;
         fitOwn(problem_, worker, other, limited(kScouting));
+        if (other.cost < best.cost) best = other;
+      }
+    }
+  }
+
+  // A track that fits far worse than its first flight did may have passed an edge on the wrong side. It is
+  // followed again in shorter stages, from releases a little to either side.
+  void retrace(Worker& worker, Estimate& best) const {
+    constexpr double kPoor = 9;  // times the square of the first flight's noise
+    constexpr double kNudge = 0.01;  // scales
+    const Estimate& first = firstFlights_[best.group];
+    for (const std::size_t i : problem_.own) {
+      const Unknown& unknown = problem_.unknowns[i];
+      if (!unknown.showsInTrack() || first.used == best.used) continue;
+      for (const double nudge : {kNudge, -kNudge}) {
+        if (best.cost <= kPoor * first.pull * static_cast<double>(best.used)) return;
+        Estimate other = best;
+        other.used = first.used;
+        for (const std::size_t j : problem_.own) other.values[j] = first.values[j];
+        fitOwn(problem_, worker, other, limited(kScouting));
+        other.values[i] = unknown.held(other.values[i] + nudge * unknown.scaleAt(other.values[i]));
+        while (other.used < best.used) {
+          lengthen(other, 1.25);
+          fitOwn(problem_, worker, other, limited(kScouting));
+        }
         if (other.cost < best.cost) best = other;
       }
     }
@@ -232,6 +260,7 @@ class Search {
   const Measurements& data_;
   SearchOptions options_;
   std::vector<Estimate> estimates_;
+  std::vector<Estimate> firstFlights_;  // as they stood before any track was lengthened
   std::vector<std::vector<double>> distances_;  // by group, as measureNoise() last found them
 };
 

@@ -1,6 +1,7 @@
 #include "fit/uncertainty.hpp"
 
-#include <algorithm>
+#include <cmath>
+#include <span>
 
 #include "fit/descent.hpp"
 
@@ -13,6 +14,9 @@ constexpr double kFineRidge = 1e-10;
 
 // The factor by which the other unknowns may inflate a variance, before a vague value is put down to them.
 constexpr double kTangled = 1e4;
+
+// With this many degrees of freedom, a group's own values are judged by its own residuals.
+constexpr double kAmpleFreedom = 30;
 
 Matrix inverseWithRidge(Matrix matrix, const Matrix& sizes, double ridge) {
   for (std::size_t i = 0; i < matrix.rows; ++i) matrix(i, i) += sizes(i, i) > 0 ? ridge * sizes(i, i) : 1;
@@ -52,15 +56,34 @@ std::vector<std::vector<double>> variances(const std::vector<Matrix>& normals, s
   return found;
 }
 
-// The variance of one weighted measurement, from the residuals.
-double residualVariance(const Problem& problem, const std::vector<Estimate>& estimates) {
+// The variance of one weighted measurement, from the residuals. Absent with less than `least` degrees of freedom.
+double residualVariance(const Problem& problem, std::span<const Estimate> estimates, double least) {
   auto freedom = -static_cast<double>(problem.shared.size() + problem.own.size() * estimates.size());
+  double cost = 0;
   for (const Estimate& estimate : estimates) {
     const std::vector<double>& measured = problem.data.groups[estimate.group].measured;
     for (std::size_t i = 0; i < measured.size(); ++i)
       freedom += estimate.leftOut[i / problem.data.width()] || std::isnan(measured[i]) ? 0 : 1;
+    cost += estimate.cost;
   }
-  return freedom > 0 ? totalCost(estimates) / freedom : kAbsent;
+  return freedom >= least ? cost / freedom : kAbsent;
+}
+
+// Once a bounce grips, more friction changes nothing. A fit may stop just short of that level stretch, where
+// the slope promises a precision that holds only downward. For each group, whether far more fits as well.
+std::vector<bool> fitsFarHigher(Problem& problem, const std::vector<Estimate>& estimates, std::size_t i, double noise) {
+  constexpr double kPlausible = 9;  // variances: three standard errors
+  constexpr Effort kBrief{5, 1e-4};
+  std::vector<Estimate> others = estimates;
+  for (Estimate& other : others) other.values[i] = problem.unknowns[i].held(4 * other.values[i] + 1);
+  fitAll(problem, others, kBrief);
+  const double whole = totalCost(others) - totalCost(estimates);
+  std::vector<bool> fits;
+  for (std::size_t g = 0; g < estimates.size(); ++g) {
+    const double rise = problem.unknowns[i].each ? others[g].cost - estimates[g].cost : whole;
+    fits.push_back(others[g].values[i] > 2 * estimates[g].values[i] + 0.5 && rise < kPlausible * noise);
+  }
+  return fits;
 }
 
 }  // namespace
@@ -76,11 +99,13 @@ std::vector<std::vector<Uncertainty>> assess(Problem& problem, const std::vector
   for (const Matrix& normal : normals) total.add(normal);
   const auto coarse = variances(normals, problem.own.size(), kCoarseRidge);
   const auto fine = variances(normals, problem.own.size(), kFineRidge);
-  const double noise = residualVariance(problem, estimates);
+  const double pooled = residualVariance(problem, estimates, 1);
 
   std::vector<std::vector<Uncertainty>> found(estimates.size(), std::vector<Uncertainty>(all.size()));
   for (std::size_t g = 0; g < estimates.size(); ++g) {
+    const double ownNoise = residualVariance(problem, std::span(estimates).subspan(g, 1), kAmpleFreedom);
     for (std::size_t i = 0; i < all.size(); ++i) {
+      const double noise = i < problem.own.size() && !std::isnan(ownNoise) ? ownNoise : pooled;
       const Unknown& unknown = problem.unknowns[all[i]];
       const double effect = i < problem.own.size() ? normals[g](i, i) : total(i, i);
       const double error = std::sqrt(noise * fine[g][i]);
@@ -90,6 +115,13 @@ std::vector<std::vector<Uncertainty>> assess(Problem& problem, const std::vector
       const bool steady = fine[g][i] > 0 && fine[g][i] < 2 * coarse[g][i];
       const bool undetermined = effect == 0 || !steady || vague;
       found[g][all[i]] = {undetermined ? kAbsent : error, undetermined, effect == 0};
+    }
+  }
+  for (const std::size_t i : all) {
+    if (!problem.unknowns[i].path.ends_with("friction")) continue;
+    const std::vector<bool> level = fitsFarHigher(problem, estimates, i, pooled);
+    for (std::size_t g = 0; g < estimates.size(); ++g) {
+      if (level[g]) found[g][i] = {kAbsent, true, found[g][i].idle};
     }
   }
   return found;
