@@ -149,6 +149,10 @@ COMMANDS = {
     "sensitivity":
     Command("what each error costs as bars, from `carom sensitivity`", "sensitivity.make", PICTURE, (),
             ("carom sensitivity shot.json | carom-plot sensitivity -o errors.png", )),
+    "fit":
+    Command("measured points over the fitted paths, and the residuals, from `carom fit`", "fit.make", PICTURE,
+            (), ("carom fit ball.json --data track.csv --for ball.drag --residuals - |\n"
+                 "    carom-plot fit -o fit.png", )),
     "lookup":
     Command("a lookup table from `carom solve`", "lookup.make", PICTURE, ("--x", "--for"),
             ("carom solve shot.json --sweep shot.position.0=2:7:1 --for shot.speed=4:12 |\n"
@@ -193,7 +197,7 @@ def add_flags(parser: argparse.ArgumentParser, command: Command) -> None:
                                  metavar=value, default=[])
         return
     batch = parser.add_argument_group("for a scenario, as in `carom run`")
-    for flag, value in BATCH_FLAGS.items() if command.maker != "lookup.make" else ():
+    for flag, value in BATCH_FLAGS.items() if command.maker not in ("lookup.make", "fit.make") else ():
         batch.add_argument(flag, dest="batch_flags", action="append", type=f"{flag}={{}}".format,
                            metavar=value)
 

@@ -4,6 +4,7 @@ Each draws on `ax`, or else on a new figure that pyplot does not know, and raise
 it cannot draw. `parse_scene` reads what `carom export` prints, and `Units` takes what `carom schema` prints.
 """
 from .arrivals import arrivals
+from .fit import fit
 from .gap import diff
 from .landings import landings
 from .lookup import lookup
@@ -15,5 +16,5 @@ from .sensitivity import sensitivity
 from .spread import hist, scatter
 from .units import Units
 
-__all__ = ["PlotError", "Units", "arrivals", "diff", "hist", "landings", "lookup", "parse_scene", "paths",
-           "rate", "rate_map", "scatter", "sensitivity"]
+__all__ = ["PlotError", "Units", "arrivals", "diff", "fit", "hist", "landings", "lookup", "parse_scene",
+           "paths", "rate", "rate_map", "scatter", "sensitivity"]

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "fit/descent.hpp"
 #include "fit/release_guess.hpp"
@@ -17,6 +18,9 @@ constexpr double kFinalTolerance = 1e-7;
 constexpr double kWorthwhile = 0.98;  // of the cost, for another round of restarts
 constexpr int kMostRounds = 4;
 constexpr std::size_t kScouts = 6;
+
+// A friction at which nearly every bounce slides. Where a bounce grips, the cost has no slope to follow.
+constexpr double kSlippery = 0.05;
 
 // In median distances. Normal errors pass the second once in 20,000 along one axis, and never along three.
 constexpr double kLossKnee = 2.5;
@@ -40,6 +44,7 @@ std::vector<double> restartsOf(const Unknown& unknown, double value, bool isTrac
     values = {0.5 * scale, std::min(2 * scale, (value + range.max) / 2)};
     if (value != unknown.start) values.push_back(unknown.start);
   }
+  if (unknown.role == Unknown::Role::Friction) values.push_back(kSlippery);
   for (double& other : values) other = unknown.held(other);
   return values;
 }
@@ -54,11 +59,9 @@ class Search {
     const bool bounces = !isWhole();
     descend();
     firstFlights_ = estimates_;
-    while (!isWhole()) {
-      for (Estimate& estimate : estimates_) lengthen(estimate, 1.5);
-      descend();
-    }
+    followThrough();
     if (bounces || !data_.isTrack()) explore();
+    if (bounces) trySliding();
     Solution solution{{}, finish()};
     solution.estimates = std::move(estimates_);
     return solution;
@@ -107,6 +110,43 @@ class Search {
   void lengthen(Estimate& estimate, double factor) const {
     const auto longer = static_cast<std::size_t>(factor * static_cast<double>(estimate.used)) + 1;
     estimate.used = std::min(longer, data_.groups[estimate.group].size());
+  }
+
+  void followThrough() {
+    while (!isWhole()) {
+      for (Estimate& estimate : estimates_) lengthen(estimate, 1.5);
+      descend();
+    }
+  }
+
+  // How many times worse, in squares, a group's points fit than those of its first flight did.
+  double misfit(const Estimate& estimate) const {
+    const double expected = firstFlights_[estimate.group].pull * static_cast<double>(estimate.used);
+    return expected > 0 ? estimate.cost / expected : 0;
+  }
+
+  // Where most tracks fit poorly, the other values may have bent to make up for bounces that grip. So the
+  // search begins again from the first flights, with bounces that slide.
+  void trySliding() {
+    constexpr double kPoor = 4;
+    std::vector<double> misfits;
+    for (const Estimate& estimate : estimates_) misfits.push_back(misfit(estimate));
+    if (median(misfits) <= kPoor || std::ranges::count(problem_.unknowns, Unknown::Role::Friction, &Unknown::role) == 0) return;
+    const std::vector<Estimate> gripping = std::exchange(estimates_, firstFlights_);
+    for (std::size_t i = 0; i < problem_.unknowns.size(); ++i) {
+      const Unknown& unknown = problem_.unknowns[i];
+      if (unknown.role != Unknown::Role::Friction) continue;
+      for (Estimate& estimate : estimates_) estimate.values[i] = estimate.anchor[i] = unknown.held(kSlippery);
+    }
+    followThrough();
+    explore();
+    // The two are judged by the same loss.
+    std::vector<Estimate> sliding = gripping;
+    problem_.forEach(sliding.size(), [&](Worker& worker, std::size_t g) {
+      sliding[g].values = estimates_[g].values;
+      sliding[g].cost = problem_.cost(worker, sliding[g]);
+    });
+    if (totalCost(gripping) <= totalCost(sliding)) estimates_ = gripping;
   }
 
   // Each group's distances, and the median that stands for its noise. A group of few points, or a lucky one,
@@ -174,14 +214,14 @@ class Search {
   // A track that fits far worse than its first flight did may have passed an edge on the wrong side. It is
   // followed again in shorter stages, from releases a little to either side.
   void retrace(Worker& worker, Estimate& best) const {
-    constexpr double kPoor = 9;  // times the square of the first flight's noise
+    constexpr double kPoor = 9;
     constexpr double kNudge = 0.01;  // scales
     const Estimate& first = firstFlights_[best.group];
     for (const std::size_t i : problem_.own) {
       const Unknown& unknown = problem_.unknowns[i];
       if (!unknown.showsInTrack() || first.used == best.used) continue;
       for (const double nudge : {kNudge, -kNudge}) {
-        if (best.cost <= kPoor * first.pull * static_cast<double>(best.used)) return;
+        if (misfit(best) <= kPoor) return;
         Estimate other = best;
         other.used = first.used;
         for (const std::size_t j : problem_.own) other.values[j] = first.values[j];

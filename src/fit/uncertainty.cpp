@@ -118,7 +118,7 @@ std::vector<std::vector<Uncertainty>> assess(Problem& problem, const std::vector
     }
   }
   for (const std::size_t i : all) {
-    if (!problem.unknowns[i].path.ends_with("friction")) continue;
+    if (problem.unknowns[i].role != Unknown::Role::Friction) continue;
     const std::vector<bool> level = fitsFarHigher(problem, estimates, i, pooled);
     for (std::size_t g = 0; g < estimates.size(); ++g) {
       if (level[g]) found[g][i] = {kAbsent, true, found[g][i].idle};

@@ -40,6 +40,7 @@ void findRole(Unknown& unknown) {
       {"shot.sidespin_hz", Role::Spin},
       {"shot.total_spin_hz", Role::Spin},
   }};
+  if (unknown.path.ends_with("friction")) unknown.role = Role::Friction;
   for (const auto& [path, role] : kRoles) {
     if (!isWithin(unknown.path, path)) continue;
     unknown.role = role;

@@ -19,7 +19,7 @@ struct Wanted {
 };
 
 struct Unknown {
-  enum class Role { Position, Velocity, Speed, Elevation, Azimuth, Spin, Other };
+  enum class Role { Position, Velocity, Speed, Elevation, Azimuth, Spin, Friction, Other };
 
   std::string path;
   bool each = false;

@@ -4,6 +4,7 @@ import json
 import numpy as np
 import pytest
 from conftest import release_only
+from plotting import drawn, plot_fixture  # noqa: F401
 from pytest import approx
 from tracks import BALL, RELEASE, fit, fly, numbers, rows_of, text_of, vector
 
@@ -67,6 +68,18 @@ def test_bounces_give_the_surface_and_the_spin(carom, spin, friction):
     assert float(row["rms"]) < 1e-5
     assert float(row["obstacles.0.restitution"]) == approx(0.88, abs=1e-4)
     assert float(row["ball.lift"]) * float(row["shot.spin.1"]) == approx(0.4 * spin[1], rel=1e-3)
+
+
+@pytest.mark.parametrize("velocity, spin", [
+    ([5.2, -0.2, 3.9], [-44, -127, -39]), ([3.9, -1.4, -3], [47, -159, 43])])
+def test_bounces_that_slide_are_found_from_a_start_that_grips(carom, velocity, spin):
+    start = {**TABLE, "ball": {"radius": 0.033, "mass": 0.058, "inertia": 0.55}}
+    truth = {**start, "sim": {"max_time": 2.2},
+             "shot": {"position": [0, 0, 1.3], "velocity": velocity, "spin": spin},
+             "obstacles": [{"shape": "plane", "restitution": 0.78, "friction": 0.15}]}
+    (row,), _ = fit(carom, start, frames_of(carom, truth, "--digits", 4), *RELEASE, "--each", "shot.spin",
+                    "--for", "ball.drag,obstacles.0.restitution,obstacles.0.friction")
+    assert float(row["obstacles.0.friction"]) == approx(0.15, abs=0.002) and float(row["rms"]) < 0.001
 
 
 def test_a_track_is_followed_through_a_goal_and_past_the_end_of_a_run(carom):
@@ -163,7 +176,8 @@ MONITOR = ("--map", "shot.speed=Ball Speed", "--map", "shot.elevation_deg=Launch
 
 
 def monitor_export(carom, time_error=0.0):
-    shots = [["wood", 160, 11, 2700], ["wood", 150, 14, 3400], ["iron", 120, 17, 7000], ["iron", 95, 25, 9000]]
+    shots = [["wood", 160, 11, 2700], ["wood", 150, 14, 3400],
+             ["iron", 120, 17, 7000], ["iron", 95, 25, 9000]]
     header = "Club,Ball Speed (mph),Launch,Spin (rpm)"
     truth = carom.table(GOLF, "--table", carom.write("shots.csv", text_of(header, shots)), "--keep", "Club",
                         *MONITOR[:6], "--set", "ball.drag_scale=1.1", "--set", "ball.lift_scale=0.85")
@@ -186,3 +200,21 @@ def test_a_deviation_weighs_its_column_and_rms_stays_in_si_units(carom):
     assert float(row["ball.lift_scale"]) == approx(0.85, abs=1e-3) and float(row["rms"]) == approx(0.5, 1e-3)
     (row,), _ = fit(carom, GOLF, data, *MONITOR, "--match", "x=Carry:10", "--match", "time=Hang:0.01")
     assert float(row["rms"]) > 5  # the carry has given way
+
+
+def test_the_picture_shows_the_points_the_paths_and_the_residuals(carom, plot):
+    track = one_track(0.002)
+    track[5, 3] += 1
+    fit(carom, BALL, text_of("t,x,y,z", track), *RELEASE, "--for", "ball.drag", "--robust",
+        "--residuals", "r.csv")
+    residuals = rows_of((carom.folder / "r.csv").read_text())
+    figure = plot("fit", "r.csv", "-o", "fit.png")
+    assert drawn(figure, "measured").get_xydata() == approx(np.delete(track, 5, axis=0)[:, [1, 3]])
+    assert drawn(figure, "outlier").get_xydata() == approx(track[[5]][:, [1, 3]])
+    assert drawn(figure, "fitted").get_ydata() == approx(numbers(residuals, "simulated.z"))
+    assert drawn(figure, "residual.y").get_ydata() == approx(np.delete(numbers(residuals, "residual.y"), 5))
+
+    fit(carom, GOLF, monitor_export(carom), *MONITOR, "--match", "x=Carry", "--residuals", "r.csv")
+    fitted, measured = drawn(plot("fit", "r.csv", "-o", "fit.svg"), "measured").get_data()
+    assert len(fitted) == 4 and fitted == approx(measured, abs=1e-3)
+    assert "carom fit SCENARIO" in plot("fit", "data.csv", "-o", "fit.png", status=2)

@@ -32,7 +32,8 @@ EXPORTS = {
               ",,mm,mm,mm,mm,mm,mm\n" + lines("{k},0,1,2,3,{x},{y},{z}", 1000, "{k},0,1,2,3,,,") + "\n", ()),
     "vicon after its devices": (
         "Devices\n1000\n,,Plate - Force,\nFrame,Sub Frame,Fx\n,,N\n1,0,3.5\n1,1,3.6\n\n"
-        "Trajectories\n50\n,,A:m1,,,\nFrame,Sub Frame,X,Y,Z\n,,mm,mm,mm\n" + lines("{k},0,{x},{y},{z}", 1000), ()),
+        "Trajectories\n50\n,,A:m1,,,\nFrame,Sub Frame,X,Y,Z\n,,mm,mm,mm\n"
+        + lines("{k},0,{x},{y},{z}", 1000), ()),
     "vicon objects": ("Objects\n50\n,,Global Angle toy:toy,,,,,\nFrame,Sub Frame,RX,RY,RZ,TX,TY,TZ\n"
                       ",,rad,rad,rad,mm,mm,mm\n" + lines("{k},0,0,0,0,{x},{y},{z}", 1000), ()),
     "qualisys": (QUALISYS + "Frame\tTime\thand X\thand Y\thand Z\tball X\tball Y\tball Z\t\n"
@@ -64,15 +65,16 @@ def test_an_export_gives_what_a_clean_file_does(carom, name):
 ])
 def test_tracker_saves_a_plane_with_y_up(carom, head, separator, mark):
     path = fly([0, 0, 1], [5, 0, 2], TIMES)
-    text = head + "".join(separator.join([f"{t:.6E}", f"{x:.6E}", f"{z:.6E}", "1" * (t > 0)]).replace(".", mark)
-                          + "\n" for t, (x, _, z) in zip(TIMES, path))
+    rows = [[f"{t:.6E}", f"{x:.6E}", f"{z:.6E}", "1" if t > 0 else ""] for t, (x, _, z) in zip(TIMES, path)]
+    text = head + "".join(separator.join(row).replace(".", mark) + "\n" for row in rows)
     (row,), said = fit(carom, BALL, text, *DRAG, *UP)
     assert float(row["ball.drag"]) == approx(0.42, abs=2e-4) and row["se.shot.position.1"] == ""
     assert "--up y" not in said and "add --up y" in fit(carom, BALL, text, "--for", "ball.drag")[1]
 
 
 def test_a_missing_unit_is_pointed_out(carom):
-    assert '"x (mm)"' in fit(carom, BALL, "t,x,y,z\n" + lines("{t},{x},{y},{z}", 1000), "--for", "ball.drag")[1]
+    data = "t,x,y,z\n" + lines("{t},{x},{y},{z}", 1000)
+    assert '"x (mm)"' in fit(carom, BALL, data, "--for", "ball.drag")[1]
 
 
 @pytest.mark.parametrize("data, flags, message", [
