@@ -41,11 +41,11 @@ def draw_tracks(axes: Any, rows: pd.DataFrame, names: list[str], groups: pd.Seri
         return some["t" if across == "t" else f"{part}.{across}"], some[f"{part}.{up}"]
 
     for _, track in rows.groupby(groups, sort=False, dropna=False):
-        axes.plot(*places(track, "simulated"), color=style.INK, linewidth=0.7, zorder=1.5, gid="fitted")
+        axes.plot(*places(track, "simulated"), color=style.FAINT, linewidth=0.9, zorder=1.5, gid="fitted")
     axes.set(xlabel=labels[across], ylabel=labels[up])
     if up == "py":
         axes.invert_yaxis()
-    fitted = Line2D([], [], color=style.INK, linewidth=0.7, label="fitted")
+    fitted = Line2D([], [], color=style.FAINT, linewidth=0.9, label="fitted")
     return [fitted, *measured_dots(axes, *places(rows, "measured"), rows["outlier"] == 1)]
 
 

@@ -176,7 +176,8 @@ FitResult fitScenario(const FitRequest& request, Listener& listener) {
   const fit::Answer answer = fit::findAnswer(problem, request.search);
   std::vector<std::string> notes;
   if (saved)
-    saved->write(formatJson(fit::calibratedScenario(withoutDataFlags(request.batch), problem, answer, notes)));
+    saved->write(
+        formatJson(fit::calibratedScenario(withoutDataFlags(request.batch), problem, answer, notes)));
   if (values) fit::writeValues(problem, answer, *values);
   if (residuals) fit::writeResiduals(problem, answer, *residuals);
   outputs.protect(problem.plan);  // --save has read the scenario's own table

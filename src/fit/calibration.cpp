@@ -69,7 +69,8 @@ Value& memberOr(Value& object, std::string_view key, Value empty) {
 
 }  // namespace
 
-Value calibratedScenario(Scenario scenario, const Problem& problem, const Answer& answer, std::vector<std::string>& notes) {
+Value calibratedScenario(Scenario scenario, const Problem& problem, const Answer& answer,
+                         std::vector<std::string>& notes) {
   const Spread spread = spreadOf(problem, answer);
   makeRoomFor(problem.unknowns, scenario);
   for (const Change& change : changesFor(problem.unknowns, spread.means)) {
@@ -97,7 +98,8 @@ Value calibratedScenario(Scenario scenario, const Problem& problem, const Answer
   for (const std::size_t i : varied) {
     double variance = 0;
     for (const GroupAnswer& group : answer.groups) variance += square(group.uncertainties[i].standardError);
-    if (std::isnan(variance) || variance > kBlurredShare * spread.covariance(i, i) * static_cast<double>(answer.groups.size()))
+    if (std::isnan(variance) ||
+        variance > kBlurredShare * spread.covariance(i, i) * static_cast<double>(answer.groups.size()))
       blurred.push_back(problem.unknowns[i].path);
   }
   if (!blurred.empty()) {

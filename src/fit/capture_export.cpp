@@ -25,8 +25,8 @@ struct Heading {
 
 struct CaptureLayout {
   std::vector<Heading> headings;
-  double rate = 0;         // frames a second, for a file that has no times
-  bool zeroIsGap = false;  // a marker that was not seen is at 0, 0, 0
+  double rate = 0;           // frames a second, for a file that has no times
+  bool zeroIsGap = false;    // a marker that was not seen is at 0, 0, 0
   bool hasSections = false;  // a title ends the data
 };
 
@@ -125,7 +125,8 @@ CaptureLayout trcLayout(const Preamble& preamble) {
 CaptureLayout trackerLayout(const Preamble& preamble) {
   const Cells objects = preamble.fromEnd(2);
   const Cells names = preamble.fromEnd(1);
-  const bool alone = std::ranges::count(objects, "") + 1 == std::ssize(objects) && !objects[0].starts_with('#');
+  const bool alone =
+      std::ranges::count(objects, "") + 1 == std::ssize(objects) && !objects[0].starts_with('#');
   if (!alone && std::set(names.begin(), names.end()).size() == names.size()) return {};
   CaptureLayout layout{underObjects(objects, names)};
   if (std::ranges::count(names, "t") == 1) layout.headings[0].object.clear();

@@ -22,6 +22,8 @@ constexpr std::size_t kScouts = 6;
 // A friction at which nearly every bounce slides. Where a bounce grips, the cost has no slope to follow.
 constexpr double kSlippery = 0.05;
 
+constexpr double kPoor = 9;  // of misfit()
+
 // In median distances. Normal errors pass the second once in 20,000 along one axis, and never along three.
 constexpr double kLossKnee = 2.5;
 constexpr double kWildDistance = 6;
@@ -128,10 +130,11 @@ class Search {
   // Where most tracks fit poorly, the other values may have bent to make up for bounces that grip. So the
   // search begins again from the first flights, with bounces that slide.
   void trySliding() {
-    constexpr double kPoor = 4;
     std::vector<double> misfits;
     for (const Estimate& estimate : estimates_) misfits.push_back(misfit(estimate));
-    if (median(misfits) <= kPoor || std::ranges::count(problem_.unknowns, Unknown::Role::Friction, &Unknown::role) == 0) return;
+    if (median(misfits) <= kPoor ||
+        std::ranges::count(problem_.unknowns, Unknown::Role::Friction, &Unknown::role) == 0)
+      return;
     const std::vector<Estimate> gripping = std::exchange(estimates_, firstFlights_);
     for (std::size_t i = 0; i < problem_.unknowns.size(); ++i) {
       const Unknown& unknown = problem_.unknowns[i];
@@ -189,10 +192,10 @@ class Search {
   void explore() {
     for (int round = 0; round < kMostRounds; ++round) {
       const double before = totalCost(estimates_);
-      problem_.forEach(estimates_.size(),
-                       [this](Worker& worker, std::size_t g) {
- restartOwn(worker, estimates_[g]);
- retrace(worker, estimates_[g]); });
+      problem_.forEach(estimates_.size(), [this](Worker& worker, std::size_t g) {
+        restartOwn(worker, estimates_[g]);
+        retrace(worker, estimates_[g]);
+      });
       fitAll(problem_, estimates_, limited(kRough));
       restartShared();
       if (totalCost(estimates_) >= kWorthwhile * before) return;
@@ -214,7 +217,6 @@ class Search {
   // A track that fits far worse than its first flight did may have passed an edge on the wrong side. It is
   // followed again in shorter stages, from releases a little to either side.
   void retrace(Worker& worker, Estimate& best) const {
-    constexpr double kPoor = 9;
     constexpr double kNudge = 0.01;  // scales
     const Estimate& first = firstFlights_[best.group];
     for (const std::size_t i : problem_.own) {
@@ -300,7 +302,7 @@ class Search {
   const Measurements& data_;
   SearchOptions options_;
   std::vector<Estimate> estimates_;
-  std::vector<Estimate> firstFlights_;  // as they stood before any track was lengthened
+  std::vector<Estimate> firstFlights_;          // as they stood before any track was lengthened
   std::vector<std::vector<double>> distances_;  // by group, as measureNoise() last found them
 };
 

@@ -56,7 +56,8 @@ std::vector<std::vector<double>> variances(const std::vector<Matrix>& normals, s
   return found;
 }
 
-// The variance of one weighted measurement, from the residuals. Absent with less than `least` degrees of freedom.
+// The variance of one weighted measurement, from the residuals. Absent with less than `least` degrees of
+// freedom.
 double residualVariance(const Problem& problem, std::span<const Estimate> estimates, double least) {
   auto freedom = -static_cast<double>(problem.shared.size() + problem.own.size() * estimates.size());
   double cost = 0;
@@ -71,7 +72,8 @@ double residualVariance(const Problem& problem, std::span<const Estimate> estima
 
 // Once a bounce grips, more friction changes nothing. A fit may stop just short of that level stretch, where
 // the slope promises a precision that holds only downward. For each group, whether far more fits as well.
-std::vector<bool> fitsFarHigher(Problem& problem, const std::vector<Estimate>& estimates, std::size_t i, double noise) {
+std::vector<bool> fitsFarHigher(Problem& problem, const std::vector<Estimate>& estimates, std::size_t i,
+                                double noise) {
   constexpr double kPlausible = 9;  // variances: three standard errors
   constexpr Effort kBrief{5, 1e-4};
   std::vector<Estimate> others = estimates;
