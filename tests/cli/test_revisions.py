@@ -11,13 +11,13 @@ from balls import uniform
 from conftest import all_kinds
 
 PINNED = {
-    ("ball", 1): "4bac7b33d7dcc30417b3d8d37af62f8d",
+    ("ball", 1): "c168c635ffeb2223bb0f13c14a91eda5",
     ("kart", 1): "dbb7e86771091cd5230bf5db748f8eeb",
     ("bubbles", 1): "6f386dd9e73e2142767f14fd8a61f7c9",
 }
 # The hashes of the other released columns: the outcomes' inputs, draws and own columns, and the pixels.
 PINNED_REST = {
-    ("ball", 1): "0907c0252fa6cd3f3f8d47e3b003d2c6",
+    ("ball", 1): "3b8c5cd86caf416fb8e035d0293f9670",
     ("kart", 1): "261e298d749384da2b58c7fd0e6241f5",
     ("bubbles", 1): "daa1b295875682d9c9429d73e0f69279",
 }
@@ -52,7 +52,7 @@ BATCHES = {
         {"kind": "basketball", "noise": SHOOTER | MOVING, "samples": 200, "world": {"wind": [2, -1, 0]},
          "floor": {"bounces": 2}, "ball": {"grip": 0.3}, "shot": {"aim": {"entry_angle_deg": 44}}},
         {"kind": "basketball", "noise": SHOOTER, "samples": 50, "sim": {"integrator": "euler"}},
-        {"kind": "basketball", "player": {"height": 2.1}, "shot": {"aim": {"board": [0, 3.4]}},
+        {"kind": "basketball", "player": {"clears_head": False}, "shot": {"aim": {"board": [0, 3.4]}},
          "camera": {}},
         {"kind": "ball", "noise": MOVING, "samples": 40, "shot": {"position": [0, 0, 3], "speed": 1},
          "sim": {"max_time": 6},

@@ -63,7 +63,7 @@ def test_summary_agrees_with_the_outcomes_however_it_is_grouped(carom):
             # Each end of Wilson's interval is a rate from which the observed one lies 1.96 errors away.
             for end in float(row["rate_low"]), float(row["rate_high"]):
                 assert (made / len(runs) - end)**2 == pytest.approx(1.959964**2 * end * (1 - end) / len(runs))
-    assert "ball.drag" in carom.error(batch, "--by", "result")
+    assert "ball.drag" in carom.error(batch, "--by", "ball.darg")
 
 
 def test_totals_and_expectations(carom):
