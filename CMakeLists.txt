@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(carom VERSION 1.0.0 LANGUAGES CXX
+project(carom VERSION 1.1.0 LANGUAGES CXX
         DESCRIPTION "Headless, deterministic simulator of shots and drives")
 
 option(CAROM_TESTS "Build the tests" ON)
@@ -10,6 +10,7 @@ set(CAROM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,un
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Examples.cmake)
 include(cmake/Layers.cmake)
 
 add_subdirectory(src)

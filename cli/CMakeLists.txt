@@ -5,4 +5,5 @@ set_source_files_properties(commands.cpp PROPERTIES COMPILE_DEFINITIONS CAROM_VE
 # Parsing a dozen words gains nothing from optimising CLI11, which triples its time to compile.
 set_source_files_properties(parse.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(carom PRIVATE CLI11::CLI11 carom_api)
+carom_embed_examples(carom)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/carom-plot ${PROJECT_BINARY_DIR}/carom-plot SYMBOLIC)

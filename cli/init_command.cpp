@@ -1,9 +1,16 @@
+#include <filesystem>
 #include <memory>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
 
 #include "command.hpp"
 #include "console.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/values.hpp"
+#include "support/error.hpp"
+#include "tables/output_file.hpp"
 #include "text/strings.hpp"
 
 namespace carom {
@@ -11,12 +18,76 @@ namespace {
 
 struct InitOptions {
   std::string kind;
+  std::string example;
+  bool list = false;
 };
 
-int printStarter(const InitOptions& options) {
+struct ExampleFile {
+  std::filesystem::path path;  // under scenarios/
+  std::string_view text;
+
+  bool isScenario() const { return path.extension() == ".json"; }
+  std::string name() const { return (isScenario() ? path.parent_path() / path.stem() : path).string(); }
+};
+
+std::vector<ExampleFile> exampleFiles() {
+  return {
+#include "examples.inc"
+  };
+}
+
+ExampleFile findExample(const std::string& name) {
+  std::vector<ExampleFile> found;
+  std::vector<std::string> names;
+  for (const ExampleFile& file : exampleFiles()) {
+    const auto endsInName = [&](const std::string& path) { return ("/scenarios/" + path).ends_with("/" + name); };
+    if (!endsInName(file.name()) && !endsInName(file.path.string())) continue;
+    found.push_back(file);
+    names.push_back(file.name());
+  }
+  if (found.empty())
+    throw InputError("--example: there is no example " + excerpt(name) + "; carom init --list names them");
+  if (found.size() > 1) throw InputError("--example: " + excerpt(name) + " could be any of " + joinText(names));
+  return found.front();
+}
+
+// A printed scenario is saved in the current folder or piped on, so that is where its files must be.
+void writeNamedFiles(const ExampleFile& scenario) {
+  for (const ExampleFile& file : exampleFiles()) {
+    const std::string name = file.path.filename().string();
+    if (file.isScenario() || file.path.parent_path() != scenario.path.parent_path()) continue;
+    if (scenario.text.find(name) == std::string_view::npos) continue;
+    std::error_code unreadable;  // then the write fails, and says why
+    if (std::filesystem::exists(std::filesystem::symlink_status(name, unreadable))) {
+      console().note("the example names " + name + ", which is already here and is left as it is");
+    } else {
+      writeFile(name, file.text);
+      console().note("wrote " + name + ", which the example names");
+    }
+  }
+}
+
+std::string chosenText(const InitOptions& options) {
+  if (options.list) {
+    std::string names;
+    for (const ExampleFile& file : exampleFiles())
+      if (file.isScenario()) names += file.name() + "\n";
+    return names;
+  }
+  if (!options.example.empty()) {
+    const ExampleFile example = findExample(options.example);
+    if (example.isScenario()) writeNamedFiles(example);
+    return std::string(example.text);
+  }
   const Kind& kind =
       requireKind(placed(textValue(options.kind), std::make_shared<const std::string>("init"), 0));
-  writeFile("-", std::string(trimmed(kind.starter)) + "\n");
+  return std::string(trimmed(kind.starter)) + "\n";
+}
+
+int printStart(const InitOptions& options) {
+  if (int{!options.kind.empty()} + int{!options.example.empty()} + int{options.list} != 1)
+    throw InputError("init needs just one of --example NAME, --list and a KIND: " + joinText(kindNames()));
+  writeFile("-", chosenText(options));
   return kDone;
 }
 
@@ -25,10 +96,18 @@ int printStarter(const InitOptions& options) {
 Command initCommand() {
   const auto options = std::make_shared<InitOptions>();
   Command command{"init", "Print a scenario to start from"};
-  command.arguments = {{"KIND", "Its kind", Argument::Count::One, storeIn(options->kind), kindNames()}};
-  command.flags = {console().quietFlag()};
-  command.examples = {"carom init basketball > shot.json", "carom init minigolf | carom run -"};
-  command.run = [options] { return printStarter(*options); };
+  command.arguments = {{"KIND", "Its kind", Argument::Count::Optional, storeIn(options->kind), kindNames()}};
+  command.flags = {
+      {"--example", "NAME",
+       "Print this example, and write the files that it names into the current folder unless they are there. "
+       "A name with an extension, such as garden.txt, prints that file of the examples",
+       storeIn(options->example)},
+      switchFlag("--list", "Name the examples", options->list),
+      console().quietFlag(),
+  };
+  command.examples = {"carom init basketball > shot.json", "carom init minigolf | carom run -", "carom init --list",
+                      "carom init --example minigolf/windmill > hole.json"};
+  command.run = [options] { return printStart(*options); };
   return command;
 }
 

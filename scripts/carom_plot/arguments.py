@@ -154,7 +154,8 @@ COMMANDS = {
             (), ("carom fit ball.json --data track.csv --for ball.drag --residuals - |\n"
                  "    carom-plot fit -o fit.png", )),
     "lookup":
-    Command("a lookup table from `carom solve`", "lookup.make", PICTURE, ("--x", "--for"),
+    Command("a lookup table from `carom solve`", "lookup.make", PICTURE,
+            ("--x", "--series --color-by", "--for"),
             ("carom solve shot.json --sweep shot.position.0=2:7:1 --for shot.speed=4:12 |\n"
              "    carom-plot lookup --for shot.speed -o speeds.png", )),
     "diff":

@@ -121,6 +121,14 @@ def test_lookup_draws_the_intervals_of_solve(carom, plot):
     assert "m/s" in labels(figure)[1]
 
 
+def test_lookup_has_a_curve_for_each_value_of_a_second_sweep(carom, plot):
+    rows = [f"{speed},{place},{place + 10 * speed},0.5,0.4,0.6\n" for speed in (0, 1) for place in (2, 3, 4)]
+    header = "shot.carrier_velocity.0,shot.position.0,shot.speed,rate,rate_low,rate_high\n"
+    figure = plot("lookup", carom.write("l.csv", header + "".join(rows)), "-o", "l.png")
+    assert [line.get_xydata().tolist() for line in figure.axes[0].lines] == [[[2, 2], [3, 3], [4, 4]],
+                                                                             [[2, 12], [3, 13], [4, 14]]]
+
+
 def test_the_replay_keeps_time_and_score(carom, plot, monkeypatch):
     shown = []
     readings = module("replay").Screen._readings
