@@ -16,7 +16,7 @@ install(DIRECTORY scripts/carom_plot DESTINATION ${data} PATTERN __pycache__ EXC
 
 install(DIRECTORY scenarios DESTINATION ${data} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 # Installs what a command of carom prints. It is run then, so that only the program need have been built.

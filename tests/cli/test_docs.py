@@ -1,4 +1,4 @@
-"""The README and the manual: their `sh` blocks run, and their links lead somewhere.
+"""The README and the manual: their `sh` and `python` blocks run, and their links lead somewhere.
 
 Blocks marked `console` or `text` are only shown, because they build, install or take long.
 """
@@ -6,12 +6,14 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from conftest import CAROM, ROOT, release_only
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md",
+         *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 
 
@@ -37,11 +39,13 @@ def name_of(page):
 
 
 @release_only
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=name_of)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh") or blocks(page, "python")],
+                         ids=name_of)
 def test_the_commands_run(page, tmp_path):
     if "gnuplot" in "".join(blocks(page, "sh")) and not shutil.which("gnuplot"):
         pytest.skip("environment.yml leaves out gnuplot, which would bring a desktop's libraries")
-    shutil.copytree(ROOT / "scenarios", tmp_path / "scenarios")
+    if "studies" not in str(page.relative_to(ROOT)):  # a study needs nothing but the installed program
+        shutil.copytree(ROOT / "scenarios", tmp_path / "scenarios")
     path = os.pathsep.join([str(Path(CAROM).parent), str(ROOT / "scripts"), os.environ["PATH"]])
     # `| head` ends the command before it with SIGPIPE, which is no failure.
     script = "set -uo pipefail\ntrap 'status=$?; ((status == 141)) || exit $status' ERR\nset -x\n"
@@ -50,6 +54,11 @@ def test_the_commands_run(page, tmp_path):
                           stdout=subprocess.DEVNULL,
                           stderr=subprocess.PIPE, text=True, timeout=300)
     assert done.returncode == 0, done.stderr[-2000:]
+    if blocks(page, "python"):
+        done = subprocess.run([sys.executable, "-c", "".join(blocks(page, "python"))], cwd=tmp_path,
+                              env={**os.environ, "PYTHONPATH": str(Path(CAROM).parent / "python")},
+                              capture_output=True, text=True, timeout=300)
+        assert done.returncode == 0, done.stderr[-2000:]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
