@@ -59,14 +59,15 @@ def lookup(table: pd.DataFrame, x: Optional[str] = None, *, series: Optional[str
     x = x or (swept.pop(0) if swept else leading[0])
     if not series and swept and rows.duplicated(x).any():
         series = swept[0]
-    answers = [*(name for name in leading if need is RATES and name not in (x, series) and "." in name), first]
+    answers = [*(name for name in leading if need is RATES and name not in (x, series) and "." in name),
+               first]
     rows = rows.sort_values(x, kind="stable")
     xs, label = units.convert(rows[x])
     keys, legend_title = units.convert(rows[series]) if series else (pd.Series("", rows.index), "")
     groups = list(rows.groupby(keys, sort=False).groups.items())
     if len(groups) > len(style.SERIES):
-        raise need.refusal(f"{series} has {len(groups)} values, and at most {len(style.SERIES)} curves can be "
-                           "told apart")
+        raise need.refusal(f"{series} has {len(groups)} values, and at most {len(style.SERIES)} curves can "
+                           "be told apart")
     grid = np.ravel(style.new_figure(2.2 + 1.5 * len(answers)).subplots(len(answers), sharex=True)
                     if ax is None else ax)
     for axes, column in zip(grid, answers):

@@ -34,8 +34,9 @@ def test_every_listed_example_runs_in_an_empty_folder_as_it_does_in_its_own(caro
 
 
 def test_an_example_goes_by_the_end_of_its_path(carom):
+    dogleg = SCENARIOS[ROOT / "scenarios/minigolf/dogleg.json"]
     for name in "dogleg", "dogleg.json", "minigolf/dogleg", "scenarios/minigolf/dogleg.json":
-        assert carom("init", "--example", name).stdout == (ROOT / "scenarios/minigolf/dogleg.json").read_text()
+        assert json.loads(carom("init", "--example", name).stdout) == dogleg
     assert carom("init", "--example", "garden.txt").stdout == (ROOT / "scenarios/kart/garden.txt").read_text()
     assert not list(carom.folder.iterdir())
 
