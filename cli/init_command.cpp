@@ -40,14 +40,17 @@ ExampleFile findExample(const std::string& name) {
   std::vector<ExampleFile> found;
   std::vector<std::string> names;
   for (const ExampleFile& file : exampleFiles()) {
-    const auto endsInName = [&](const std::string& path) { return ("/scenarios/" + path).ends_with("/" + name); };
+    const auto endsInName = [&](const std::string& path) {
+      return ("/scenarios/" + path).ends_with("/" + name);
+    };
     if (!endsInName(file.name()) && !endsInName(file.path.string())) continue;
     found.push_back(file);
     names.push_back(file.name());
   }
   if (found.empty())
     throw InputError("--example: there is no example " + excerpt(name) + "; carom init --list names them");
-  if (found.size() > 1) throw InputError("--example: " + excerpt(name) + " could be any of " + joinText(names));
+  if (found.size() > 1)
+    throw InputError("--example: " + excerpt(name) + " could be any of " + joinText(names));
   return found.front();
 }
 
@@ -105,8 +108,8 @@ Command initCommand() {
       switchFlag("--list", "Name the examples", options->list),
       console().quietFlag(),
   };
-  command.examples = {"carom init basketball > shot.json", "carom init minigolf | carom run -", "carom init --list",
-                      "carom init --example minigolf/windmill > hole.json"};
+  command.examples = {"carom init basketball > shot.json", "carom init minigolf | carom run -",
+                      "carom init --list", "carom init --example minigolf/windmill > hole.json"};
   command.run = [options] { return printStart(*options); };
   return command;
 }
