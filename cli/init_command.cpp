@@ -57,15 +57,19 @@ ExampleFile findExample(const std::string& name) {
 // A printed scenario is saved in the current folder or piped on, so that is where its files must be.
 void writeNamedFiles(const ExampleFile& scenario) {
   for (const ExampleFile& file : exampleFiles()) {
-    const std::string name = file.path.filename().string();
-    if (file.isScenario() || file.path.parent_path() != scenario.path.parent_path()) continue;
-    if (scenario.text.find(name) == std::string_view::npos) continue;
-    std::error_code unreadable;  // then the write fails, and says why
-    if (std::filesystem::exists(std::filesystem::symlink_status(name, unreadable))) {
-      console().note("the example names " + name + ", which is already here and is left as it is");
+    const std::filesystem::path path = file.path.lexically_relative(scenario.path.parent_path());
+    const std::string name = path.string();
+    // A folder, such as one of mazes, comes whole.
+    const std::string mention = path.has_parent_path() ? path.begin()->string() + "/" : name;
+    if (file.isScenario() || mention == "../" || scenario.text.find(mention) == std::string_view::npos)
+      continue;
+    std::error_code failure;  // the write then fails too, and says why
+    if (std::filesystem::exists(std::filesystem::symlink_status(path, failure))) {
+      console().note("the example comes with " + name + ", which is already here and is left as it is");
     } else {
+      std::filesystem::create_directories(path.parent_path(), failure);
       writeFile(name, file.text);
-      console().note("wrote " + name + ", which the example names");
+      console().note("wrote " + name + ", which comes with the example");
     }
   }
 }
