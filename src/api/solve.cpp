@@ -110,9 +110,9 @@ void tellAnswers(const Plan& plan, const solve::Question& question, const solve:
   line += " in " + counted(totals.runs, "run");
   if (totals.answers == 0) {
     line += "; try other ranges, or more --steps";
-  } else if (sort == Sort::Best && plan.noise.empty()) {
+  } else if (sort == Sort::Best && !plan.isRandom) {
     line += "; with no noise, the best is the middle of the widest made region";
-  } else if (sort != Sort::Intervals && !plan.noise.empty()) {
+  } else if (sort != Sort::Intervals && plan.isRandom) {
     line += fmt::format("; each rate is from {} {}samples", solve::reportSamples(plan.samples),
                         sort == Sort::Optimum ? "" : "fresh ");
   }

@@ -44,7 +44,7 @@ bool showsObjective(const Question& question) {
 }
 
 bool showsRate(const Plan& plan, const Question& question) {
-  return question.sort != Sort::Optimum || !plan.noise.empty();
+  return question.sort != Sort::Optimum || plan.isRandom;
 }
 
 std::vector<std::string> answerNames(const Plan& plan, const Question& question) {
@@ -62,7 +62,7 @@ std::vector<OutcomeColumn> addedColumns(const Plan& plan, const Question& questi
   for (OutcomeColumn column : question.columns) {
     const bool isObjective = question.criteria.objective && question.criteria.objective->name == column.name;
     const bool isMiddle = question.sort == Sort::Intervals && isFreePath(plan, column);
-    if ((column.isInput() && !isMiddle) || (isObjective && plan.noise.empty())) continue;
+    if ((column.isInput() && !isMiddle) || (isObjective && !plan.isRandom)) continue;
     if (isObjective) column.name.insert(0, "outcome.");
     added.push_back(column);
   }

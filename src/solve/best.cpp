@@ -99,14 +99,14 @@ std::uint64_t searchSamples(std::uint64_t reported) {
 
 double shortfallOf(const Prober& prober, const Count& count, std::uint64_t samples) {
   const double share = rateOf(count.made, samples);
-  if (prober.plan().noise.empty()) return prober.criteria().shortfall({share, share, share});
+  if (!prober.plan().isRandom) return prober.criteria().shortfall({share, share, share});
   const std::uint64_t reported = reportSamples(prober.plan().samples);
   const double made = std::round(share * static_cast<double>(reported));
   return prober.criteria().shortfall(wilsonRate(static_cast<std::uint64_t>(made), reported));
 }
 
 std::optional<Best> reportOn(Prober& prober, std::vector<double> values) {
-  const bool noisy = !prober.plan().noise.empty();
+  const bool noisy = prober.plan().isRandom;
   const std::uint64_t samples = noisy ? reportSamples(prober.plan().samples) : 1;
   const Count plain = prober.exact(values)[0];
   if (plain.valid == 0) return std::nullopt;
@@ -118,7 +118,7 @@ std::optional<Best> reportOn(Prober& prober, std::vector<double> values) {
 }
 
 std::uint64_t expectedRuns(const Plan& plan, std::size_t dimensions, std::uint64_t steps) {
-  if (plan.noise.empty())
+  if (!plan.isRandom)
     return dimensions == 1 ? steps : surveySize(dimensions, steps) + dimensions * kMarginRunsPerRange;
   const std::uint64_t reported = reportSamples(plan.samples);
   std::uint64_t runs = surveySize(dimensions, steps) + reported;
@@ -129,7 +129,7 @@ std::uint64_t expectedRuns(const Plan& plan, std::size_t dimensions, std::uint64
 
 std::optional<Best> findBest(Prober& prober, std::uint64_t steps) {
   const Plan& plan = prober.plan();
-  if (!plan.noise.empty()) return bestUnderNoise(prober, steps, reportSamples(plan.samples));
+  if (plan.isRandom) return bestUnderNoise(prober, steps, reportSamples(plan.samples));
   const std::optional<std::vector<double>> middle = findMiddle(prober, steps);
   return middle ? reportOn(prober, *middle) : std::nullopt;
 }

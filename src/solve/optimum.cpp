@@ -25,7 +25,7 @@ struct Stage {
 };
 
 std::vector<Stage> stagesFor(const Plan& plan, std::size_t dimensions, std::uint64_t steps) {
-  if (plan.noise.empty())
+  if (!plan.isRandom)
     return {
         {24 * dimensions, dimensions * std::min<std::uint64_t>(steps / kStepsPerGeneration + 1, 1000), 0}};
   const std::uint64_t reported = reportSamples(plan.samples);

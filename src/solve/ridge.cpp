@@ -61,7 +61,7 @@ std::uint64_t samplesAtRate(std::uint64_t usual, double rate) {
 
 std::vector<double> Ridge::rates(const std::vector<Point>& places, std::uint64_t count) {
   const RunRange samples = prober_.newSamples(count);
-  const bool noisy = !prober_.plan().noise.empty();
+  const bool noisy = prober_.plan().isRandom;
   const std::uint64_t copies = shape_.jitter == Point{} ? 1
                                : noisy                  ? std::min(kJitterPlaces, samples.size())
                                                         : samples.size();

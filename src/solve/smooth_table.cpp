@@ -264,7 +264,7 @@ class TableSmoother {
 
   // By how much the rate halfway to a neighbour is below that of both rows, on the same samples.
   double halfwayLoss(Prober& prober, const Point& own, std::uint64_t neighbour, const Point& other) const {
-    const RunRange samples = prober.newSamples(prober.plan().noise.empty() ? 1 : samples_ / 4);
+    const RunRange samples = prober.newSamples(!prober.plan().isRandom ? 1 : samples_ / 4);
     const auto rateAt = [&](double share) {
       Point place{};
       for (std::size_t axis = 0; axis < ranges_.size(); ++axis)
