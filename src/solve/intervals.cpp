@@ -10,6 +10,7 @@ namespace carom::solve {
 namespace {
 
 constexpr std::uint64_t kScanBlock = 65536;
+constexpr std::uint64_t kFiner = 16;
 constexpr int kZoomHalvings = 3;
 constexpr std::size_t kMostGaps = 64;  // looked into at a time; a rough miss has a dip at every other value
 
@@ -29,7 +30,10 @@ struct Gap {
 // Takes rising values with their runs, and notes where an interval ends and where one may hide.
 class Scanner {
  public:
-  void add(double value, const Reading& reading) { shift(Sample{value, reading}); }
+  void add(double value, const Reading& reading) {
+    sawNoMiss |= reading.result != Outcome::kInvalid && std::isnan(reading.miss);
+    shift(Sample{value, reading});
+  }
 
   // The next value will be no neighbour of the last.
   void breakOff() {
@@ -48,6 +52,7 @@ class Scanner {
   }
 
   std::vector<Edge> edges;
+  bool sawNoMiss = false;  // some run gave no sign of how far off it was
 
  private:
   struct Sample {
@@ -73,12 +78,13 @@ class Scanner {
     if (a.reading.counts != b.reading.counts)
       edges.push_back(a.reading.counts ? Edge{a.value, b.value} : Edge{b.value, a.value});
     if (a.reading.counts || b.reading.counts) return;
-    const bool promising = std::isnan(missAt(1)) != std::isnan(missAt(2)) || isDip(1) || isDip(2);
-    if (!promising && a.reading.result == b.reading.result) return;
     double steepest = 0;
     for (std::size_t i = 0; i < 3; ++i) steepest = std::fmax(steepest, std::abs(missAt(i + 1) - missAt(i)));
+    const double hope = std::fmin(std::fmin(missAt(1), missAt(2)) - 2 * steepest, kInfinity);
+    const bool promising = hope < 0 || std::isnan(missAt(1)) != std::isnan(missAt(2)) || isDip(1) || isDip(2);
+    if (!promising && a.reading.result == b.reading.result) return;
     std::vector<Gap>& gaps = promising || followsResults_ ? gaps_ : resultChanges_;
-    gaps.push_back({a.value, b.value, std::fmin(std::fmin(missAt(1), missAt(2)) - steepest, kInfinity)});
+    gaps.push_back({a.value, b.value, hope});
     if (gaps.size() > kScanBlock) dropLeastHopeful(gaps);
   }
 
@@ -143,7 +149,7 @@ void zoomIn(Prober& prober, Scanner& scanner) {
   }
 }
 
-std::vector<Edge> findEdges(Prober& prober, std::uint64_t steps) {
+std::vector<Edge> findEdges(Prober& prober, std::uint64_t steps, bool mayRescan) {
   Scanner scanner;
   scanRange(prober, steps, scanner);
   zoomIn(prober, scanner);
@@ -151,6 +157,9 @@ std::vector<Edge> findEdges(Prober& prober, std::uint64_t steps) {
     scanner.followChangesOfResult();
     zoomIn(prober, scanner);
   }
+  // A ball that only just reaches the goal's plane may do so between two values that never come near it.
+  const bool blind = scanner.sawNoMiss && !prober.plan().kind().missColumns.empty();
+  if (scanner.edges.empty() && blind && mayRescan) return findEdges(prober, kFiner * steps, false);
   return scanner.edges;
 }
 
@@ -176,7 +185,7 @@ void narrow(Prober& prober, std::vector<Edge>& edges) {
 }  // namespace
 
 std::vector<Interval> findIntervals(Prober& prober, std::uint64_t steps) {
-  std::vector<Edge> edges = findEdges(prober, steps);
+  std::vector<Edge> edges = findEdges(prober, steps, steps <= kScanBlock);
   narrow(prober, edges);
   std::sort(edges.begin(), edges.end(), [](const Edge& a, const Edge& b) { return a.made < b.made; });
   std::vector<Interval> intervals;

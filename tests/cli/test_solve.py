@@ -235,3 +235,16 @@ def test_best_gains_nothing_from_invalid_samples(carom):
            "noise": {"gun.yaw_deg": {"normal": 3}}}
     [best] = solve(carom, gun, *ranges("gun.yaw_deg=-20:20"))
     assert float(best["gun.yaw_deg"]) == pytest.approx((5 - YAW_LIMIT) / 2, abs=0.7)
+
+
+@pytest.mark.parametrize("speed, wind, center, normal, radius, made", [
+    (32.9352707, 0, [3.0947017, 0, 31.5803421], -1, 0.0095, 86.546891),  # beside another, at the apex
+    (41.708875, -2.3985884, [2.5640425, 0, 33.5368007], 1, 0.188, 85.812274),  # just blown back through
+])
+def test_shots_that_barely_reach_the_goal_are_found(carom, speed, wind, center, normal, radius, made):
+    lob = {"kind": "ball", "ball": {"radius": 0.033, "mass": 0.058, "drag": 0.5},
+           "world": {"air_density": 1.2, "wind": [wind, 0, 0]}, "shot": {"speed": speed, "elevation_deg": made},
+           "goal": {"center": center, "normal": [normal, 0, 0], "radius": radius}, "sim": {"max_time": 30}}
+    assert carom.table(lob)[0]["result"] == "goal"
+    rows = solve(carom, lob, "--for", "shot.elevation_deg=-90:90")
+    assert any(float(row["from"]) <= made <= float(row["to"]) for row in rows)
