@@ -243,7 +243,8 @@ def test_best_gains_nothing_from_invalid_samples(carom):
 ])
 def test_shots_that_barely_reach_the_goal_are_found(carom, speed, wind, center, normal, radius, made):
     lob = {"kind": "ball", "ball": {"radius": 0.033, "mass": 0.058, "drag": 0.5},
-           "world": {"air_density": 1.2, "wind": [wind, 0, 0]}, "shot": {"speed": speed, "elevation_deg": made},
+           "world": {"air_density": 1.2, "wind": [wind, 0, 0]},
+           "shot": {"speed": speed, "elevation_deg": made},
            "goal": {"center": center, "normal": [normal, 0, 0], "radius": radius}, "sim": {"max_time": 30}}
     assert carom.table(lob)[0]["result"] == "goal"
     rows = solve(carom, lob, "--for", "shot.elevation_deg=-90:90")
