@@ -1,4 +1,4 @@
-"""Past each limit of docs/limits.md, carom exits with 2 and states the limit, with little time and memory."""
+"""Past each limit of docs/files.md, carom exits with 2 and states the limit, with little time and memory."""
 import json
 import subprocess
 
