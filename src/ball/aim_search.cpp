@@ -139,16 +139,22 @@ class AimSearch {
     const std::vector<double> elevations =
         target_.entryAngleDeg ? std::vector<double>{45, 65, 25, 80, 5, -20, -50, 88, -80, 89.6, 90}
                               : std::vector{target_.elevationDeg};
+    // A fast aim is often a loop, so the other bearings are tried for a slower one.
+    const double brisk = 2 * std::sqrt(std::abs(rough_.physics.air.gravity) * length(to_));  // m/s
+    std::optional<Aim> best;
     for (const double turn : {0, 180, 45, -45, 90, -90, 135, -135}) {
       for (const double elevation : elevations) {
         for (const Pass& pass : promising(fan(ahead + turn, elevation))) {
-          if (const std::optional<Aim> aim = refined(pass.x)) return aim;
+          if (best && pass.x[kSpeed] >= best->release.speed) break;
+          const std::optional<Aim> aim = refined(pass.x);
+          if (aim && (!best || aim->release.speed < best->release.speed)) best = aim;
+          if (best && (best->release.speed <= brisk || target_.entryAngleDeg)) return best;
         }
       }
-      if (plain_) return std::nullopt;
+      if (plain_) return best;
       if (round_) break;
     }
-    return searchAroundNearMisses();
+    return best ? best : searchAroundNearMisses();
   }
 
  private:

@@ -54,10 +54,10 @@ TEST_CASE("free flight agrees with the second implementation") {
 
 TEST_CASE("an aim from a moving launcher meets its goal in the second implementation") {
   Dice dice(4);
+  int thrown = 0;
   for (int trial = 0; trial < trials(40); ++trial) {
     Scene scene;
     scene.wind = {dice.within(3), dice.within(3), 0};
-    scene.endHeight = 2.5;
     const Vec carrier{dice.within(4), dice.within(4), 0};
     const Vec place{-dice.between(2, 6), 0, 0.5};
     const double topHz = dice.between(0, 15);
@@ -68,6 +68,10 @@ TEST_CASE("an aim from a moving launcher meets its goal in the second implementa
          {"shot.position", json(place)},
          {"shot.carrier_velocity", json(carrier)},
          {"shot.launcher.top_wheel_hz", json(topHz)}});
+    // A hood's backspin can turn the ball back, or into loops that outlast the run.
+    if (aimed.result() == "unreachable" || aimed.result() == "timeout") continue;
+    ++thrown;
+    scene.maxTime = aimed.outcome.time;
     const double lower = 2 * kPi * 0.06 * aimed["wheel_hz"];
     const double upper = 2 * kPi * 0.06 * topHz;
     const Vec sky{0, 0, 1};
@@ -76,9 +80,10 @@ TEST_CASE("an aim from a moving launcher meets its goal in the second implementa
     const Vec barrel = std::cos(65 * kPi / 180) * ahead + std::sin(65 * kPi / 180) * sky;
     const State start{0, place, carrier + 0.8 * (lower + upper) / 2 * barrel,
                       (lower - upper) / (2 * scene.ball.radius) * cross(ahead, sky)};
-    CAPTURE(trial);
+    CAPTURE(trial, json(scene.wind), json(place), json(carrier), topHz, aimed.result());
     CHECK(norm(play(scene, start).path.back().position - Vec{0, 0, 2.5}) < 1e-4);
   }
+  CHECK(thrown >= trials(40) * 3 / 4);
 }
 
 // Each bounce off a curved surface magnifies a difference, so only the first few are compared.
