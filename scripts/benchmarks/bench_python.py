@@ -1,7 +1,7 @@
-"""The Python module: a million outcomes as a DataFrame, beside a summary of the same runs, and single runs."""
+"""The Python module: a million outcomes as a DataFrame, beside their summary, and single runs."""
 import sys
 
-from measure import CAROM, ROOT, best_of, peak_memory_mb, report, run_once
+from measure import CAROM, ROOT, Command, best_of, peak_memory_mb, report, run_once
 
 SHOT = "scenarios/basketball/free-throw.json"
 RUNS = 1_000_000
@@ -18,8 +18,8 @@ print(min(timeit.repeat(lambda: [simulator.run(set={{'shot.speed': s}}) for s in
 
 def main() -> None:
     # The condition makes the summary measure every column, and keeps every run.
-    summary = [CAROM, "run", SHOT, "-q", "--threads", "1", "--samples", str(RUNS), "--where", "time>=0",
-               "--summary", "-"]
+    summary: Command = [CAROM, "run", SHOT, "-q", "--threads", "1", "--samples", str(RUNS),
+                        "--where", "time>=0", "--summary", "-"]
     frame_s, summary_s, frame_mb = float("inf"), float("inf"), 0.0
     for _ in range(3):
         seconds, frame_mb = map(float, run_once([sys.executable, "-c", FRAME]).stdout.split())

@@ -43,7 +43,8 @@ def test_first_putts_drop_as_often_as_on_tour(carom):
     counts = [(2.92, 113094, 108953), (4.94, 53659, 41106), (7.95, 33275, 16615), (11.95, 24636, 7687),
               (20.44, 28280, 4086), (32.39, 31641, 1996)]
     tees = ",".join(str(-0.3048 * feet) for feet, _, _ in counts)
-    rows = carom.table({**GREEN, "golfer": {**TOUR, "max_strokes": 1}}, "--sweep", f"tee.0={tees}", "--samples", 10000,
+    rows = carom.table({**GREEN, "golfer": {**TOUR, "max_strokes": 1}}, "--sweep", f"tee.0={tees}",
+                       "--samples", 10000,
                        table="--summary")
     for row, (_, tries, successes) in zip(rows, counts, strict=True):
         assert float(row["rate"]) == pytest.approx(successes / tries, abs=0.025)
@@ -75,13 +76,15 @@ def test_a_penalty_is_added_and_play_goes_on_from_the_last_lie(carom):
     assert [(row["result"], row["strokes"]) for row in carom.table(hole, "--sweep", "penalty=0,2")] == \
         [("holed", "2"), ("holed", "4")]
     assert [(row["result"], row["strokes"]) for row in carom.table(hole)] == [("out", "1")]
-    strokes = [row for row in carom.table(hole, "--set", "penalty=1", table="--events") if row["event"] == "stroke"]
+    strokes = [row for row in carom.table(hole, "--set", "penalty=1", table="--events") if row["event"]
+               == "stroke"]
     assert [strokes[0][key] for key in "xy"] == [strokes[1][key] for key in "xy"]
 
 
 @release_only
 def test_a_play_replays_as_a_script_and_is_the_same_alone_or_in_any_batch(carom):
-    gate = {"shape": "box", "center": [0.8, 0, 0.03], "size": [0.05, 0.2, 0.06], "motion": {"swing": [0, 0.15, 0], "period": 2}}
+    gate = {"shape": "box", "center": [0.8, 0, 0.03], "size": [0.05, 0.2, 0.06],
+            "motion": {"swing": [0, 0.15, 0], "period": 2}}
     hole = lane(1.6, 0.6, obstacles=[gate, water(1.1, 0.2, (0.2, 0.2))], samples=24,
                 golfer={"aim_sd_deg": 7, "speed_sd": 0.2, "max_strokes": 3},
                 noise={"obstacles.0.motion.phase": {"uniform": 0.5}})
@@ -91,11 +94,13 @@ def test_a_play_replays_as_a_script_and_is_the_same_alone_or_in_any_batch(carom)
     for result in ("holed", "picked_up"):
         row = max((row for row in rows if row["result"] == result), key=lambda row: row["strokes"])
         replay, = carom.table(resolved(carom, hole, "--runs", row["run"]))
-        assert {key: row[key] for key in replay if key != "run"} == {key: replay[key] for key in replay if key != "run"}
+        assert {key: row[key] for key in replay if key != "run"} == {key: replay[key] for key in replay
+                                                                     if key != "run"}
 
 
 def test_it_never_sees_its_draws(carom):
     # Were it to allow for them, the error of a first putt would not be that of the draw alone.
     def first_azimuth(sd):
-        return resolved(carom, {**GREEN, "golfer": {"aim_sd_deg": sd}}, "--runs", 0)["strokes"][0]["azimuth_deg"]
+        return resolved(carom, {**GREEN, "golfer": {"aim_sd_deg": sd}}, "--runs",
+                        0)["strokes"][0]["azimuth_deg"]
     assert first_azimuth(2) != 0 and first_azimuth(4) == pytest.approx(2 * first_azimuth(2))

@@ -38,7 +38,8 @@ def test_statistics_equal_numpys_and_leave_out_empty_cells(carom):
     assert list(summary["shot.elevation_deg"]) == [55, 45]
     for _, row in summary.iterrows():
         for column in columns:
-            check_statistics(row, column, rows[rows["shot.elevation_deg"] == row["shot.elevation_deg"]][column])
+            check_statistics(row, column,
+                             rows[rows["shot.elevation_deg"] == row["shot.elevation_deg"]][column])
 
 
 @release_only
@@ -46,7 +47,8 @@ def test_quantiles_of_awkward_columns_are_within_a_fiftieth_of_the_deviation(car
     random = np.random.default_rng(1)
     size = 40000
     table = pd.DataFrame({"offset": 1e9 + random.normal(size=size), "tails": random.standard_cauchy(size),
-                          "skewed": np.exp(3 * random.normal(size=size)), "atoms": random.integers(0, 3, size),
+                          "skewed": np.exp(3 * random.normal(size=size)),
+                          "atoms": random.integers(0, 3, size),
                           "sparse": np.where(random.random(size) < 0.5, np.nan, -random.random(size))})
     carom.write("table.csv", table.to_csv(index=False))
     names = ",".join(table)
@@ -77,17 +79,20 @@ def test_groups_by_words_and_bins_equal_those_of_pandas(carom):
     summary = frame(carom, SHOT, *batch, "--by", "result,elevation_deg", "--stats", "time", table="--summary")
     groups = rows.groupby(["result", "shot.elevation_deg"])
     assert summary.set_index(["result", "shot.elevation_deg"])["runs"].to_dict() == groups.size().to_dict()
-    assert np.allclose(summary.set_index(["result", "shot.elevation_deg"])["time.mean"].sort_index(), groups["time"].mean())
+    assert np.allclose(summary.set_index(["result", "shot.elevation_deg"])["time.mean"].sort_index(),
+                       groups["time"].mean())
 
     bins = frame(carom, SHOT, *batch, "--by", "entry_depth:0.02", table="--summary")
     expected = (np.floor(rows["entry_depth"] / 0.02) * 0.02).round(2).value_counts().sort_index()
-    assert list(bins.dropna(subset="entry_depth").set_index("entry_depth")["runs"].items()) == list(expected.items())
+    counts = bins.dropna(subset="entry_depth").set_index("entry_depth")["runs"]
+    assert list(counts.items()) == list(expected.items())
     assert bins["runs"].sum() == 600
     assert list(frame(carom, SHOT, *batch, "--by", "made", table="--summary")["outcome.made"]) == [0, 1]
 
 
 def test_a_value_on_a_decimal_edge_is_in_the_bin_above(carom):
-    rows = carom.table(DROP, "--sweep", "shot.position.0=-0.3,0.3,0.29,0.7", "--by", "shot.position.0:0.1", table="--summary")
+    rows = carom.table(DROP, "--sweep", "shot.position.0=-0.3,0.3,0.29,0.7", "--by", "shot.position.0:0.1",
+                       table="--summary")
     assert [row["shot.position.0"] for row in rows] == ["-0.3", "0.2", "0.3", "0.7"]
 
 
@@ -121,7 +126,8 @@ def test_threads_and_shards_give_the_same_bytes(carom, extension, flags):
 
 @release_only
 def test_shards_of_a_sketch_that_has_coarsened_merge_to_the_same_bytes(carom):
-    batch = ["run", carom.write("s.json", DROP), "--noise", "shot.speed=normal:0.3", "--samples", 50000, "--stats", "x"]
+    batch = ["run", carom.write("s.json", DROP), "--noise", "shot.speed=normal:0.3", "--samples", 50000,
+             "--stats", "x"]
     for part in range(1, 8):
         carom(*batch, "--shard", f"{part}/7", "--summary", f"part{part}.csv")
     assert carom("merge", *[f"part{part}.csv" for part in range(1, 8)]).stdout == carom(*batch).stdout
@@ -129,15 +135,18 @@ def test_shards_of_a_sketch_that_has_coarsened_merge_to_the_same_bytes(carom):
 
 @pytest.mark.parametrize("flags, cause", [
     (["--by", "time:0"], "bin width above 0"), (["--by", "time:-1"], "bin width above 0"),
-    (["--by", "result:1"], "holds words"), (["--stats", "result"], "holds words"), (["--stats", "tme"], "time"),
-    (["--where", "result=swosh"], "swish"), (["--where", "time"], "comparison"), (["--by", "time,time:1"], "twice")])
+    (["--by", "result:1"], "holds words"), (["--stats", "result"], "holds words"),
+    (["--stats", "tme"], "time"),
+    (["--where", "result=swosh"], "swish"), (["--where", "time"], "comparison"),
+    (["--by", "time,time:1"], "twice")])
 def test_what_has_no_answer_is_refused(carom, flags, cause):
     assert cause in carom.error(SHOT, "--summary", "-", *flags)
 
 
 @release_only
 def test_too_many_groups_are_refused_with_the_remedy(carom):
-    assert "x:WIDTH" in carom.error(DROP, "--noise", "shot.speed=normal:0.1", "--samples", 10**9, "--by", "x", "--summary", "s.csv")
+    assert "x:WIDTH" in carom.error(DROP, "--noise", "shot.speed=normal:0.1", "--samples", 10**9, "--by", "x",
+                                    "--summary", "s.csv")
     assert not (carom.folder / "s.csv").exists()
 
 
@@ -146,7 +155,8 @@ def test_an_expected_rate_must_hold_whichever_way_the_invalid_runs_went(carom):
                 "floor": {"restitution": 1}, "noise": {"floor.restitution": {"normal": 0.1}}}
     row, = carom.table(scenario, table="--summary")
     assert row["rate"] == "1" and 30 < int(row["invalid"]) < 70
-    assert f"{row['invalid']} invalid" in carom("run", "scenario.json", "-q", "--expect", "rate=0.95:1", status=1).stderr
+    assert f"{row['invalid']} invalid" in carom("run", "scenario.json", "-q", "--expect", "rate=0.95:1",
+                                                status=1).stderr
     carom("run", "scenario.json", "--expect", "rate=0.3:0.9", status=1)
     carom("run", "scenario.json", "--expect", "rate=0.3:1")
     carom("run", "scenario.json", "--expect", "missed", "--set", "noise=null", "--where", "time<0", status=1)
@@ -155,8 +165,11 @@ def test_an_expected_rate_must_hold_whichever_way_the_invalid_runs_went(carom):
 def test_keep_going_makes_invalid_runs_of_rows_that_cannot_be_simulated(carom):
     carom.write("floor.obj", "v -9 -9 0\nv 9 -9 0\nv 0 9 0\nf 1 2 3\n")
     scenario = {**DROP, "obstacles": [{"shape": "mesh", "file": "floor.obj", "up": "z"}]}
-    carom.write("rows.csv", "shot.position.2,obstacles.0.file\n1,absent.obj\n1,floor.obj\n0.001,floor.obj\n2,floor.obj\n")
+    carom.write("rows.csv",
+                "shot.position.2,obstacles.0.file\n1,absent.obj\n1,floor.obj\n0.001,floor.obj\n2,floor.obj\n")
     assert "absent.obj" in carom.error(scenario, "--table", "rows.csv")
-    done = carom("run", "scenario.json", "--table", "rows.csv", "--keep-going", "--samples", 2, "--format", "json")
-    assert [row["result"] == "invalid" for row in json.loads(done.stdout)] == [True] * 2 + [False] * 2 + [True] * 2 + [False] * 2
+    done = carom("run", "scenario.json", "--table", "rows.csv", "--keep-going", "--samples", 2, "--format",
+                 "json")
+    assert [row["result"] == "invalid"
+            for row in json.loads(done.stdout)] == [True] * 2 + [False] * 2 + [True] * 2 + [False] * 2
     assert "4 invalid" in done.stderr and "rows.csv:2" in done.stderr

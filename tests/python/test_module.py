@@ -19,7 +19,8 @@ import pytest
 matplotlib.use("agg")
 ROOT = Path(__file__).resolve().parents[2]
 SHOT = ROOT / "scenarios/basketball/free-throw.json"
-BALL = {"kind": "ball", "shot": {"position": [0, 0, 1], "speed": 9, "elevation_deg": 30}, "sim": {"end_height": 0}}
+BALL = {"kind": "ball", "shot": {"position": [0, 0, 1], "speed": 9, "elevation_deg": 30},
+        "sim": {"end_height": 0}}
 
 
 def program(*args, status=0):
@@ -36,19 +37,24 @@ def assert_same(frame, *args):
         if words:
             assert list(frame[name].astype(object).fillna("")) == list(printed[name].fillna("")), name
         else:
-            assert np.array_equal(frame[name].to_numpy(float), printed[name].to_numpy(float), equal_nan=True), name
+            assert np.array_equal(frame[name].to_numpy(float), printed[name].to_numpy(float),
+                                  equal_nan=True), name
 
 
 def test_all_four_tables_are_the_programs_to_the_bit(tmp_path):
-    rows = pd.DataFrame({"shot.position.0": [4.1 + 1e-15, np.nan, 5], "who": ["=a", "b", None], "id": [7, 8, 9]})
+    rows = pd.DataFrame({"shot.position.0": [4.1 + 1e-15, np.nan, 5], "who": ["=a", "b", None],
+                         "id": [7, 8, 9]})
     rows.to_csv(tmp_path / "rows.csv", index=False)
-    results = carom.run(SHOT, set={"sim.fps": 5}, table=rows, keep=["who", "id"], samples=np.int64(4), seed=2**63,
+    results = carom.run(SHOT, set={"sim.fps": 5}, table=rows, keep=["who", "id"], samples=np.int64(4),
+                        seed=2**63,
                         sweep={"shot.elevation_deg": np.array([50.0, 55]), "league": ["nba", "fiba"]},
                         noise={"shot.backspin_hz": {"uniform": 0.5}, "shot.speed": "normal:1%"}, frames=True,
                         events=True, stats="apex", by=["result"], threads=3)
-    flags = ["run", SHOT, "--set", "sim.fps=5", "--table", tmp_path / "rows.csv", "--keep", "who,id", "--samples", 4,
+    flags = ["run", SHOT, "--set", "sim.fps=5", "--table", tmp_path / "rows.csv", "--keep", "who,id",
+             "--samples", 4,
              "--seed", 2**63, "--sweep", "shot.elevation_deg=50,55", "--sweep", "league=nba,fiba", "--noise",
-             "shot.backspin_hz=uniform:0.5", "--noise", "shot.speed=normal:1%", "--stats", "apex", "--by", "result"]
+             "shot.backspin_hz=uniform:0.5", "--noise", "shot.speed=normal:1%", "--stats", "apex", "--by",
+             "result"]
     assert list(results.outcomes["who"].cat.categories) == ["=a", "b"]
     assert (results.outcomes["made"].dtype, results.outcomes["id"].dtype) == (bool, np.int64)
     results.outcomes["who"] = results.outcomes["who"].cat.rename_categories({"=a": "'=a"})
@@ -58,8 +64,10 @@ def test_all_four_tables_are_the_programs_to_the_bit(tmp_path):
 
 
 def test_solve_sensitivity_and_verify_are_the_programs(tmp_path):
-    assert_same(carom.solve(SHOT, for_={"shot.speed": (6, 9)}, steps=100), "solve", SHOT, "--for", "shot.speed=6:9", "--steps", 100)
-    assert_same(carom.sensitivity(SHOT, samples=200, digits=3), "sensitivity", SHOT, "--samples", 200, "--digits", 3)
+    assert_same(carom.solve(SHOT, for_={"shot.speed": (6, 9)}, steps=100), "solve", SHOT, "--for",
+                "shot.speed=6:9", "--steps", 100)
+    assert_same(carom.sensitivity(SHOT, samples=200, digits=3), "sensitivity", SHOT, "--samples", 200,
+                "--digits", 3)
     level = tmp_path / "level.json"
     level.write_text('{"kind": "ball", "shot": {"speed": 3}}')
     program("golden", "record", level)
@@ -80,22 +88,27 @@ def test_blocks_add_up_to_the_whole():
     flags = {"samples": 250, "runs": ["3-99", "150-240"], "where": "time>1"}
     pieces = list(carom.blocks(SHOT, size=60, **flags))
     assert len(pieces) == 4
-    pd.testing.assert_frame_equal(pd.concat(pieces).astype(object), carom.run(SHOT, **flags).outcomes.astype(object))
+    pd.testing.assert_frame_equal(pd.concat(pieces).astype(object),
+                                  carom.run(SHOT, **flags).outcomes.astype(object))
 
 
 @pytest.mark.parametrize("values", [{}, {"shot.speed": 7.3, "ball.mass": 0.6}, {"shot.position": [5, 1, 2]},
-                                    {"shot.speed": "16 mph"}, {"shot.position.0": np.float32(5)}, {"seed": 5}])
+                                    {"shot.speed": "16 mph"}, {"shot.position.0": np.float32(5)},
+                                    {"seed": 5}])
 def test_a_simulator_gives_the_row_of_a_batch_and_forgets_its_values(values):
     simulator = pickle.loads(pickle.dumps(carom.Simulator(SHOT, samples=9)))
-    simulator.run(set={key: value * 1.1 if isinstance(value, float) else value for key, value in values.items()})
+    simulator.run(set={key: value * 1.1 if isinstance(value, float) else value for key,
+                       value in values.items()})
     simulator.run(set={"hoop.height": 2})
     row = carom.run(SHOT, samples=9, set=values, runs=4).outcomes.iloc[0]
-    assert simulator.run(set=values, run=4) == {name: None if pd.isna(cell) else cell for name, cell in row.items()}
+    assert simulator.run(set=values, run=4) == {name: None if pd.isna(cell) else cell for name,
+                                                cell in row.items()}
 
 
 @pytest.mark.parametrize("path, value", [("shot.sped", 7), ("shot.speed", -1), ("shot.position.2", -5)])
 def test_bad_input_has_the_programs_message(path, value):
-    message = program("run", SHOT, "--set", f"{path}={value}", status=2).stderr.removeprefix("carom: error: ").strip()
+    message = program("run", SHOT, "--set", f"{path}={value}",
+                      status=2).stderr.removeprefix("carom: error: ").strip()
     simulator = carom.Simulator(SHOT)
     simulator.run(set={"shot.speed": 7})
     for call in (lambda: carom.run(SHOT, set={path: value}), lambda: simulator.run(set={path: value})):
@@ -144,7 +157,8 @@ def test_pictures_give_axes_with_the_data_on_them():
 
 
 def test_the_optimiser_example_finds_the_angle_of_the_longest_drive():
-    done = subprocess.run([sys.executable, ROOT / "scenarios/python/longest_drive.py"], capture_output=True, text=True, check=True)
+    done = subprocess.run([sys.executable, ROOT / "scenarios/python/longest_drive.py"], capture_output=True,
+                          text=True, check=True)
     angle, spin, carry = (float(word) for word in done.stdout.split() if word[0].isdigit())
     drive = {"kind": "ball", "ball": {"preset": "golf"}, "sim": {"end_height": 0},
              "shot": {"position": [0, 0, 0.03], "speed": 75}}
