@@ -79,8 +79,10 @@ class Scanner {
       edges.push_back(a.reading.counts ? Edge{a.value, b.value} : Edge{b.value, a.value});
     if (a.reading.counts || b.reading.counts) return;
     double steepest = 0;
-    for (std::size_t i = 0; i < 3; ++i) steepest = std::fmax(steepest, std::abs(missAt(i + 1) - missAt(i)));
-    const double hope = std::fmin(std::fmin(missAt(1), missAt(2)) - 2 * steepest, kInfinity);
+    for (std::size_t i = 0; i < 3; ++i) steepest = std::max(steepest, std::abs(missAt(i + 1) - missAt(i)));
+    // std::min passes over a miss that is absent, as long as that comes second.
+    const double hope =
+        std::min(kInfinity, std::min(std::min(kInfinity, missAt(1)), missAt(2)) - 2 * steepest);
     const bool promising = hope < 0 || std::isnan(missAt(1)) != std::isnan(missAt(2)) || isDip(1) || isDip(2);
     if (!promising && a.reading.result == b.reading.result) return;
     std::vector<Gap>& gaps = promising || followsResults_ ? gaps_ : resultChanges_;

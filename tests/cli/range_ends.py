@@ -92,6 +92,9 @@ def changed(scenario, changes):
                 node[key] = form()
             node = node[key]
         node[path[-1]] = value
+        if len(path) > 1 and path[-2] == "motion":
+            slides = path[-1] in ("swing", "period")
+            node.update({**({"swing": [0.1, 0, 0], "period": 2} if slides else {"rate_deg": 30}), **node})
         if len(path) > 1 and path[-2] in ("drag_table", "lift_table"):
             node.update({"by": "speed", "points": [[0, 0.5], [20, 0.2]], **node})
     # A few frames will do, however long the run.

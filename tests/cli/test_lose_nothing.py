@@ -36,7 +36,7 @@ def refused(carom):
     carom.write("s.json", SCENARIO)
     carom.write("shots.csv", "elevation_deg\n50\n55\n")
     carom.write("wall.obj", "v 0 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n")
-    carom.write("old.csv", "old")
+    carom.write("old.csv", "old\n1\n")
     for part in (1, 2):
         carom("run", "s.json", "--shard", f"{part}/2", "-o", f"{part}.csv")
     carom("golden", "record", "s.json")

@@ -14,8 +14,8 @@ EXACT = re.compile(r"(sqrt|fabs|floor|ceil|trunc|l{0,2}round|l{0,2}rint|nearbyin
                    r"|ldexp|scalbn|ilogb|copysign|nextafter)f?")
 # What compilers add for unwinding and for their sanitizers. None of it is the project's code.
 RUNTIME = re.compile(r"_+asan_.*|DW\.ref\..*|__clang_call_terminate|_ZT[IS].*")
-# Unoptimised, Highway emits helpers in a namespace of their instruction set, and two that give a constant.
-HIGHWAY = re.compile(r"_ZNK?3hwy(\d+N_[A-Z]|7TypeTag|8SignMask).*")
+# Unoptimised, Highway emits helpers in a namespace of their instruction set, and three that give a constant.
+HIGHWAY = re.compile(r"_ZNK?3hwy(\d+N_[A-Z]|7TypeTag|10IsFloatTag|8SignMask).*")
 
 
 def output(*command):
