@@ -42,7 +42,8 @@ Command checkCommand() {
                  "Print the scenario with its defaults filled in; with --runs N, that one run as a "
                  "scenario of its own",
                  options->resolved)};
-  command.flags = command.flags + flagsOf(options->batch) + Flags{console().quietFlag()};
+  command.flags = command.flags + flagsOf(options->batch) + controllerFlags(options->batch.machine) +
+                  Flags{console().quietFlag()};
   command.examples = {
       "carom check levels/*.json",
       "carom check shot.json --resolved",

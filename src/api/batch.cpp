@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "controller/command_controller.hpp"
 #include "scenario/values.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
@@ -209,8 +210,33 @@ Flags flagsOf(Machine& machine) {
            }}};
 }
 
+Flags controllerFlags(Machine& machine) {
+  const auto command = std::make_shared<ControllerCommand>();
+  return {{"--controller", "'COMMAND'",
+           "A program that drives the kart: it reads a line of JSON each tick, and answers with one",
+           [command, &machine](const std::string& word) {
+             if (trimmed(word).empty())
+               refuseFlag("--controller", word, "a command, like 'python3 drive.py'");
+             command->text = word;
+             machine.controller = [command] { return startController(*command); };
+           }},
+          {"--controller-timeout", "SECONDS", "How long to wait for each of its answers (default: 10)",
+           [command](const std::string& word) {
+             command->timeout = parseNumber(trimmed(word)).value_or(0);
+             if (command->timeout <= 0 || command->timeout > kLongestRun)
+               refuseFlag("--controller-timeout", word, "seconds, above 0 and at most 1000000");
+           }}};
+}
+
+void checkController(const Plan& plan, const Machine& machine) {
+  if (!machine.controller || plan.kind().takesController) return;
+  throw InputError(fmt::format("{}: --controller drives a kart, but this scenario's kind is {}",
+                               plan.scenario.label, plan.kind().name));
+}
+
 Plan planOf(const BatchRequest& batch, Listener& listener, std::span<const Change> free) {
   Plan plan(loadScenario(batch.scenario, batch.changes, batch.files), free);
+  checkController(plan, batch.machine);
   tellNotes(plan, listener);
   return plan;
 }

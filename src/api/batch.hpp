@@ -28,6 +28,12 @@ void shapeBatch(BatchRequest& batch, const GivenFlag& given);
 Flags flagsOf(BatchRequest& batch);
 Flags flagsOf(Machine& machine);
 
+// --controller and its timeout. They shape no batch, so they are never stored.
+Flags controllerFlags(Machine& machine);
+
+// Throws InputError if the machine has a controller that the plan's kind does not take.
+void checkController(const Plan& plan, const Machine& machine);
+
 // Reads the scenario and passes on the plan's notes. `free` is as for Plan.
 Plan planOf(const BatchRequest& batch, Listener& listener, std::span<const Change> free = {});
 void tellNotes(const Plan& plan, Listener& listener);

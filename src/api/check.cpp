@@ -16,11 +16,16 @@ std::string checkBatch(const BatchRequest& batch, bool resolved, Listener& liste
   const Plan plan = planOf(batch, listener);
   readExpectation(plan.scenario);
   const Selection selection = selectRuns(batch.runs, plan.runs());
-  const bool oneRun = resolved && !batch.runs.empty();
+  const bool oneRun = resolved && (!batch.runs.empty() || batch.machine.controller);
+  if (oneRun && batch.runs.empty() && plan.runs() != 1)
+    throw InputError(
+        "--resolved writes out the controls of one run; with --controller, choose it by --runs N");
   if (oneRun && countRuns(selection) != 1) refuseFlag("--runs", batch.runs, "a single run, with --resolved");
   Runner(plan, batch.machine)
       .validate(selection, std::max<std::uint64_t>(kMostChecked, plan.table() ? plan.table()->size : 0));
-  if (resolved) return formatJson(oneRun ? resolvedRun(plan, selection[0].begin) : resolvedBatch(plan));
+  if (resolved)
+    return formatJson(oneRun ? resolvedRun(plan, selection[0].begin, batch.machine.controller)
+                             : resolvedBatch(plan));
   listener.note(fmt::format("{}: ok, {}, {}", plan.scenario.label, plan.kind().name,
                             counted(countRuns(selection), "run")));
   return "";

@@ -95,7 +95,8 @@ Flags flagsOf(GoldenRequest& request) {
       fileFlag("--junit", "verify: also write the results as JUnit XML", request.junit),
       reportFlag(request.report),
       switchFlag("--strict", "verify: fail if a golden file has lost its scenario", request.strict)};
-  return own + toleranceFlags(request.settings.tolerance) + flagsOf(request.settings.machine);
+  return own + toleranceFlags(request.settings.tolerance) + flagsOf(request.settings.machine) +
+         controllerFlags(request.settings.machine);
 }
 
 std::vector<Verdict> judgeGolden(const GoldenRequest& request, Listener& listener,

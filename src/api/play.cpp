@@ -41,6 +41,11 @@ Flags flagsOf(PlayRequest& play) {
 Play::Play(const PlayRequest& options, const BatchRequest& batch, bool sharded) : batch_(batch) {
   const std::string& scenario = batch.scenario;
   checkUsage(options, scenario, sharded);
+  if (options.player && batch.machine.controller) {
+    throw InputError(
+        "--player cannot go with --controller, since a score must replay without running anybody's program; "
+        "write the drive as a script with carom check --resolved --controller, and enter that");
+  }
   if (!options.database.empty()) database_ = openDatabase(options.database, IfMissing::Refuse);
   if (options.course) course_ = loadCourse(*database_, findCourse(*database_, *options.course));
   if (options.player) {

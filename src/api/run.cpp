@@ -124,12 +124,14 @@ Flags flagsOf(RunRequest& request) {
       {"--shard", "I/N", "Run only the I-th of N blocks of the batch, for carom merge to join",
        [&request](const std::string& word) { request.shard = parseShard(word); }},
   };
-  return own + styleFlags(request.style) + flagsOf(request.batch) + flagsOf(request.play);
+  return own + styleFlags(request.style) + flagsOf(request.batch) + controllerFlags(request.batch.machine) +
+         flagsOf(request.play);
 }
 
 RunReport runBatch(const RunRequest& request, Listener& listener) {
   Play play(request.play, request.batch, request.shard.has_value());
   const Kind& kind = play.plan().kind();
+  checkController(play.plan(), request.batch.machine);
   tellNotes(play.plan(), listener);
   const std::vector<Expectation> expectations = expectationsOf(request, play.plan(), listener);
   RunReport report{&kind, writeTables(play, request, listener)};

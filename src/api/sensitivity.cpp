@@ -12,7 +12,7 @@ namespace carom {
 
 Flags flagsOf(SensitivityRequest& request) {
   return Flags{fileFlag("-o,--output", "The table of noises (default: stdout)", request.output.path)} +
-         styleFlags(request.style) + flagsOf(request.batch);
+         styleFlags(request.style) + flagsOf(request.batch) + controllerFlags(request.batch.machine);
 }
 
 void rankNoises(const SensitivityRequest& request, Listener& listener) {

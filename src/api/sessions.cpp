@@ -43,7 +43,7 @@ void BatchCursor::next(std::uint64_t runs, TableSink& sink, Listener& listener) 
 
 RunSimulator::Prepared::Prepared(const BatchRequest& batch, std::span<const Change> free)
     : plan(loadScenario(batch.scenario, batch.changes, batch.files), free),
-      worker(plan, batch.machine.simd),
+      worker(plan, batch.machine.simd, batch.machine.controller),
       columns(outcomeColumns(plan)),
       schema(schemaOf(columns)) {}
 

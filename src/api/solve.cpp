@@ -157,7 +157,7 @@ Flags flagsOf(SolveRequest& request) {
        }},
       fileFlag("-o,--output", "The table of answers (default: stdout)", request.output.path),
   };
-  return own + styleFlags(request.style) + flagsOf(request.batch);
+  return own + styleFlags(request.style) + flagsOf(request.batch) + controllerFlags(request.batch.machine);
 }
 
 solve::AnswerTotals solveBatch(const SolveRequest& request, Listener& listener) {

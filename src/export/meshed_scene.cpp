@@ -12,7 +12,7 @@ namespace {
 constexpr double kLeastPlaneReach = 10;  // m
 
 // Hues of the Okabe-Ito palette, which colour-blind readers can tell apart. The first is for any other role.
-constexpr std::array<Paint, 16> kPaints{{
+constexpr std::array<Paint, 17> kPaints{{
     {"obstacle", 0x8d99a6},
     {"floor", 0xe6d5b4},
     {"wall", 0xcfc8c0},
@@ -24,6 +24,7 @@ constexpr std::array<Paint, 16> kPaints{{
     {"cup", 0x2b2b2b},
     {"goal", 0x56b4e9, 0.5},
     {"pickup", 0xf0e442},
+    {"gate", 0x009e73},
     {"ball", 0xe69f00},
     {"kart", 0xcc79a7},
     {"gun", 0x4d5560},

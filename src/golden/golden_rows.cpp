@@ -43,6 +43,7 @@ class DigestSink final : public RecordSink {
     mix(digest, std::array{f.t, f.position.x, f.position.y, f.position.z, f.velocity.x, f.velocity.y,
                            f.velocity.z, f.orientation.w, f.orientation.x, f.orientation.y, f.orientation.z,
                            f.spin.x, f.spin.y, f.spin.z, pixel.x, pixel.y});
+    for (const double reading : f.sensors) mix(digest, std::array{reading});
   }
 
   void event(std::uint64_t run, const Event& e) override {
@@ -96,11 +97,12 @@ class DetailSink final : public RecordSink {
  public:
   DetailSink(GoldenTable table, const Plan& plan, BlockLines& lines)
       : RecordSink(table == kFrames, table == kEvents),
+        plan_(plan),
         row_(wantsFrames ? frameSchema(plan) : eventSchema()),
         lines_(lines) {}
 
   void frame(std::uint64_t run, const Frame& frame, const Vec2& pixel) override {
-    addFrame(run, frame, pixel, row_);
+    addFrame(plan_, run, frame, pixel, row_);
     passOn(kFrames);
   }
 
@@ -115,6 +117,7 @@ class DetailSink final : public RecordSink {
     row_.clear();
   }
 
+  const Plan& plan_;
   ColumnBlock row_;
   BlockLines& lines_;
 };

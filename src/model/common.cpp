@@ -33,6 +33,10 @@ void declareCommon(Fields& fields, World& world, SimSettings& sim, bool hasEndHe
     f.number("step", sim.step, {"s", 1e-6, 1},
              "The longest step of a ball. Unset: 1/12 for rk4 (1/6 under a preset's curves), 1/240 for the "
              "others.");
+    if (sim.controlHz > 0) {
+      f.number("control_hz", sim.controlHz, {"1/s", 0.001, 100000},
+               "How often a controller is asked, and the sensors draw a new error.");
+    }
     if (hasEndHeight) {
       f.number("end_height", sim.endHeight, kCoordinate,
                "The shot ends when the ball is moving down with its centre at or below this.");

@@ -33,6 +33,7 @@ struct SimSettings {
   int integrator = kRk4;
   std::optional<double> step;       // s
   std::optional<double> endHeight;  // m
+  double controlHz = 0;             // 1/s; only a kind that gives it a default has the key
 };
 
 // Declares `world` and `sim`. Only kinds with a ball in flight have `sim.end_height`.

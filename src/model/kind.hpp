@@ -16,6 +16,8 @@
 
 namespace carom {
 
+class Controller;
+
 // A block of runs that differ only in numbers.
 class Runs {
  public:
@@ -70,6 +72,8 @@ class Model {
 
   virtual Scenery scenery() = 0;
 
+  virtual std::size_t sensorCount() const { return 0; }  // the readings in each of its frames
+
   // Whether its samples differ even without noise, by errors that it draws itself.
   virtual bool hasErrors() const { return false; }
 
@@ -87,6 +91,9 @@ class Model {
   // A model of the same kind, loaded with the same values but for the noise that is `unseen`. Whatever aims
   // or plans must read that one. Null if nothing is unseen.
   Model* seen = nullptr;
+
+  // If there is one, it drives in place of the script or the driver. Only for a kind that `takesController`.
+  Controller* controller = nullptr;
 
  protected:
   template <class Self>
@@ -139,6 +146,7 @@ struct Kind {
   std::unique_ptr<Model> (*makeModel)();
   ScoreRule score{};
   std::vector<std::string_view> missColumns{};  // those of its own that together say by how far a run misses
+  bool takesController = false;
 };
 
 }  // namespace carom

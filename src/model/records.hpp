@@ -45,7 +45,8 @@ struct Frame {
   Vec3 position;  // m
   Vec3 velocity;  // m/s
   Quat orientation;
-  Vec3 spin;  // rad/s
+  Vec3 spin;                          // rad/s
+  std::span<const double> sensors{};  // m
 };
 
 struct Event {

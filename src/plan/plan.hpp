@@ -29,6 +29,7 @@ struct Plan {
   bool keepGoing = false;               // a run that cannot be read or simulated is invalid, and no error
   bool isRandom = false;                // it has noise, or a player with errors
   bool hasCamera = false;               // in any run
+  std::size_t sensors = 0;              // the most in any run
   std::vector<std::string> notes;       // for the user: how table columns were understood
   std::vector<std::string> noiseNotes;  // and those of `noise_from`, each with its file
   std::vector<std::string> warnings;    // input that cannot do what was meant, each with its place

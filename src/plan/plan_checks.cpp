@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "scenario/values.hpp"
@@ -61,6 +62,7 @@ void checkStructures(Plan& plan, Catalog& catalog) {
   std::set<std::string> noted;
   plan.forEachStructure([&](const Places& places, Setup& setup) {
     plan.hasCamera |= setup.camera.present;
+    plan.sensors = std::max(plan.sensors, setup.model->sensorCount());
     for (const std::string& note : setup.notes) {
       if (noted.insert(note).second) plan.notes.push_back(note);
     }

@@ -54,6 +54,13 @@ void Call::point(BatchRequest& batch) const {
   batch.files = files_;
 }
 
+// One function may keep state from tick to tick, so it is given one run at a time.
+void Call::attachController(Machine& machine) const {
+  if (!controller) return;
+  machine.controller = controller;
+  machine.threads = 1;
+}
+
 void Call::fill(const Flags& flags) const {
   for (const auto& word : words_) {
     const auto flag = std::find_if(flags.begin(), flags.end(),

@@ -30,10 +30,16 @@ class Call final : public Listener, public std::enable_shared_from_this<Call> {
     auto made = std::make_shared<Request>();
     if constexpr (std::is_same_v<Request, BatchRequest>) {
       point(*made);
+      fill(flagsOf(*made) + controllerFlags(made->machine));
+      attachController(made->machine);
     } else if constexpr (requires { made->batch; }) {
       point(made->batch);
+      fill(flagsOf(*made));
+      attachController(made->batch.machine);
+    } else {
+      fill(flagsOf(*made));
+      attachController(made->settings.machine);
     }
-    fill(flagsOf(*made));
     return made;
   }
 
@@ -50,11 +56,13 @@ class Call final : public Listener, public std::enable_shared_from_this<Call> {
   void warn(std::string_view message) override { warnings.emplace_back(message); }
   void progress(std::uint64_t done, std::uint64_t total) override;
 
+  ControllerFactory controller;  // a function, in place of --controller
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
 
  private:
   void point(BatchRequest& batch) const;
+  void attachController(Machine& machine) const;
   void fill(const Flags& flags) const;
 
   std::string scenario_;

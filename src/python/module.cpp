@@ -10,6 +10,7 @@
 #include "api/sessions.hpp"
 #include "api/solve.hpp"
 #include "python/call.hpp"
+#include "python/function_controller.hpp"
 #include "scenario/description.hpp"
 #include "text/json.hpp"
 
@@ -140,6 +141,9 @@ void define(py::module_& module) {
   module.def("schema", [] { return formatJson(scenarioSchema()); });
   py::class_<Call, std::shared_ptr<Call>>(module, "Call")
       .def(py::init<std::string, Call::Words, std::map<std::string, std::string>, std::vector<std::string>>())
+      .def(
+          "control_by",
+          [](Call& call, py::function function) { call.controller = controllerCalling(std::move(function)); })
       .def("run", callRun)
       .def("solve", callSolve)
       .def("sensitivity", callSensitivity)

@@ -16,13 +16,14 @@ class BlockRecords final : public RecordSink {
  public:
   BlockRecords(const Plan& plan, const BatchSinks& sinks, const AwaitTurn& awaitTurn)
       : RecordSink(sinks.frames != nullptr, sinks.events != nullptr),
+        plan_(plan),
         sinks_(sinks),
         awaitTurn_(awaitTurn),
         frames_(wantsFrames ? frameSchema(plan) : TableSchema()),
         events_(wantsEvents ? eventSchema() : TableSchema()) {}
 
   void frame(std::uint64_t run, const Frame& frame, const Vec2& pixel) override {
-    addFrame(run, frame, pixel, frames_);
+    addFrame(plan_, run, frame, pixel, frames_);
     spill(frames_, *sinks_.frames);
   }
 
@@ -45,6 +46,7 @@ class BlockRecords final : public RecordSink {
     rows.clear();
   }
 
+  const Plan& plan_;
   const BatchSinks& sinks_;
   const AwaitTurn& awaitTurn_;
   ColumnBlock frames_;

@@ -10,7 +10,7 @@ TableSchema frameSchema(const Plan& plan);
 TableSchema eventSchema();
 
 // Each adds a row to a block of that schema.
-void addFrame(std::uint64_t run, const Frame& frame, const Vec2& pixel, ColumnBlock& block);
+void addFrame(const Plan& plan, std::uint64_t run, const Frame& frame, const Vec2& pixel, ColumnBlock& block);
 void addEvent(std::uint64_t run, const Event& event, ColumnBlock& block);
 
 }  // namespace carom

@@ -34,6 +34,9 @@ class BoundRuns : public Runs {
     return true;
   }
 
+  std::size_t loaded() const { return index_; }
+  std::uint64_t sample() const { return sample_; }
+
  protected:
   BoundRuns(BoundModel& bound, RunRange samples, std::uint64_t firstSample, double* draws,
             std::size_t drawsPerRun, bool noisy)

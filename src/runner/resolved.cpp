@@ -88,8 +88,8 @@ Value resolvedBatch(const Plan& plan) {
   return scenario;
 }
 
-Value resolvedRun(const Plan& plan, std::uint64_t run) {
-  Worker worker(plan);
+Value resolvedRun(const Plan& plan, std::uint64_t run, const ControllerFactory& controller) {
+  Worker worker(plan, true, controller);
   Setup& setup = worker.load(run);
   try {
     setup.model->makeExplicit();

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "model/controller.hpp"
 #include "plan/plan.hpp"
 
 namespace carom {
@@ -11,6 +12,6 @@ namespace carom {
 Value resolvedBatch(const Plan& plan);
 
 // One run, with its noise added in and nothing left to aim. Throws InputError for an invalid one.
-Value resolvedRun(const Plan& plan, std::uint64_t run);
+Value resolvedRun(const Plan& plan, std::uint64_t run, const ControllerFactory& controller = {});
 
 }  // namespace carom

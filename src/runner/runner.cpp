@@ -25,7 +25,8 @@ std::uint64_t nextBlockSize(std::uint64_t planned, std::uint64_t runs, double se
 Runner::Runner(const Plan& plan, const Machine& machine) : plan_(plan), machine_(machine), workers_(1) {}
 
 Worker& Runner::workerOf(std::size_t thread) {
-  if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(plan_, machine_.simd);
+  if (!workers_[thread])
+    workers_[thread] = std::make_unique<Worker>(plan_, machine_.simd, machine_.controller);
   return *workers_[thread];
 }
 

@@ -14,6 +14,7 @@ inline constexpr std::size_t kMaxThreads = 512;  // their stacks then fit well w
 struct Machine {
   std::size_t threads = 0;  // 0 is every core
   bool simd = true;
+  ControllerFactory controller{};  // for the kinds that take one; never from a file
 };
 
 // Spreads work on one plan over threads, each with its own Worker, which it keeps from call to call.

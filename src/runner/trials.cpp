@@ -75,6 +75,8 @@ std::span<const Outcome> Worker::simulate(const Trial& trial, bool columns) {
   runs.outcomes = std::span(outcomes_).first(size);
   runs.wantsColumns = columns;
   runs.simd = simd_;
+  if (controller_)
+    controller_->expect({}, false, [&] { return trial.combination * plan_.samples + runs.sample(); });
   bound.setup().model->simulate(runs);
   return runs.outcomes;
 }

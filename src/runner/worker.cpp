@@ -80,7 +80,10 @@ class Worker::PlannedRuns final : public BoundRuns {
   std::optional<std::size_t> recorded_;
 };
 
-Worker::Worker(const Plan& plan, bool simd) : plan_(plan), simd_(simd) {}
+Worker::Worker(const Plan& plan, bool simd, const ControllerFactory& controller) : plan_(plan), simd_(simd) {
+  if (controller && plan.kind().takesController) controller_.emplace(controller);
+}
+
 Worker::~Worker() = default;
 
 BoundModel& Worker::modelAt(const Places& places) {
@@ -89,6 +92,7 @@ BoundModel& Worker::modelAt(const Places& places) {
   if (found == models_.end()) {
     if (models_.size() == kMostModels) models_.pop_back();
     models_.push_back(std::make_unique<BoundModel>(plan_, places));
+    if (controller_) models_.back()->setup().model->controller = &*controller_;
     found = models_.end() - 1;
   }
   std::rotate(models_.begin(), found, found + 1);
@@ -129,6 +133,7 @@ const Block& Worker::simulate(RunRange range, bool columns, RecordSink* sink) {
     runs.outcomes = std::span(outcomes_).subspan(done, runsOfStructure(bound, {first, range.end}));
     runs.wantsColumns = columns;
     runs.simd = simd_;
+    if (controller_) controller_->expect(range, runs.recording, [&] { return first + runs.loaded(); });
     bound.setup().model->simulate(runs);
     done += runs.outcomes.size();
   }
@@ -163,6 +168,7 @@ Setup& Worker::load(std::uint64_t run, bool noisy) {
   BoundModel& bound = modelAt(places);
   bound.setCombination(places);
   reserve(1);
+  if (controller_) controller_->expect({}, false, [run] { return run; });
   try {
     if (!noisy) {
       bound.loadWithoutNoise();

@@ -8,6 +8,7 @@
 
 #include "plan/plan.hpp"
 #include "plan/selection.hpp"
+#include "runner/controller_link.hpp"
 #include "runner/record_sink.hpp"
 #include "runner/tally.hpp"
 
@@ -47,7 +48,7 @@ struct Trial {
 // InputError; what one returns is valid until the next.
 class Worker {
  public:
-  explicit Worker(const Plan& plan, bool simd = true);
+  explicit Worker(const Plan& plan, bool simd = true, const ControllerFactory& controller = {});
   ~Worker();
 
   // Without `columns`, only each outcome's result and points are sure to be filled.
@@ -79,6 +80,7 @@ class Worker {
 
   const Plan& plan_;
   bool simd_;
+  std::optional<ControllerLink> controller_;
   std::vector<std::unique_ptr<BoundModel>> models_;  // the last used first
   std::vector<Outcome> outcomes_;
   std::vector<double> draws_;

@@ -28,7 +28,7 @@ def wall_at(x, thickness=0.2):
 
 def outcome(carom, scenario, *args):
     (row,) = carom.table(scenario, *args)
-    return {key: value if key == "result" else float(value) for key, value in row.items()}
+    return {key: value if key == "result" else float(value or "nan") for key, value in row.items()}
 
 
 def events(carom, scenario, name):

@@ -3,6 +3,7 @@ import io
 import multiprocessing
 import os
 import pickle
+import runpy
 import signal
 import subprocess
 import sys
@@ -164,3 +165,28 @@ def test_the_optimiser_example_finds_the_angle_of_the_longest_drive():
              "shot": {"position": [0, 0, 0.03], "speed": 75}}
     grid = carom.run(drive, sweep={"shot.elevation_deg": "8:32:2", "shot.backspin_hz": "10:60:5"}).outcomes
     assert 8 < angle < 32 and 10 <= spin < 60 and 0 < carry - grid["carry"].max() + 0.05 < 2
+
+
+def test_a_function_drives_as_the_same_program_does():
+    folder = ROOT / "scenarios/kart"
+    drive = runpy.run_path(str(folder / "wall_follower.py"))["drive"]
+    scenario, command = folder / "wall-follower.json", f"{sys.executable} {folder / 'wall_follower.py'}"
+    results = carom.run(scenario, controller=lambda seen: drive(*seen["sensors"]), frames=True)
+    assert_same(results.frames, "run", scenario, "--controller", command, "--frames", "-")
+    assert carom.run(scenario, controller=command).outcomes.equals(results.outcomes)
+
+
+def test_a_simulator_asks_its_controller_anew_each_time():
+    policy = {"throttle": 1, "steer": 0}
+    simulator = carom.Simulator({"kind": "kart", "sim": {"max_time": 1}}, controller=lambda seen: policy)
+    assert simulator.run()["x"] == pytest.approx(1.5)
+    policy["throttle"] = -1
+    assert simulator.run()["x"] == pytest.approx(-1.5)
+
+
+def test_a_controllers_faults_reach_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        carom.run({"kind": "kart"}, controller=lambda seen: (1 / seen["t"], 0), samples=4)
+    for answer in (None, "go", (1, float("nan")), {"throttle": 1}):
+        with pytest.raises(carom.Error, match="run 0, t = 0 s: the controller returned"):
+            carom.run({"kind": "kart"}, controller=lambda seen: answer)

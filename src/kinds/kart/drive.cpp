@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "kinds/kart/gates.hpp"
+#include "kinds/kart/vehicle.hpp"
 #include "model/controls.hpp"
 #include "model/frame_clock.hpp"
 #include "support/error.hpp"
@@ -9,49 +13,35 @@
 namespace carom::kart {
 namespace {
 
-// Pressing on an obstacle would take ever shorter steps. Instead, a turn that is held back waits until the
-// kart has driven a short way, and a pinned kart that turns waits a short time before it drives again.
-constexpr double kHeldTurnWait = 0.01;  // outer radii
-constexpr double kPinnedWait = 0.01;    // s
-
 constexpr std::int64_t kEffortForRun = 200'000'000;
 constexpr std::int64_t kEffortForControl = 2'000;
-
-// How the speed changes, until it reaches zero or a limit.
-struct SpeedChange {
-  double acceleration = 0;      // m/s²
-  double duration = kInfinity;  // s
-  double finalSpeed = 0;        // m/s
-};
-
-SpeedChange speedChange(const Handling& handling, double speed, double throttle) {
-  const double direction = signOf(speed != 0 ? speed : throttle);
-  const double limit = handling.topSpeed(direction);
-  const double pace = std::abs(speed);
-  const double push = throttle * handling.acceleration * direction;
-
-  // Only a bounce takes it past a limit, and there the throttle can only brake.
-  const double gain = (pace > limit ? std::min(push, 0.0) : push) - handling.friction;
-  const double goal = gain > 0 || pace > limit ? limit : 0;
-  if (gain == 0 || goal == pace) return {0, kInfinity, speed};
-  return {gain * direction, (goal - pace) / gain, goal * direction + 0.0};
-}
+constexpr int kMostTicks = 1'000'000;
 
 class Drive {
  public:
   Drive(const Track& track, const Handling& handling, const SimSettings& sim,
         const std::vector<Control>& controls, const DriveOptions& options)
       : track_(track),
-        handling_(handling),
         sim_(sim),
         controls_(controls),
         options_(options),
         effort_(kEffortForRun + kEffortForControl * static_cast<std::int64_t>(controls.size())),
         sweeper_(track.scene, effort_, options.broadPhase),
         clock_(sim.fps, 0, options.recorder ? options.recorder->times : std::span<const double>()),
+        walls_(handling.walls == Handling::kSlide
+                   ? slidingWalls(handling, track.hull, sim.restSpeed, track.scene, effort_)
+                   : bouncingWalls(handling, track.hull, sim.restSpeed)),
         taken_(track.pickups.items().size()) {
     timeline_.start(controls);
-    lap_.pose = {track.start.position, wrappedDeg(track.start.headingDeg)};
+    kart_.pose = {track.start.position, wrappedDeg(track.start.headingDeg)};
+  }
+
+  // The script always ends with an empty entry for the next tick, so that a replay does not come to rest
+  // early.
+  void closeLoop(Controller& controller, std::vector<Control>& script) {
+    controller_ = &controller;
+    script_ = &script;
+    awaitTick();
   }
 
   Lap run() {
@@ -62,111 +52,148 @@ class Drive {
           "sim.max_time",
           fmt::format("is {:g} s, but by {:g} s, after {} collisions, the drive has taken the most "
                       "steps that one run may; shorten it, or lower kart.bounce or the speed",
-                      sim_.maxTime, lap_.time, lap_.collisions));
+                      sim_.maxTime, kart_.time, lap_.collisions));
     }
-    if (lap_.result == kRest) event(lap_.time, lap_.pose.position, "rest");
-    event(lap_.time, lap_.pose.position, "end");
-    if (wantsFrames()) frame(lap_.time, lap_.pose, speed_, lastTurnRate_);
+    if (lap_.result == kRest) event(kart_.time, kart_.pose.position, "rest");
+    event(kart_.time, kart_.pose.position, "end");
+    if (wantsFrames()) frame(kart_.time, kart_.pose, kart_.speed * lastCourse_, lastTurnRate_);
+    lap_.time = kart_.time;
+    lap_.pose = kart_.pose;
     lap_.pairs = sweeper_.counts();
     return lap_;
   }
 
  private:
+  // A pickup or a gate that a leg reaches.
+  struct Mark {
+    double at;  // in the time of the leg's shape
+    bool isGate;
+    std::size_t index;
+  };
+
   // Each step reaches a control, the end of a change of speed, a touch, or the end of a wait.
   void step() {
     effort_.spend(Effort::kStep);
     applyControls();
-    if (lap_.time >= driveAgainAt()) blocked_ = 0;
-    const bool isPressing = speed_ == 0 && signOf(throttle_) == blocked_;
-    const SpeedChange change = isPressing ? SpeedChange{} : speedChange(handling_, speed_, throttle_);
-    const Motion motion(lap_.pose, speed_, change.acceleration,
-                        turnHeld_ ? 0 : steer_ * handling_.turnRateDeg);
-    lastTurnRate_ = motion.turnRate();
+    const Intent intent = walls_->next(kart_);
+    const Leg& leg = intent.leg;
+    const SpeedChange& change = intent.change;
 
-    const bool isWaiting = isPressing && blocked_ != 0 && (turnedSincePinned_ || motion.turnRate() != 0);
-    const bool isOver = motion.isStill() && timeline_.done() && !isWaiting;
-    if (isOver || lap_.time >= sim_.maxTime) {
-      if (!advance(motion, 0, lap_.time)) end(isOver ? options_.whenStill : kTimeout);
+    const bool isOver = leg.pace.isStill() && nextControl() == kInfinity && intent.waitsUntil == kInfinity;
+    if (isOver || kart_.time >= sim_.maxTime) {
+      if (!advance(leg, 0, kart_.time)) end(isOver ? options_.whenStill : kTimeout);
       return;
     }
 
-    double until = std::min(timeline_.nextTime(), sim_.maxTime);
-    if (isWaiting) until = std::min(until, std::max(pinnedAt_ + kPinnedWait, lap_.time));
-    const double whole = until - lap_.time;
-    double duration = std::min(whole, change.duration);
-    if (turnHeld_) duration = std::min(duration, motion.timeToCover(shortWay()));
-    const std::optional<Touch> touch = sweeper_.firstTouch(motion, track_.hull, duration);
-    if (touch) duration = touch->t;
+    const double until = std::min({nextControl(), sim_.maxTime, intent.waitsUntil});
+    const double whole = until - kart_.time;
+    double duration = std::min({whole, change.duration, leg.longest});
+    const std::optional<Touch> touch = sweeper_.firstTouch(leg.shape(), track_.hull, leg.along(duration));
+    if (touch) duration = leg.timeAt(touch->t, duration);
 
-    if (advance(motion, duration, duration == whole ? until : std::min(lap_.time + duration, until))) return;
-    if (duration == change.duration || (speed_ - change.finalSpeed) * change.acceleration > 0) {
-      speed_ = change.finalSpeed;
+    if (advance(leg, duration, duration == whole ? until : std::min(kart_.time + duration, until))) return;
+    if (duration == change.duration || (kart_.speed - change.finalSpeed) * change.acceleration > 0) {
+      kart_.speed = change.finalSpeed;
     }
-    if (isWaiting && !touch && lap_.time == until) turnedSincePinned_ = true;
-    if (touch) meet(*touch, motion);
+    walls_->moved(kart_, intent, duration, touch.has_value());
+    if (touch) meet(*touch, leg);
   }
+
+  double nextControl() const { return script_ ? script_->back().t : timeline_.nextTime(); }
 
   void applyControls() {
-    timeline_.takeThrough(lap_.time, [&](std::size_t index) {
-      throttle_ = controls_[index].throttle.value_or(throttle_);
-      steer_ = controls_[index].steer.value_or(steer_);
-      turnHeld_ = false;
-      blocked_ = 0;
-    });
+    if (script_ && kart_.time >= nextControl() && kart_.time < sim_.maxTime) askController();
+    timeline_.takeThrough(kart_.time, [&](std::size_t index) { apply(controls_[index]); });
   }
 
-  double shortWay() const { return kHeldTurnWait * track_.hull.outerRadius(); }
-  double driveAgainAt() const { return turnedSincePinned_ ? pinnedAt_ + kPinnedWait : kInfinity; }
+  void apply(const Control& control) {
+    kart_.throttle = control.throttle.value_or(kart_.throttle);
+    kart_.steer = control.steer.value_or(kart_.steer);
+    walls_->controlsChanged();
+  }
 
-  // Follows the motion for `duration`, which ends at the time `until`. True if it wins on the way.
-  bool advance(const Motion& motion, double duration, double until) {
-    for (const Collection& got : sweeper_.collect(motion, track_.hull, duration, track_.pickups, taken_)) {
-      const double t = std::min(lap_.time + got.t, until);
-      if (wantsEvents()) event(t, motion.placementAt(got.t).position, "pickup", pickupName(got.pickup));
-      if (++lap_.pickups < taken_.size()) continue;
-      duration = got.t;
+  void askController() {
+    const Action action = controller_->answer({.t = kart_.time,
+                                               .position = kart_.pose.position,
+                                               .headingDeg = kart_.pose.headingDeg,
+                                               .speed = kart_.speed,
+                                               .sensors = readings(kart_.pose, kart_.time)});
+    Control& control = script_->back();
+    control.throttle = std::clamp(action.throttle, -1.0, 1.0) + 0.0;
+    control.steer = std::clamp(action.steer, -1.0, 1.0) + 0.0;
+    apply(control);
+    awaitTick();
+  }
+
+  void awaitTick() {
+    const double t = static_cast<double>(script_->size()) / sim_.controlHz;
+    script_->push_back({t < sim_.maxTime ? t : std::min(sim_.maxTime + 1, kLongestRun)});
+    effort_.grant(kEffortForControl);
+  }
+
+  void findMarks(const Motion& shape, double end) {
+    marks_.clear();
+    for (const Collection& got : sweeper_.collect(shape, track_.hull, end, track_.pickups, taken_))
+      marks_.push_back({got.t, false, got.pickup});
+    const std::size_t gates = track_.gates.size();
+    for (double from = 0; gatesFound_ < gates * track_.laps; ++gatesFound_) {
+      const std::size_t next = gatesFound_ % gates;
+      const std::optional<double> at =
+          firstCrossing(shape, track_.gates[next], {from, end}, gateSide_, effort_);
+      if (!at) break;
+      from = *at;
+      const auto later = [&](const Mark& mark) { return mark.at > from; };
+      marks_.insert(std::find_if(marks_.begin(), marks_.end(), later), {from, true, next});
+    }
+  }
+
+  // True if that wins the run.
+  bool reach(const Mark& mark, double t, const Vec2& position) {
+    if (wantsEvents() && mark.isGate) event(t, position, "gate", gateName(mark.index));
+    if (wantsEvents() && !mark.isGate) event(t, position, "pickup", pickupName(mark.index));
+    if (!mark.isGate) {
+      ++lap_.pickups;
+    } else if (mark.index + 1 == track_.gates.size()) {
+      if (++lap_.laps == 1 || t - lapStart_ < lap_.bestLap) lap_.bestLap = t - lapStart_;
+      lapStart_ = t;
+    }
+    return lap_.pickups == taken_.size() && (track_.gates.empty() || lap_.laps == track_.laps);
+  }
+
+  // Follows the leg for `duration`, which ends at the time `until`. True if it wins on the way.
+  bool advance(const Leg& leg, double duration, double until) {
+    findMarks(leg.shape(), leg.along(duration));
+    for (const Mark& mark : marks_) {
+      const double after = leg.timeAt(mark.at, duration);
+      const double t = std::min(kart_.time + after, until);
+      if (!reach(mark, t, leg.shape().placementAt(mark.at).position)) continue;
+      duration = after;
       until = t;
       end(kWon);
     }
     if (wantsFrames()) {
       clock_.takeBefore(until, [&](double t) {
-        frame(t, motion.poseAt(t - lap_.time), motion.speedAt(t - lap_.time), motion.turnRate());
+        const double after = t - kart_.time;
+        const Pose pose = leg.poseAt(after);
+        frame(t, pose, leg.pace.speedAt(after) * leg.courseIn(pose), leg.turnRateAt(after));
       });
     }
-    const double distance = motion.distanceAt(duration);
-    lap_.time = until;
-    lap_.pose = motion.poseAt(duration);
-    lap_.distance += distance;
-    speed_ = motion.speedAt(duration);
-    if (distance > 0) {
-      turnHeld_ = false;
-      justBounced_ = false;
-      blocked_ = 0;
-    }
-    if (distance > shortWay()) pinned_ = false;
-    if (duration > 0 && motion.turnRate() != 0) turnedSincePinned_ = true;
+    kart_.time = until;
+    kart_.pose = leg.poseAt(duration);
+    kart_.speed = leg.pace.speedAt(duration);
+    lap_.distance += leg.pace.distanceAt(duration);
+    lastTurnRate_ = leg.turnRateAt(duration);
+    if (ended_ || duration == 0) lastCourse_ = leg.courseIn(kart_.pose);
     return ended_;
   }
 
-  void meet(const Touch& touch, const Motion& motion) {
-    turnHeld_ = !touch.drivenInto;
-    if (turnHeld_) return;
-
-    const double pace = std::abs(speed_);
-    if (pace > 0 && (!pinned_ || pace >= sim_.restSpeed)) {
-      ++lap_.collisions;
-      const double closing = pace * std::abs(dot(touch.normal, directionDeg(lap_.pose.headingDeg)));
-      event(lap_.time, lap_.pose.position, "impact", track_.scene.nameOf(touch.piece), closing,
-            Vec3{touch.normal + 0.0, 0});
-    }
-    // A kart that bounces straight into something else has no room to move either way.
-    pinned_ = handling_.bounce * pace < sim_.restSpeed || justBounced_;
-    justBounced_ = !pinned_;
-    speed_ = pinned_ ? 0 : -handling_.bounce * speed_;
-    if (!pinned_) return;
-    blocked_ = motion.direction();
-    pinnedAt_ = lap_.time;
-    turnedSincePinned_ = false;
+  void meet(const Touch& touch, const Leg& leg) {
+    const double pace = std::abs(kart_.speed);
+    if (!walls_->meet(kart_, touch, leg)) return;
+    ++lap_.collisions;
+    const double closing = pace * std::abs(dot(touch.normal, leg.courseIn(kart_.pose)));
+    event(kart_.time, kart_.pose.position, "impact", track_.scene.nameOf(touch.piece), closing,
+          Vec3{touch.normal + 0.0, 0});
   }
 
   void end(Result result) {
@@ -178,11 +205,20 @@ class Drive {
   bool wantsEvents() const { return options_.recorder != nullptr && options_.recorder->wantsEvents; }
   Vec3 centerAt(const Vec2& position) const { return {position, track_.scene.kartHeight() / 2}; }
 
-  void frame(double t, const Pose& pose, double speed, double turnRate) const {
+  std::span<const double> readings(const Pose& pose, double t) const {
+    return options_.sensors ? options_.sensors->read(pose, t) : std::span<const double>();
+  }
+
+  void frame(double t, const Pose& pose, const Vec2& velocity, double turnRate) const {
     const Quat turn = turnDeg(kUnitZ, pose.headingDeg);
-    const Vec2 velocity = speed * directionDeg(pose.headingDeg) + 0.0;  // adding zero turns -0 into 0
-    options_.recorder->frame(
-        {t, "kart", centerAt(pose.position), Vec3{velocity, 0}, {turn.w, 0, 0, turn.z}, {0, 0, turnRate}});
+    const Vec3 level{velocity + 0.0, 0};  // adding zero turns -0 into 0
+    options_.recorder->frame({t,
+                              "kart",
+                              centerAt(pose.position),
+                              level,
+                              {turn.w, 0, 0, turn.z},
+                              {0, 0, turnRate},
+                              readings(pose, t)});
   }
 
   void event(double t, const Vec2& position, std::string_view name, std::string_view other = {},
@@ -191,7 +227,6 @@ class Drive {
   }
 
   const Track& track_;
-  const Handling& handling_;
   const SimSettings& sim_;
   const std::vector<Control>& controls_;
   const DriveOptions& options_;
@@ -199,21 +234,20 @@ class Drive {
   Sweeper sweeper_;
   Timeline timeline_;
   FrameClock clock_;
-  std::vector<bool> taken_;
+  std::unique_ptr<WallLaw> walls_;
+  Controller* controller_ = nullptr;
+  std::vector<Control>* script_ = nullptr;
 
+  KartState kart_;
+  Vec2 lastCourse_{1, 0};
+  double lastTurnRate_ = 0;  // rad/s
   Lap lap_;
   bool ended_ = false;
-  double speed_ = 0;         // m/s, along the heading
-  double lastTurnRate_ = 0;  // rad/s
-  double throttle_ = 0;
-  double steer_ = 0;
-
-  bool turnHeld_ = false;
-  bool justBounced_ = false;  // and has not moved since
-  bool pinned_ = false;       // and has hardly moved since
-  double blocked_ = 0;        // the direction in which it cannot drive off, or 0
-  double pinnedAt_ = 0;       // s
-  bool turnedSincePinned_ = false;
+  std::vector<bool> taken_;
+  std::vector<Mark> marks_;
+  std::size_t gatesFound_ = 0;
+  double gateSide_ = 0;  // of the next gate
+  double lapStart_ = 0;  // s
 };
 
 }  // namespace
@@ -223,6 +257,21 @@ Lap drive(const Track& track, const Handling& handling, const SimSettings& sim,
   return Drive(track, handling, sim, controls, options).run();
 }
 
+Lap driveBy(Controller& controller, const Track& track, const Handling& handling, const SimSettings& sim,
+            std::vector<Control>& script, const DriveOptions& options) {
+  if (sim.maxTime * sim.controlHz >= kMostTicks) {
+    throw BadValue("sim.control_hz",
+                   fmt::format("is {:g} for a sim.max_time of {:g} s; a run must have fewer than {} ticks",
+                               sim.controlHz, sim.maxTime, kMostTicks));
+  }
+  script.clear();
+  const std::vector<Control> none;
+  Drive drive(track, handling, sim, none, options);
+  drive.closeLoop(controller, script);
+  return drive.run();
+}
+
+std::string gateName(std::size_t index) { return fmt::format("gate.{}", index); }
 std::string pickupName(std::size_t index) { return fmt::format("pickup.{}", index); }
 
 }  // namespace carom::kart

@@ -1,10 +1,13 @@
 #pragma once
 // One run: from each control, change of speed or touch to the next.
 
+#include <span>
 #include <vector>
 
 #include "kinds/kart/parameters.hpp"
+#include "kinds/kart/sensors.hpp"
 #include "kinds/kart/sweep.hpp"
+#include "model/controller.hpp"
 #include "model/records.hpp"
 
 namespace carom::kart {
@@ -17,6 +20,8 @@ struct Track {
   const Pickups& pickups;
   Hull hull;
   Pose start;
+  std::span<const Gate> gates{};
+  int laps = 1;
 };
 
 struct Lap {
@@ -26,6 +31,8 @@ struct Lap {
   std::size_t pickups = 0;
   std::int64_t collisions = 0;
   double distance = 0;  // m
+  int laps = 0;
+  double bestLap = kAbsent;  // s
   PairCounts pairs;
 };
 
@@ -33,12 +40,19 @@ struct DriveOptions {
   Recorder* recorder = nullptr;
   Result whenStill = kRest;  // the result if it ends still, with no control left
   BroadPhase broadPhase = BroadPhase::Quadtree;
+  Sensors* sensors = nullptr;
 };
 
 // Throws BadValue for a run that takes more work than one run may.
 Lap drive(const Track& track, const Handling& handling, const SimSettings& sim,
           const std::vector<Control>& controls, const DriveOptions& options = {});
 
+// The same with a controller, whose answers become `script`: controls that give this drive again, bit for
+// bit.
+Lap driveBy(Controller& controller, const Track& track, const Handling& handling, const SimSettings& sim,
+            std::vector<Control>& script, const DriveOptions& options);
+
 std::string pickupName(std::size_t index);
+std::string gateName(std::size_t index);
 
 }  // namespace carom::kart

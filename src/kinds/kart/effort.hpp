@@ -20,6 +20,7 @@ class Effort {
     if (left_ < 0) throw Spent();
   }
 
+  void grant(std::int64_t units) { left_ += units; }
   std::int64_t left() const { return left_; }
 
  private:

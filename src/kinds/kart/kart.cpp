@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <tuple>
 
 #include "kinds/kart/drive.hpp"
+#include "kinds/kart/driver/goals.hpp"
+#include "kinds/kart/driver/hash.hpp"
 #include "kinds/kart/driver/pacing.hpp"
 #include "kinds/kart/driver/route.hpp"
 #include "kinds/kart/layout.hpp"
@@ -17,13 +20,15 @@ constexpr double kDeepestStart = 1e-9;  // m; a start that only touches may roun
 
 constexpr std::array<std::string_view, 4> kResults{"won", "rest", "unreachable", "timeout"};
 constexpr std::array<std::string_view, 2> kPlayKeys{"controls", "driver"};
-constexpr std::array<Column, 6> kColumns{{
+constexpr std::array<Column, 8> kColumns{{
     {"pickups", ColumnType::Count, "", "Pickups collected."},
     {"collisions", ColumnType::Count, "", "Times that the kart drove into an obstacle."},
     {"distance", ColumnType::Measured, "m", "Length of its path, forward and backward alike."},
     {"x", ColumnType::Measured, "m", "Its middle at the end."},
     {"y", ColumnType::Measured, "m", "Its middle at the end."},
     {"heading_deg", ColumnType::Measured, "deg", "Its heading at the end, above -180 and up to 180."},
+    {"laps", ColumnType::Count, "", "Times that it crossed all the gates."},
+    {"best_lap", ColumnType::Measured, "s", "The shortest of those laps. The first is timed from the start."},
 }};
 constexpr std::string_view kStarter = R"({
   "carom": 1,
@@ -58,18 +63,41 @@ class KartModel final : public Model {
     if (!settingChanged) return;
     refreshScene();
     refreshKart();
+    refreshGates();
     requireClearStart();
     settingChanged = false;
   }
 
+  std::vector<BadValue> warnings() override {
+    std::vector<BadValue> idle;
+    const Handling& h = p_.handling;
+    if (h.grip && h.steering == Handling::kSpot)
+      idle.emplace_back("kart.grip", "has no effect unless kart.steering is bicycle");
+    if (h.wallFriction > 0 && h.walls == Handling::kBounce)
+      idle.emplace_back("kart.wall_friction", "has no effect unless kart.walls is slide");
+    if (p_.laps > 1 && p_.gates.empty()) idle.emplace_back("laps", "has no effect without gates");
+    return idle;
+  }
+
+  bool hasErrors() const override {
+    return std::any_of(p_.sensors.begin(), p_.sensors.end(), [](const Sensor& s) { return s.noise > 0; });
+  }
+
+  std::size_t sensorCount() const override { return p_.sensors.size(); }
+
   void run(Outcome& outcome, Recorder* recorder) override {
     validate();
-    const bool isAuto = p_.driver == Parameters::kAuto;
-    const std::vector<Control>& controls = isAuto ? asSeen(*this).driverControls() : p_.controls;
-    DriveOptions options{.whenStill = isAuto && !asSeen(*this).route_ ? kUnreachable : kRest};
+    const bool isAuto = !controller && p_.driver != Parameters::kScript;
+    const std::vector<Control>& controls = controller ? answers_
+                                           : isAuto   ? asSeen(*this).driverControls()
+                                                      : p_.controls;
+    Sensors sensors = makeSensors();
+    DriveOptions options{.whenStill = isAuto && !asSeen(*this).hasRoute_ ? kUnreachable : kRest,
+                         .sensors = &sensors};
 
     // A drive that takes too much work must be refused before its first record, so it is recorded second.
-    const Lap lap = drive(track(), p_.handling, p_.sim, controls, options);
+    const Lap lap = controller ? driveBy(*controller, track(), p_.handling, p_.sim, answers_, options)
+                               : drive(track(), p_.handling, p_.sim, controls, options);
     options.recorder = recorder;
     if (recorder != nullptr) drive(track(), p_.handling, p_.sim, controls, options);
 
@@ -80,14 +108,23 @@ class KartModel final : public Model {
                    lap.distance,
                    lap.pose.position.x,
                    lap.pose.position.y,
-                   lap.pose.headingDeg};
+                   lap.pose.headingDeg,
+                   static_cast<double>(lap.laps),
+                   lap.bestLap};
   }
 
   void makeExplicit() override {
     validate();
-    if (p_.driver != Parameters::kAuto) return;
-    p_.controls = asSeen(*this).driverControls();
-    if (asSeen(*this).route_) p_.driver = Parameters::kScript;  // no script ends as `unreachable`
+    if (controller) {
+      Outcome outcome;
+      run(outcome, nullptr);
+      p_.controls = answers_;
+      p_.driver = Parameters::kScript;
+    } else if (p_.driver != Parameters::kScript) {
+      p_.controls = asSeen(*this).driverControls();
+      if (asSeen(*this).hasRoute_) p_.driver = Parameters::kScript;  // no script ends as `unreachable`
+    }
+    if (hasErrors()) seed = sensorSeed();
   }
 
   Scenery scenery() override {
@@ -98,19 +135,52 @@ class KartModel final : public Model {
     std::size_t index = 0;
     for (const Sphere& sphere : pickupSpheres(p_))
       scenery.fixed.push_back({pickupName(index++), "pickup", sphere});
+    for (std::size_t i = 0; i < p_.gates.size(); ++i) {
+      const double radius = hull_.innerRadius() / 8;
+      scenery.fixed.push_back(
+          {gateName(i), "gate", Capsule{{p_.gates[i].from, 0}, {p_.gates[i].to, 0}, radius}});
+    }
+    const bool isRace = index == 0 && !p_.gates.empty();
     scenery.bodies.push_back({"kart", "kart", Box{{}, p_.size / 2.0}});
     scenery.display = {.view = "top",
-                       .scoreEvent = "pickup",
-                       .scoreName = "pickups",
+                       .scoreEvent = isRace ? "gate" : "pickup",
+                       .scoreName = isRace ? "gates" : "pickups",
                        .pointer = "kart",
                        .topSpeed = p_.handling.maxSpeed,
                        .liveSpeed = true,
-                       .hasGoal = index > 0};
+                       .hasGoal = index > 0 || isRace};
     return scenery;
   }
 
  private:
-  Track track() const { return {*scene_, pickups_, hull_, start_}; }
+  Track track() const { return {*scene_, pickups_, hull_, start_, gates_, laps_}; }
+
+  // Each run has a seed of its own, and the first has the scenario's. A run that is written out as a scenario
+  // thus only needs that seed to draw the same errors.
+  std::uint64_t sensorSeed() const {
+    if (!draw || (draw->row == 0 && draw->sample == 0)) return seed;
+    return mixed(mixed(mixed(seed, 1) ^ draw->sample, 2), draw->row);
+  }
+
+  Sensors makeSensors() const {
+    return {p_.sensors, *scene_, 4 * hull_.outerRadius(), p_.sim.controlHz, sensorSeed()};
+  }
+
+  void refreshGates() {
+    for (std::size_t i = 0; i < p_.gates.size(); ++i) {
+      if (length(p_.gates[i].to - p_.gates[i].from) >= kLength.min) continue;
+      throw BadValue(fmt::format("gates.{}.to", i),
+                     "is where the gate begins; from and to must be its two ends");
+    }
+    if (p_.driver == Parameters::kShortest && pickups_.items().size() > kMostOrdered) {
+      throw BadValue("driver",
+                     fmt::format("is shortest, which orders at most {} pickups, but there are {}; use auto",
+                                 kMostOrdered, pickups_.items().size()));
+    }
+    if (gates_ != p_.gates || laps_ != p_.laps) routeIsCurrent_ = false;
+    gates_ = p_.gates;
+    laps_ = p_.laps;
+  }
 
   void refreshScene() {
     const std::vector<Obstacle>& now = p_.obstacles;
@@ -155,15 +225,24 @@ class KartModel final : public Model {
 
   const std::vector<Control>& driverControls() {
     validate();
+    const bool shortest = p_.driver == Parameters::kShortest;
+    const bool byArcs = p_.handling.steering == Handling::kBicycle || !gates_.empty();
     if (!routeIsCurrent_) {
-      route_ = planRoute(track(), abilities_);
+      if (!byArcs) route_ = planRoute(track(), abilities_, shortest);
       pacedFor_.reset();
       routeIsCurrent_ = true;
     }
-    if (pacedFor_ != p_.handling) {
+    const std::pair limits(p_.handling, byArcs ? p_.sim.maxTime : 0);
+    if (pacedFor_ == limits) return paced_;
+    if (byArcs) {
+      const auto moves = planArcs(track(), p_.handling, shortest, p_.sim.maxTime);
+      paced_ = moves ? controlsAlong(*moves, p_.handling) : std::vector<Control>{};
+      hasRoute_ = moves.has_value();
+    } else {
       paced_ = route_ ? controlsAlong(*route_, track(), p_.handling) : std::vector<Control>{};
-      pacedFor_ = p_.handling;
+      hasRoute_ = route_.has_value();
     }
+    pacedFor_ = limits;
     return paced_;
   }
 
@@ -176,11 +255,16 @@ class KartModel final : public Model {
   Pickups pickups_;
   Hull hull_;
   Pose start_;
+  std::vector<Gate> gates_;
+  int laps_ = 1;
   Abilities abilities_;
   std::optional<Route> route_;
   bool routeIsCurrent_ = false;
   std::vector<Control> paced_;
-  std::optional<Handling> pacedFor_;
+  std::optional<std::pair<Handling, double>> pacedFor_;  // and the time allowed
+  bool hasRoute_ = false;
+
+  std::vector<Control> answers_;  // the controller's, in the last run
 };
 
 }  // namespace
@@ -191,7 +275,7 @@ namespace carom {
 const Kind& kartKind() {
   static const Kind kind{
       .name = "kart",
-      .summary = "a kart that collects pickups in a maze or among obstacles",
+      .summary = "a kart that collects pickups or laps a circuit, in a maze or among obstacles",
       .engine = {"kart", 1},
       .results = kart::kResults,
       .madeResults = 1,
@@ -200,7 +284,8 @@ const Kind& kartKind() {
       .playKeys = kart::kPlayKeys,
       .starter = kart::kStarter,
       .makeModel = []() -> std::unique_ptr<Model> { return std::make_unique<kart::KartModel>(); },
-      .score = {.column = "time", .unit = "seconds", .race = true}};
+      .score = {.column = "time", .unit = "seconds", .race = true},
+      .takesController = true};
   return kind;
 }
 

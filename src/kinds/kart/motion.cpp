@@ -10,8 +10,6 @@ namespace {
 // Slower turns would not show in the longest run, and their squares would underflow.
 constexpr double kSlowestTurnDeg = 1e-20;  // deg/s
 
-Vec2 turned(const Vec2& v, SinCos by) { return by.cos * v + by.sin * leftOf(v); }
-
 // (sin x - x cos x) / x², by its series where the difference would lose its digits.
 double sidewaysShare(double x, SinCos of) {
   const double xx = x * x;
@@ -39,17 +37,35 @@ Motion::Motion(const Pose& start, double speed, double acceleration, double turn
       turnRateDeg_(std::abs(turnRateDeg) < kSlowestTurnDeg ? 0 : turnRateDeg),
       turnRate_(turnRateDeg_ * kRadiansPerDegree) {}
 
+Motion Motion::arc(const Pose& start, double direction, double curvature, const Vec2& course) {
+  Motion motion(start, direction, 0, direction * curvature / kRadiansPerDegree);
+  motion.course_ = course;
+  return motion;
+}
+
+Motion Motion::skid(const Pose& start, double direction, double curvature, const Vec2& course) {
+  Motion motion = arc(start, direction, curvature, course);
+  motion.isSkid_ = true;
+  return motion;
+}
+
 Placement Motion::placementAt(double t) const {
   const double path = speedAt(t / 2) * t;
   const double x = turnRate_ * t / 2;
-  if (x == 0) return {start_.position + path * start_.forward, start_.forward};
+  const auto travel = [&](const Vec2& forward) {
+    return isSkid_ ? course_ : course_.y != 0 ? turned(forward, course_) : forward;
+  };
+  if (x == 0) return {start_.position + path * travel(start_.forward), start_.forward};
+
+  const SinCos half = sinCos(x);
+  const Vec2 middle = turned(start_.forward, {half.cos, half.sin});
+  const Vec2 forward = turned(middle, {half.cos, half.sin});
+  if (isSkid_) return {start_.position + path * course_, forward};
 
   // The velocity's integral, taken along and across the heading at half time.
-  const SinCos half = sinCos(x);
-  const Vec2 middle = turned(start_.forward, half);
   const double along = path * (half.sin / x);
   const double across = acceleration_ * t * t / 2 * sidewaysShare(x, half);
-  return {start_.position + along * middle + across * leftOf(middle), turned(middle, half)};
+  return {start_.position + along * travel(middle) + across * leftOf(middle), forward};
 }
 
 Pose Motion::poseAt(double t) const {

@@ -7,6 +7,7 @@ namespace carom::kart {
 
 inline Vec2 leftOf(const Vec2& v) { return {-v.y, v.x}; }
 inline Vec2 onFloor(const Vec3& v) { return {v.x, v.y}; }
+inline Vec2 turned(const Vec2& v, const Vec2& by) { return by.x * v + by.y * leftOf(v); }
 inline double signOf(double x) { return x > 0 ? 1 : x < 0 ? -1 : 0; }
 Vec2 directionDeg(double headingDeg);
 double wrappedDeg(double degrees);  // into (-180, 180]
@@ -35,6 +36,11 @@ class Motion {
  public:
   Motion(const Pose& start, double speed, double acceleration, double turnRateDeg);
 
+  // These two go at 1 m/s, so that their time is a distance. The first travels along `course` in the kart's
+  // own axes, round a circle, and the second along `course` on the floor however the kart turns.
+  static Motion arc(const Pose& start, double direction, double curvature, const Vec2& course);
+  static Motion skid(const Pose& start, double direction, double curvature, const Vec2& course);
+
   Placement placementAt(double t) const;
   Pose poseAt(double t) const;
   double speedAt(double t) const { return speed_ + acceleration_ * t; }       // m/s, signed
@@ -47,6 +53,13 @@ class Motion {
   double turnRate() const { return turnRate_; }                                      // rad/s
   bool isStill() const { return direction() == 0 && turnRate_ == 0; }
 
+  // The unit vector in the kart's own axes along which a positive speed takes it, when it is placed so.
+  Vec2 courseAt(const Placement& at) const {
+    return isSkid_ ? Vec2{dot(at.forward, course_), cross(at.forward, course_)} : course_;
+  }
+  bool isSidelong() const { return isSkid_ || course_.y != 0; }
+  bool isSkid() const { return isSkid_; }
+
  private:
   Placement start_;
   double headingDeg_;
@@ -54,6 +67,8 @@ class Motion {
   double acceleration_;  // m/s²
   double turnRateDeg_;   // deg/s
   double turnRate_;      // rad/s
+  Vec2 course_{1, 0};
+  bool isSkid_ = false;
 };
 
 }  // namespace carom::kart

@@ -8,11 +8,15 @@ namespace carom::kart {
 namespace {
 
 constexpr std::size_t kMostPickups = 100'000;
+constexpr std::size_t kMostGates = 10'000;
+constexpr std::size_t kMostSensors = 1024;
 constexpr Quantity kSide{"m", 1e-3, 1e3};
 constexpr Quantity kAcceleration{"m/s^2", 0, 1e3};
 constexpr Quantity kSpeed{"m/s", 0, 1e3};
 constexpr Quantity kLever{"", -1, 1};
-constexpr std::array<std::string_view, 2> kDrivers{"script", "auto"};
+constexpr std::array<std::string_view, 3> kDrivers{"script", "auto", "shortest"};
+constexpr std::array<std::string_view, 2> kSteerings{"spot", "bicycle"};
+constexpr std::array<std::string_view, 2> kWalls{"bounce", "slide"};
 
 void declareMaze(Fields& f, MazeSettings& maze) {
   f.value("file", maze.file, "A micromouse maze as text.");
@@ -32,8 +36,31 @@ void declareKart(Fields& f, Parameters& p) {
   f.number("friction", h.friction, kAcceleration, "Deceleration whenever it moves.");
   f.number("max_speed", h.maxSpeed, kSpeed, "The throttle drives it no faster forward.");
   f.number("max_reverse", h.maxReverse, kSpeed, "The throttle drives it no faster backward.");
-  f.number("turn_rate_deg", h.turnRateDeg, {"deg/s", 0, 3600}, "How fast full steer turns it, at any speed.");
+  f.number("turn_rate_deg", h.turnRateDeg, {"deg/s", 0, 3600},
+           "How fast full steer turns it with spot steering, at any speed.");
   f.number("bounce", h.bounce, kFraction, "Share of its speed that it keeps, reversed, in a collision.");
+  f.word("steering", h.steering, kSteerings, "Whether it turns on the spot, or by its front wheels.");
+  f.number("wheelbase", h.wheelbase, kSide,
+           "Between a bicycle's axles, which are set evenly about its middle.");
+  f.number("max_steer_deg", h.maxSteerDeg, {"deg", 0, 89},
+           "The angle of a bicycle's front wheels at full steer.");
+  f.number("grip", h.grip, kAcceleration,
+           "A bicycle's most sideways acceleration, past which it runs wide. Unset: no limit.");
+  f.word("walls", h.walls, kWalls, "Whether it bounces back from what it hits, or slides along it.");
+  f.number("wall_friction", h.wallFriction, kFriction, "Coefficient of friction as it slides along a wall.");
+}
+
+void declareGate(Fields& f, Gate& gate) {
+  f.number("from", gate.from, kCoordinate, "One end of the line.");
+  f.number("to", gate.to, kCoordinate, "The other end.");
+}
+
+void declareSensor(Fields& f, Sensor& sensor) {
+  f.number("position", sensor.position, kCoordinate,
+           "From the kart's middle: x is ahead, and y to the left.");
+  f.number("angle_deg", sensor.angleDeg, kAngle, "Where it looks, from straight ahead. Positive is left.");
+  f.number("range", sensor.range, kLength, "How far it sees, and what it reads if nothing is that near.");
+  f.number("noise", sensor.noise, {"m", 0, 1e4}, "Standard deviation of each reading's error.");
 }
 
 void declarePickup(Fields& f, PickupSettings& pickup) {
@@ -60,7 +87,14 @@ void declareParameters(Fields& fields, Parameters& p) {
   fields.group("kart", "The kart: a box that stands on the floor.", [&](Fields& f) { declareKart(f, p); });
   declareObstacles(fields, p.obstacles, ObstacleUse::Kart);
   fields.list("pickups", p.pickups, kMostPickups, "Spheres that the kart collects by touch.", declarePickup);
-  fields.word("driver", p.driver, kDrivers, "With auto, a route to every pickup replaces the controls.");
+  fields.list("gates", p.gates, kMostGates, "Lines that the kart's middle must cross, in order.",
+              declareGate);
+  fields.number("laps", p.laps, {"", 1, 10'000}, "How many times the gates must be crossed.");
+  fields.list("sensors", p.sensors, kMostSensors, "Range finders, for a controller and the frames.",
+              declareSensor);
+  fields.word("driver", p.driver, kDrivers,
+              "With auto, a route through every gate and pickup replaces the controls. With shortest, it "
+              "takes up to ten pickups in their shortest order.");
   declareControls(fields, p.controls, "Changes of throttle and steering.", declareActions);
 }
 

@@ -16,9 +16,9 @@ Box sweptBox(const Motion& motion, const Hull& hull, double height, Span span) {
   const double path = motion.fastest(span.from, span.to) * halfTime;
   const double angle = std::abs(motion.turnRate()) * halfTime;
   const double radius = hull.outerRadius();
+  const double aside = motion.isSidelong() ? 1 : std::min(angle / 2, 1.0);
   const Vec3 halfSize{std::min(hull.half.x + hull.half.y * angle, radius) + path,
-                      std::min(hull.half.y + hull.half.x * angle, radius) + path * std::min(angle / 2, 1.0),
-                      height / 2};
+                      std::min(hull.half.y + hull.half.x * angle, radius) + path * aside, height / 2};
   return {Vec3{middle.position, height / 2},
           halfSize + kSweepPadding,
           {Vec3{middle.forward, 0}, Vec3{leftOf(middle.forward), 0}, kUnitZ}};

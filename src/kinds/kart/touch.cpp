@@ -3,25 +3,12 @@
 // a straight, and converge quadratically in a turn.
 #include "kinds/kart/touch.hpp"
 
-#include <array>
+#include "kinds/kart/gaps.hpp"
 
 namespace carom::kart {
 namespace {
 
 constexpr double kParallel = 1e-12;  // rad; a heading this near to an edge runs along it
-constexpr std::array<Vec2, 4> kSides{Vec2{1, 0}, Vec2{-1, 0}, Vec2{0, 1}, Vec2{0, -1}};
-
-// Gaps up to this (m) are touches. It is a few dozen roundings of the coordinates.
-double touchingGap(const Vec2& position, double extent) {
-  return 2e-15 * (std::abs(position.x) + std::abs(position.y) + extent);
-}
-
-// How long a gap stays open that changes at `rate` now, a rate which falls no faster than `bound`.
-double timeOpen(double gap, double rate, double bound) {
-  const double root = std::sqrt(rate * rate + 2 * bound * gap);
-  if (rate < 0) return 2 * gap / (root - rate);
-  return bound > 0 ? (rate + root) / bound : kInfinity;
-}
 
 // The kart at one instant, with bounds that hold until the end of the span.
 class Instant {
@@ -30,17 +17,22 @@ class Instant {
       : placement(motion.placementAt(t)),
         speed(motion.speedAt(t)),
         turnRate(motion.turnRate()),
+        course(motion.courseAt(placement)),
+        coriolis_(motion.isSkid() ? 2 : 1),
         push_(std::abs(motion.acceleration())),
         fastest_(motion.fastest(t, end)),
         left_(end - t) {}
 
   // How a point of the floor moves as the kart sees it.
-  Vec2 apparentVelocity(const Vec2& local) const { return {turnRate * local.y - speed, -turnRate * local.x}; }
+  Vec2 apparentVelocity(const Vec2& local) const {
+    return {turnRate * local.y - speed * course.x, -turnRate * local.x - speed * course.y};
+  }
 
   // A bound on its apparent acceleration along a direction fixed to the kart.
   double apparentBound(const Vec2& local, const Vec2& direction) const {
     const double spin = std::abs(turnRate);
-    return push_ * std::abs(direction.x) + spin * (fastest_ + spin * (length(local) + fastest_ * left_));
+    return push_ * std::abs(direction.x) +
+           spin * (coriolis_ * fastest_ + spin * (length(local) + fastest_ * left_));
   }
 
   // A bound on a corner's acceleration along a direction fixed to the floor.
@@ -52,36 +44,14 @@ class Instant {
   const Placement placement;
   const double speed;     // m/s
   const double turnRate;  // rad/s
+  const Vec2 course;
 
  private:
-  double push_;     // m/s²
-  double fastest_;  // m/s
-  double left_;     // s
+  double coriolis_;  // a velocity that turns with the kart takes away half of that term
+  double push_;      // m/s²
+  double fastest_;   // m/s
+  double left_;      // s
 };
-
-// An edge normal of either outline.
-struct Axis {
-  Vec2 normal;       // from the footprint to the kart
-  Vec2 local;        // the same in the kart's own axes
-  double gap;        // m
-  bool fixedToKart;  // otherwise it is the footprint's
-};
-
-template <class Visit>
-void forEachAxis(const Placement& at, const Hull& hull, Footprint footprint, Visit&& visit) {
-  Rect seen;
-  for (const Corner& corner : footprint) {
-    const Vec2 local{dot(at.forward, corner.normal), cross(at.forward, corner.normal)};
-    const double reach = hull.half.x * std::abs(local.x) + hull.half.y * std::abs(local.y);
-    visit(Axis{corner.normal, local, dot(corner.normal, at.position) - corner.offset - reach, false});
-    seen.include(Rect::around(at.local(corner.point), 0));
-  }
-  const std::array gaps{-seen.high.x - hull.half.x, seen.low.x - hull.half.x, -seen.high.y - hull.half.y,
-                        seen.low.y - hull.half.y};
-  for (std::size_t i = 0; i < kSides.size(); ++i) {
-    visit(Axis{kSides[i].x * at.forward + kSides[i].y * leftOf(at.forward), kSides[i], gaps[i], true});
-  }
-}
 
 class Approach {
  public:
@@ -114,7 +84,7 @@ class Approach {
     double longest = -1;
     forEachAxis(now_.placement, hull_, footprint_, [&](const Axis& axis) {
       if (axis.gap < leastGap) return;
-      const double opening = axis.local.x * motion_.direction();
+      const double opening = dot(axis.local, now_.course) * motion_.direction();
       if (opening > opening_) {
         opening_ = opening;
         normal_ = axis.normal;

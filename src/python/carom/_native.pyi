@@ -21,6 +21,9 @@ class Call:
                  tables: list[str]) -> None:
         """The flags of one command, its files in memory, and the tables that it returns."""
 
+    def control_by(self, function: Callable[[dict[str, Any]], Any]) -> None:
+        """Has the function drive, in place of --controller."""
+
     def run(self, watch: Watch) -> list[str]:
         """Gives the expectations that are not met."""
 

@@ -24,11 +24,16 @@ class Words:
             self.scenario = self._file("scenario", self.json(scenario, indent=1))
         else:
             self.scenario = "" if scenario is None else os.fspath(scenario)
+        self.controller = flags["controller"] if callable(flags.get("controller")) else None
         for keyword, value in flags.items():
-            self.flags += self._spell(keyword.rstrip("_"), value)
+            if keyword != "controller" or self.controller is None:
+                self.flags += self._spell(keyword.rstrip("_"), value)
 
     def call(self, tables: Sequence[str] = ()) -> _native.Call:
-        return _native.Call(self.scenario, self.flags, self.files, list(tables))
+        call = _native.Call(self.scenario, self.flags, self.files, list(tables))
+        if self.controller is not None:
+            call.control_by(self.controller)
+        return call
 
     def json(self, value: Any, indent: Optional[int] = None) -> str:
         try:

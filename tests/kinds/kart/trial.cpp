@@ -44,7 +44,7 @@ struct Built {
   explicit Built(const Trial& trial)
       : scene(trial.size.z),
         pickups(trial.pickups),
-        track{scene, pickups, {kart::onFloor(trial.size) / 2.0}, trial.start} {
+        track{scene, pickups, {kart::onFloor(trial.size) / 2.0}, trial.start, trial.gates, trial.laps} {
     int index = 0;
     for (const Box& box : trial.boxes) {
       scene.add(std::to_string(index++), trial.asMeshes ? Shape(facesOf(box)) : Shape(box));
@@ -95,6 +95,11 @@ void Trial::driveAtRandom(Dice& dice, int changes) {
 
 bool Trial::plan() {
   const Built built(*this);
+  if (!gates.empty()) {
+    const auto moves = kart::planArcs(built.track, handling, false, sim.maxTime);
+    if (moves) controls = kart::controlsAlong(*moves, handling);
+    return moves.has_value();
+  }
   const auto route = kart::planRoute(built.track, kart::Abilities::of(handling));
   if (route) controls = kart::controlsAlong(*route, built.track, handling);
   return route.has_value();

@@ -23,6 +23,8 @@ struct Trial {
   std::vector<Box> boxes;
   bool asMeshes = false;
   std::vector<kart::Pickup> pickups;
+  std::vector<kart::Gate> gates;
+  int laps = 1;
   std::vector<kart::Control> controls;
 
   void addBox(const Vec2& center, const Vec2& sides, double yawDeg = 0);

@@ -3,6 +3,8 @@
 #include <functional>
 #include <numbers>
 
+#include "support/error.hpp"
+
 namespace carom::kart {
 namespace {
 
@@ -22,6 +24,9 @@ FloorPlan::FloorPlan(Probe& probe) : probe_(probe) {
   Rect bounds = track.scene.tree().bounds();
   bounds.include(track.pickups.tree().bounds());
   bounds.include(Rect::around(track.start.position, 0));
+  for (const Gate& gate : track.gates) {
+    for (const Vec2& end : {gate.from, gate.to}) bounds.include(Rect::around(end, 0));
+  }
   const Vec2 size = bounds.high - bounds.low;
 
   const double usualSide = kUsualSide * probe.turningRoom();
@@ -69,7 +74,12 @@ bool FloorPlan::refine(double leastSide) {
   return true;
 }
 
-bool FloorPlan::isCoarse() const { return !doubtful_.empty() && side_ > kUsualSide * probe_.turningRoom(); }
+void FloorPlan::requireFine() const {
+  if (doubtful_.empty() || side_ <= kUsualSide * probe_.turningRoom()) return;
+  throw BadValue("driver",
+                 "is auto, but the level has too much detail to map for a kart of this size; about as "
+                 "much as a maze of 400 x 400 cells, each two karts long, is allowed");
+}
 
 std::uint32_t FloorPlan::leafAt(const Vec2& point) const {
   std::uint32_t index = 0;

@@ -26,8 +26,8 @@ class FloorPlan {
   // Halves the cells in doubt, unless they are down to `leastSide` (m) or too many. True if it did.
   bool refine(double leastSide);
 
-  // Whether its smallest cells are still too large to show an ordinary way through.
-  bool isCoarse() const;
+  // Throws BadValue if its smallest cells are still too large to show an ordinary way through.
+  void requireFine() const;
 
   const std::vector<Cell>& cells() const { return cells_; }
   std::uint32_t leafAt(const Vec2& point) const;

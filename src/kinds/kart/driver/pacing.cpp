@@ -1,5 +1,8 @@
 #include "kinds/kart/driver/pacing.hpp"
 
+#include <algorithm>
+
+#include "kinds/kart/handling.hpp"
 #include "math/trig.hpp"
 
 namespace carom::kart {
@@ -14,11 +17,13 @@ constexpr std::int64_t kEffortForArc = 10'000'000;
 // A corner and the straight after it.
 struct Stage {
   double turnDeg = 0;
-  double radius = 0;     // m; 0 is a turn on the spot
-  double cut = 0;        // m that the arc takes from each of its straights
-  double speed = 0;      // m/s, unsigned, all through the corner
-  double direction = 0;  // of the straight
-  double length = 0;     // m
+  double radius = 0;       // m; 0 is a turn on the spot
+  double cut = 0;          // m that the arc takes from each of its straights
+  double speed = 0;        // m/s, unsigned, all through the corner
+  double direction = 0;    // of the straight
+  double length = 0;       // m
+  double steer = 0;        // a bicycle's straight may be an arc, on which its speed can change
+  double top = kInfinity;  // m/s, on that arc
 };
 
 // Gives a corner the widest arc that is clear, and the speed at which the kart can steer along it.
@@ -69,6 +74,36 @@ std::vector<Stage> stagesOf(const Route& route, const Track& track, const Handli
   return stages;
 }
 
+std::vector<Stage> stagesOf(const std::vector<Move>& moves, const Handling& handling) {
+  std::vector<Stage> stages;
+  Move last;
+  for (std::size_t i = 0; i < moves.size();) {
+    Move move = moves[i];
+    for (++i;
+         i < moves.size() && moves[i].direction == move.direction && moves[i].curvature == move.curvature;
+         ++i) {
+      move.length += moves[i].length;
+      move.turnDeg += moves[i].turnDeg;
+    }
+    Stage stage{.turnDeg = move.turnDeg, .direction = move.direction, .length = move.length};
+    const double top = topSpeedOn(move, handling);
+    if (move.direction != 0 && move.direction == last.direction)
+      stage.speed = std::min(top, topSpeedOn(last, handling));
+    if (handling.steering == Handling::kBicycle) {
+      stage.steer = steerForCurvature(handling, move.curvature);
+      stage.top = top;
+    } else if (move.curvature != 0) {
+      stage.turnDeg = move.direction * move.curvature * move.length / kRadiansPerDegree;
+      stage.radius = 1 / std::abs(move.curvature);
+      stage.length = 0;
+    }
+    stages.push_back(stage);
+    last = move;
+  }
+  stages.push_back({.speed = last.direction != 0 ? topSpeedOn(last, handling) : 0});
+  return stages;
+}
+
 class Script {
  public:
   explicit Script(const Handling& handling)
@@ -102,13 +137,16 @@ class Script {
     const double unlimited =
         std::sqrt((2 * gain_ * brake_ * stage.length + brake_ * square(from) + gain_ * square(finalSpeed)) /
                   (gain_ + brake_));
-    const double top = handling_.topSpeed(stage.direction);
+    const double top = std::min(handling_.topSpeed(stage.direction), stage.top);
     const double peak = std::max({std::min(unlimited, top), from, finalSpeed});
     const double gaining = (peak - from) / gain_;
     const double braking = (peak - finalSpeed) / brake_;
     const double rest = stage.length - (gaining * (peak + from) + braking * (peak + finalSpeed)) / 2;
-    hold(stage.direction, 0, gaining + (unlimited > top ? std::max(rest / peak, 0.0) : 0));
-    hold(-stage.direction, 0, braking);
+    const double cruising = unlimited > top ? std::max(rest / peak, 0.0) : 0;
+    const bool holdsBack = top < handling_.topSpeed(stage.direction);
+    hold(stage.direction, stage.steer, gaining + (holdsBack ? 0 : cruising));
+    if (holdsBack) hold(cruise(stage), stage.steer, cruising);
+    hold(-stage.direction, stage.steer, braking);
   }
 
   std::vector<Control> controls;
@@ -135,10 +173,7 @@ class Script {
   double steer_ = 0;
 };
 
-}  // namespace
-
-std::vector<Control> controlsAlong(const Route& route, const Track& track, const Handling& handling) {
-  std::vector<Stage> stages = stagesOf(route, track, handling);
+std::vector<Control> controlsThrough(std::vector<Stage> stages, const Handling& handling) {
   Script script(handling);
   script.limitSpeeds(stages);
   for (std::size_t i = 1; i < stages.size(); ++i) {
@@ -146,6 +181,16 @@ std::vector<Control> controlsAlong(const Route& route, const Track& track, const
     script.straight(stages[i - 1], stages[i].speed);
   }
   return std::move(script.controls);
+}
+
+}  // namespace
+
+std::vector<Control> controlsAlong(const Route& route, const Track& track, const Handling& handling) {
+  return controlsThrough(stagesOf(route, track, handling), handling);
+}
+
+std::vector<Control> controlsAlong(const std::vector<Move>& moves, const Handling& handling) {
+  return controlsThrough(stagesOf(moves, handling), handling);
 }
 
 }  // namespace carom::kart

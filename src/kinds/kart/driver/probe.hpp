@@ -48,6 +48,11 @@ class Probe {
   // The distance (m) from a point to the nearest obstacle, or `limit` if that is less.
   double clearance(const Vec2& point, double limit);
 
+  // Whether it is above or below the kart, or wholly inside one obstacle.
+  bool isUntouchable(const Pickup& pickup) {
+    return pickup.radius < 0 || clearance(pickup.center, 0) < -pickup.radius;
+  }
+
   bool touches(const Pose& pose, const Pickup& pickup) const;
 
   // How far (m) the kart's middle could be from `point` and still touch the pickup, at any heading.

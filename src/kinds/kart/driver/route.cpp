@@ -3,17 +3,16 @@
 #include <array>
 
 #include "kinds/kart/driver/floor_plan.hpp"
+#include "kinds/kart/driver/goals.hpp"
 #include "kinds/kart/driver/pose_search.hpp"
 #include "kinds/kart/driver/reachability.hpp"
 #include "kinds/kart/driver/shorten.hpp"
-#include "support/error.hpp"
 
 namespace carom::kart {
 namespace {
 
 constexpr std::int64_t kEffortForRoute = 1'000'000'000;
-constexpr double kSealingSide = 0.7;  // inner radii; in such cells even a wall of no thickness shows
-constexpr double kComfort = 0.45;     // turning rooms to spare at the sides, for cutting corners
+constexpr double kComfort = 0.45;  // turning rooms to spare at the sides, for cutting corners
 
 struct Attempt {
   double cellSide;  // inner radii
@@ -29,8 +28,10 @@ constexpr std::array<Attempt, 5> kAttempts{{{kSealingSide, 1, 30'000, 0.4},
 
 class Planner {
  public:
-  explicit Planner(Probe& probe)
+  // The pickups are taken in `order`, or if that is empty the nearest first.
+  Planner(Probe& probe, std::vector<std::uint32_t> order)
       : probe_(probe),
+        order_(std::move(order)),
         pickups_(probe.track.pickups),
         room_(probe.turningRoom()),
         plan_(probe),
@@ -64,11 +65,7 @@ class Planner {
   std::optional<Path> nextLeg() {
     std::optional<Path> leg = legWithRoom();
     while (!leg && plan_.refine(sealingSide())) leg = legWithRoom();
-    if (!leg && plan_.isCoarse()) {
-      throw BadValue("driver",
-                     "is auto, but the level has too much detail to map for a kart of this size; about as "
-                     "much as a maze of 400 x 400 cells, each two karts long, is allowed");
-    }
+    if (!leg) plan_.requireFine();
     return leg ? leg : legThroughGaps();
   }
 
@@ -84,8 +81,10 @@ class Planner {
   template <class Accept>
   bool chooseTarget(const Vec2& point, double reach, Accept&& accept) {
     near_.clear();
+    const auto due = std::find_if(order_.begin(), order_.end(), [&](std::uint32_t i) { return !taken_[i]; });
     pickups_.tree().search(Rect::around(point, reach), [&](std::uint32_t index) {
       probe_.effort.spend(1);
+      if (due != order_.end() && index != *due) return;
       const Pickup& pickup = pickups_.items()[index];
       const double distance = length(pickup.center - point) - pickup.radius;
       if (!taken_[index] && distance <= reach) near_.emplace_back(distance, index);
@@ -203,6 +202,7 @@ class Planner {
   }
 
   Probe& probe_;
+  std::vector<std::uint32_t> order_;
   const Pickups& pickups_;
   double room_;  // m
   FloorPlan plan_;
@@ -214,22 +214,17 @@ class Planner {
   Route route_;
 };
 
-// Whether it is above or below the kart, or wholly inside one obstacle.
-bool isUntouchable(const Pickup& pickup, Probe& probe) {
-  return pickup.radius < 0 || probe.clearance(pickup.center, 0) < -pickup.radius;
-}
-
 }  // namespace
 
-std::optional<Route> planRoute(const Track& track, Abilities abilities) {
+std::optional<Route> planRoute(const Track& track, Abilities abilities, bool shortest) {
   if (track.pickups.items().empty()) return Route{{track.start}};
   Effort effort(kEffortForRoute);
   Probe probe(track, abilities, effort);
   try {
     for (const Pickup& pickup : track.pickups.items()) {
-      if (isUntouchable(pickup, probe)) return std::nullopt;
+      if (probe.isUntouchable(pickup)) return std::nullopt;
     }
-    return Planner(probe).run();
+    return Planner(probe, shortest ? shortestOrder(probe) : std::vector<std::uint32_t>()).run();
   } catch (const Effort::Spent&) {
     return std::nullopt;
   }

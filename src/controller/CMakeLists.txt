@@ -1,0 +1,1 @@
+carom_layer(controller PUBLIC carom_model PRIVATE carom_text)

@@ -1,0 +1,261 @@
+// Hybrid A* (Dolgov et al. 2008): a best-first search over exact poses, of which one is kept in each cell of
+// a lattice. Each search goes through two goals and keeps the way to the first, so that it arrives well
+// placed.
+#include "kinds/kart/driver/arc_route.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <queue>
+#include <unordered_set>
+
+#include "kinds/kart/driver/goals.hpp"
+#include "kinds/kart/driver/hash.hpp"
+#include "kinds/kart/gates.hpp"
+#include "kinds/kart/handling.hpp"
+#include "math/trig.hpp"
+
+namespace carom::kart {
+namespace {
+
+constexpr std::int64_t kEffortForArcs = 1'000'000'000;
+constexpr double kGripUsed = 0.998;  // so that rounding never makes it run wide
+constexpr double kArcGreed = 2;      // weight of the way left against the way come
+constexpr double kStopCost = 4;      // outer radii
+constexpr double kSteerCost = 0.3;   // steps, for any change of steering
+
+struct Lattice {
+  double step;  // of the coarsest; no round number, so that moves do not end exactly on a gate
+  double headingDeg;
+  std::size_t mostPoses;
+};
+constexpr std::array<Lattice, 3> kLattices{{{1.013, 10, 150'000}, {0.417, 5, 300'000}, {0.151, 2, 600'000}}};
+
+class ArcSearch {
+ public:
+  ArcSearch(const Handling& handling, const FloorPlan& plan, Probe& probe)
+      : handling_(handling),
+        plan_(plan),
+        probe_(probe),
+        track_(probe.track),
+        onSpot_(handling.steering == Handling::kSpot),
+        radius_(track_.hull.outerRadius()),
+        tightest_(onSpot_                ? (probe.abilities.turns ? 0.5 / radius_ : 0)
+                  : handling.grip == 0.0 ? 0
+                                         : curvatureAtSteer(handling, 1)),
+        floods_{Flood(plan, probe), Flood(plan, probe)},
+        here_{track_.start} {}
+
+  // Adds the moves to the first goal. False if there is no way.
+  bool extend(const std::vector<Goal>& goals, std::vector<Move>& moves) {
+    goals_ = goals;
+    for (std::size_t i = 0; i < goals.size(); ++i) floodFrom(goals[i], floods_[i], plan_, probe_);
+    std::optional<std::uint32_t> end;
+    for (const auto* lattice = kLattices.begin(); !end && lattice != kLattices.end(); ++lattice)
+      end = search(*lattice);
+    if (!end) return false;
+    while (nodes_[nodes_[*end].parent].reached > 0) end = nodes_[*end].parent;
+    const auto first = static_cast<std::ptrdiff_t>(moves.size());
+    for (std::uint32_t at = *end; at != 0; at = nodes_[at].parent) moves.push_back(nodes_[at].move);
+    std::reverse(moves.begin() + first, moves.end());
+    here_ = {nodes_[*end].pose, nodes_[*end].move, nodes_[*end].onStartLine};
+    return true;
+  }
+
+ private:
+  struct Node {
+    Pose pose;
+    Move move{};              // that led here
+    bool onStartLine = true;  // where it may be flush with a wall
+    std::uint32_t reached = 0;
+    std::uint32_t parent = 0;
+    double cost = 0;  // m
+  };
+
+  std::optional<std::uint32_t> search(const Lattice& lattice) {
+    const double wide = tightest_ > 0 ? std::min(0.2 / tightest_, 4 * radius_) : 0;
+    step_ = lattice.step * std::max(std::min(radius_, 0.6 / tightest_), wide);
+    const std::vector<Move> moves = movesOf(lattice);
+    nodes_ = {here_};
+    open_ = {};
+    open_.emplace(0, 0);
+    between_.reset();
+    std::unordered_set<std::uint64_t> seen;
+    while (!open_.empty() && nodes_.size() < lattice.mostPoses) {
+      const std::uint32_t index = open_.top().second;
+      open_.pop();
+      if (nodes_[index].reached == goals_.size()) return index;
+      if (!seen.insert(cellOf(nodes_[index], lattice)).second) continue;
+      for (const Move& move : moves) {
+        const Motion motion = motionOf(nodes_[index].pose, move);
+        if (mayFollow(nodes_[index].move, move)) tryMove(index, move, motion);
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::vector<Move> movesOf(const Lattice& lattice) const {
+    std::vector<Move> moves;
+    for (const double direction : {1, -1}) {
+      if (!probe_.abilities.drives(direction)) continue;
+      moves.push_back({direction, 0, step_});
+      for (const double share : {1.0, -1.0, 0.4, -0.4, 0.1, -0.1}) {
+        if (tightest_ > 0 && (direction > 0 || std::abs(share) == 1))
+          moves.push_back({direction, share * tightest_, step_});
+      }
+    }
+    for (const double turn : {1.5, -1.5}) {
+      if (onSpot_ && tightest_ > 0) moves.push_back({.turnDeg = turn * lattice.headingDeg});
+    }
+    return moves;
+  }
+
+  // A kart that turns by the second keeps to an arc only at a steady speed, so it cannot start or stop on
+  // one.
+  bool mayFollow(const Move& last, const Move& move) const {
+    return !onSpot_ || last.direction == move.direction || (last.curvature == 0 && move.curvature == 0);
+  }
+
+  Motion motionOf(const Pose& from, const Move& move) const {
+    if (move.direction == 0) return {from, 0, 0, move.turnDeg / step_};
+    return Motion::arc(from, move.direction, move.curvature,
+                       onSpot_ ? Vec2{1, 0} : courseOnCurve(handling_, move.curvature));
+  }
+
+  std::uint64_t cellOf(const Node& node, const Lattice& lattice) const {
+    std::uint64_t hash = mixed(mixed(0, node.reached), node.move.direction);
+    if (onSpot_) hash = mixed(hash, node.move.curvature == 0 ? 0 : 1);
+    for (const double coordinate : {node.pose.position.x, node.pose.position.y})
+      hash = mixed(hash, std::floor(coordinate / (0.7 * step_)));
+    return mixed(hash, std::round(node.pose.headingDeg / lattice.headingDeg));
+  }
+
+  void tryMove(std::uint32_t from, const Move& move, const Motion& motion) {
+    const Node last = nodes_[from];
+    Node node{motion.poseAt(step_), move, last.onStartLine && motion.turnRate() == 0,
+              last.reached,         from, last.cost + costOf(last.move, move)};
+    if (!probe_.isClear(motion, node.onStartLine ? track_.hull : track_.hull.grownBy(probe_.margin()), step_))
+      return;
+    if (reaches(motion, goals_[node.reached])) ++node.reached;
+    const double left = wayLeft(node);
+    if (left == kInfinity) return;
+    open_.emplace(node.cost + kArcGreed * left, static_cast<std::uint32_t>(nodes_.size()));
+    nodes_.push_back(node);
+  }
+
+  double costOf(const Move& last, const Move& move) const {
+    const double stop = last.direction != 0 && last.direction != move.direction ? kStopCost * radius_ : 0;
+    if (move.direction == 0) return stop + 2 * radius_ * std::abs(move.turnDeg) * kRadiansPerDegree;
+    const double fastest = std::max(handling_.maxSpeed, handling_.maxReverse);
+    const double slowness = std::min(std::sqrt(fastest / topSpeedOn(move, handling_)), 2.0);
+    const double reversing = move.direction < 0 && probe_.abilities.forward ? 1 : 0;
+    return stop + step_ * (slowness + reversing + (last.curvature != move.curvature ? kSteerCost : 0));
+  }
+
+  bool reaches(const Motion& motion, const Goal& goal) const {
+    if (!goal.isGate) {
+      const Hull shrunk{track_.hull.half - probe_.margin()};
+      return firstTouch(motion, shrunk, track_.pickups.items()[goal.index], {0, step_}, probe_.effort)
+          .has_value();
+    }
+    const Gate& gate = track_.gates[goal.index];
+    const Vec2 inset = (gate.to - gate.from) * 0.01;
+    double side = 0;
+    return firstCrossing(motion, {gate.from + inset, gate.to - inset}, {0, step_}, side, probe_.effort)
+        .has_value();
+  }
+
+  // The way on from the first goal is measured where that is first reached. Until then it counts for nothing.
+  double wayLeft(const Node& node) {
+    if (node.reached == goals_.size()) return -between_.value_or(0);
+    const double way = wayTo(node.reached, node.pose.position);
+    if (node.reached == 0 || way == kInfinity) return way;
+    if (!between_) between_ = way;
+    return way - *between_;
+  }
+
+  double wayTo(std::size_t goal, const Vec2& point) {
+    const Vec2 toward = goals_[goal].nearestTo(point, track_) - point;
+    const double direct = length(toward);
+    double least = kInfinity;
+    plan_.searchAround(plan_.leafAt(point), [&](std::uint32_t leaf) {
+      least = std::min(least, floods_[goal].costOf(leaf) + length(plan_.cells()[leaf].center - point));
+    });
+    probe_.effort.spend(2 * Effort::kStep);
+    if (least == kInfinity) return least;
+    // The plan's large cells make a poor guide across open floor. A far longer flood means a mere slit.
+    const bool inSight =
+        least < 2 * direct + 8 * radius_ &&
+        (direct == 0 || castRay(track_.scene, point, toward / direct, direct, 4 * radius_) == direct);
+    return inSight || track_.scene.pieces().empty() ? direct : std::max(least, direct);
+  }
+
+  using Entry = std::pair<double, std::uint32_t>;
+
+  const Handling& handling_;
+  const FloorPlan& plan_;
+  Probe& probe_;
+  const Track& track_;
+  bool onSpot_;
+  double radius_;    // m
+  double tightest_;  // 1/m
+  std::array<Flood, 2> floods_;
+  Node here_;
+  std::vector<Goal> goals_;
+  double step_ = 0;                // m
+  std::optional<double> between_;  // m
+  std::vector<Node> nodes_;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
+};
+
+std::optional<std::vector<Move>> movesThroughGoals(const Handling& handling, bool shortest, double maxTime,
+                                                   Probe& probe) {
+  for (const Pickup& pickup : probe.track.pickups.items()) {
+    if (probe.isUntouchable(pickup)) return std::nullopt;
+  }
+  FloorPlan plan(probe);
+  while (plan.refine(kSealingSide * probe.track.hull.innerRadius())) {
+  }
+  plan.requireFine();
+  GoalOrder order(plan, probe, shortest ? shortestOrder(probe) : std::vector<std::uint32_t>());
+  ArcSearch search(handling, plan, probe);
+  std::vector<Move> moves;
+  std::vector<Goal> goals;
+  for (double leastTime = 0; leastTime <= maxTime; goals.erase(goals.begin())) {
+    while (goals.size() < 2 && !order.done()) {
+      const std::optional<Goal> goal = order.next();
+      if (!goal) return std::nullopt;
+      goals.push_back(*goal);
+    }
+    if (goals.empty()) break;
+    const std::size_t before = moves.size();
+    if (!search.extend(goals, moves)) return std::nullopt;
+    for (std::size_t i = before; i < moves.size(); ++i)
+      leastTime += moves[i].length > 0 ? moves[i].length / topSpeedOn(moves[i], handling) : 0;
+  }
+  return moves;
+}
+
+}  // namespace
+
+double topSpeedOn(const Move& move, const Handling& handling) {
+  const double top = handling.topSpeed(move.direction);
+  const double bend = std::abs(move.curvature);
+  if (bend == 0) return top;
+  if (handling.steering == Handling::kSpot)
+    return std::min(top, handling.turnRateDeg * kRadiansPerDegree / bend);
+  return handling.grip ? std::min(top, std::sqrt(kGripUsed * *handling.grip / bend)) : top;
+}
+
+std::optional<std::vector<Move>> planArcs(const Track& track, const Handling& handling, bool shortest,
+                                          double maxTime) {
+  Effort effort(kEffortForArcs);
+  Probe probe(track, Abilities::of(handling), effort);
+  try {
+    return movesThroughGoals(handling, shortest, maxTime, probe);
+  } catch (const Effort::Spent&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace carom::kart

@@ -1,0 +1,159 @@
+#include "kinds/kart/driver/goals.hpp"
+
+#include <algorithm>
+
+#include "kinds/kart/gates.hpp"
+#include "math/trig.hpp"
+
+namespace carom::kart {
+namespace {
+
+constexpr double kCutOff = 1e12;  // m; stands for the length of a way that does not exist
+
+// How near (m) the kart's middle must come to the goal's nearest point.
+double reachOf(const Goal& goal, const Track& track) {
+  return goal.isGate ? 0 : track.pickups.items()[goal.index].radius + track.hull.outerRadius();
+}
+
+// The length (m) of the flood's way from `from` to its source `to`, pulled taut.
+double tautLength(const Vec2& from, const Vec2& to, Flood& flood, const FloorPlan& plan, Probe& probe) {
+  const Hull slim{Vec2{1, 1} * (probe.track.hull.innerRadius() / 2), false};
+  const auto sees = [&](const Vec2& a, const Vec2& b) {
+    return probe.isClear({{a, arcTan2Deg(b.y - a.y, b.x - a.x)}, length(b - a), 0, 0}, slim, 1);
+  };
+  if (sees(from, to)) return length(to - from);
+  std::uint32_t leaf = plan.leafAt(from);
+  double least = flood.costOf(leaf);
+  if (least == kInfinity) {
+    plan.search(Rect::around(from, probe.turningRoom()), [&](std::uint32_t other) {
+      const double apart = length(plan.cells()[other].center - from);
+      if (apart >= least || flood.costOf(other) == kInfinity) return;
+      least = apart;
+      leaf = other;
+    });
+  }
+  if (least == kInfinity) return kCutOff;
+  std::vector<Vec2> points{from};
+  for (; leaf != Flood::kNone; leaf = flood.cameFrom(leaf)) points.push_back(plan.cells()[leaf].center);
+  points.push_back(to);
+  double total = 0;
+  for (std::size_t at = 0, next = 1; next < points.size(); at = next++) {
+    while (next + 1 < points.size() && sees(points[at], points[next + 1])) ++next;
+    total += length(points[next] - points[at]);
+  }
+  return total;
+}
+
+// Held and Karp (1962). The last row and column of `apart` are the start's.
+std::vector<std::uint32_t> shortestOpenTour(const std::vector<std::vector<double>>& apart) {
+  const auto count = static_cast<std::uint32_t>(apart.size() - 1);
+  struct Rest {
+    double length = 0;
+    std::uint32_t next = 0;
+  };
+  // For each set of places left, and each place to go on from.
+  std::vector<std::vector<Rest>> best(1U << count, std::vector<Rest>(count + 1));
+  for (std::uint32_t left = 1; left < best.size(); ++left) {
+    for (std::uint32_t from = 0; from <= count; ++from) {
+      best[left][from].length = kInfinity;
+      for (std::uint32_t next = 0; next < count; ++next) {
+        if ((left >> next & 1U) == 0) continue;
+        const double length = apart[from][next] + best[left ^ (1U << next)][next].length;
+        if (length < best[left][from].length) best[left][from] = {length, next};
+      }
+    }
+  }
+  std::vector<std::uint32_t> order;
+  for (std::uint32_t left = (1U << count) - 1, at = count; left != 0; left ^= 1U << at)
+    order.push_back(at = best[left][at].next);
+  return order;
+}
+
+}  // namespace
+
+Vec2 Goal::nearestTo(const Vec2& point, const Track& track) const {
+  return isGate ? nearestOnGate(track.gates[index], point) : track.pickups.items()[index].center;
+}
+
+void floodFrom(const Goal& goal, Flood& flood, const FloorPlan& plan, const Probe& probe) {
+  const Track& track = probe.track;
+  const double reach = reachOf(goal, track);
+  Rect area = Rect::around(goal.isGate ? track.gates[goal.index].from : goal.nearestTo({}, track), reach);
+  if (goal.isGate) area.include(Rect::around(track.gates[goal.index].to, 0));
+  flood.restart(Flood::Through::Unblocked);
+  plan.search(area, [&](std::uint32_t leaf) {
+    const FloorPlan::Cell& cell = plan.cells()[leaf];
+    const double apart = length(goal.nearestTo(cell.center, track) - cell.center);
+    if (!plan.isBlocked(cell) && apart <= reach + cell.radius()) flood.seed(leaf, apart);
+  });
+}
+
+std::vector<std::uint32_t> shortestOrder(Probe& probe) {
+  FloorPlan plan(probe);
+  while (plan.refine(kSealingSide * probe.track.hull.innerRadius())) {
+  }
+  Flood flood(plan, probe);
+  std::vector<Vec2> places;
+  for (const Pickup& pickup : probe.track.pickups.items()) places.push_back(pickup.center);
+  places.push_back(probe.track.start.position);
+  std::vector<std::vector<double>> apart(places.size(), std::vector<double>(places.size()));
+  for (std::uint32_t to = 0; to + 1 < places.size(); ++to) {
+    floodFrom({false, to}, flood, plan, probe);
+    for (std::size_t from = to + 1; from < places.size(); ++from)
+      apart[from][to] = apart[to][from] = tautLength(places[from], places[to], flood, plan, probe);
+  }
+  return shortestOpenTour(apart);
+}
+
+GoalOrder::GoalOrder(const FloorPlan& plan, Probe& probe, std::vector<std::uint32_t> order)
+    : plan_(plan),
+      probe_(probe),
+      flood_(plan, probe),
+      order_(std::move(order)),
+      taken_(probe.track.pickups.items().size()),
+      pickupsLeft_(taken_.size()),
+      gatesLeft_(probe.track.gates.size() * probe.track.laps) {}
+
+std::optional<Goal> GoalOrder::next() {
+  last_ = pickupsLeft_ == 0 ? Goal{true, nextGate_} : nearest();
+  if (last_ && last_->isGate) {
+    --gatesLeft_;
+    nextGate_ = static_cast<std::uint32_t>((nextGate_ + 1) % probe_.track.gates.size());
+  } else if (last_) {
+    --pickupsLeft_;
+    taken_[last_->index] = true;
+  }
+  return last_;
+}
+
+std::optional<Goal> GoalOrder::nearest() {
+  const Track& track = probe_.track;
+  if (last_) {
+    floodFrom(*last_, flood_, plan_, probe_);
+  } else {
+    flood_.restart(Flood::Through::Unblocked);
+    flood_.seed(plan_.leafAt(track.start.position), 0);
+  }
+  for (std::uint32_t leaf = flood_.next(); leaf != Flood::kNone; leaf = flood_.next()) {
+    const FloorPlan::Cell& cell = plan_.cells()[leaf];
+    std::optional<Goal> found;
+    double least = cell.radius();
+    const auto offer = [&](const Goal& goal) {
+      const double apart = length(goal.nearestTo(cell.center, track) - cell.center) - reachOf(goal, track);
+      if (apart >= least) return;
+      least = apart;
+      found = goal;
+    };
+    track.pickups.tree().search(
+        Rect::around(cell.center, cell.radius() + probe_.turningRoom()), [&](std::uint32_t pickup) {
+          probe_.effort.spend(1);
+          if (order_.empty() ? !taken_[pickup] : pickup == order_[order_.size() - pickupsLeft_])
+            offer({false, pickup});
+        });
+    if (gatesLeft_ > 0) offer({true, nextGate_});
+    if (found) return found;
+  }
+  return std::nullopt;
+}
+
+}  // namespace carom::kart

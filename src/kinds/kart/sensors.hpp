@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kinds/kart/motion.hpp"
+#include "kinds/kart/parameters.hpp"
+#include "kinds/kart/scene.hpp"
+#include "math/random.hpp"
+
+namespace carom::kart {
+
+// The distance (m) along a unit direction to the first thing that would stop the kart, or else `range`.
+// `stride` (m) is how far it looks at first, and does not change the answer.
+double castRay(const Scene& scene, const Vec2& origin, const Vec2& direction, double range, double stride);
+
+// The range finders of one run. Each draws a new error `controlHz` times a second, whoever reads it.
+class Sensors {
+ public:
+  Sensors(const std::vector<Sensor>& sensors, const Scene& scene, double stride, double controlHz,
+          std::uint64_t seed);
+
+  std::span<const double> read(const Pose& pose, double t);  // m; valid until the next call
+
+ private:
+  const std::vector<Sensor>& sensors_;
+  const Scene& scene_;
+  double stride_;     // m
+  double controlHz_;  // 1/s
+  std::vector<Vec2> directions_;
+  std::vector<RandomStream> errors_;
+  std::vector<double> readings_;
+};
+
+}  // namespace carom::kart
