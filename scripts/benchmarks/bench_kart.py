@@ -3,15 +3,30 @@ import csv
 import json
 import math
 import random
+import shlex
+import sys
 import tempfile
 from pathlib import Path
 from typing import Iterator
 
-from measure import CAROM, PEERS, Command, best_of, peak_memory_mb, report, run_once
+from measure import CAROM, PEERS, ROOT, Command, best_of, peak_memory_mb, report, run_once
 
 SIDE = 32
 Grid = list[list[str]]
 Script = list[tuple[float, float, float]]
+
+# When its input ends, it notes the CPU time of carom, and its own.
+TIMED_CONTROLLER = """
+import json, os, sys, time
+sys.dont_write_bytecode = True
+sys.path.insert(0, sys.argv[1])
+from wall_follower import drive
+for line in sys.stdin:
+    print('{"throttle": %r, "steer": %r}' % drive(*json.loads(line)["sensors"][:3]), flush=True)
+times = open(f"/proc/{sys.argv[3]}/stat").read().rpartition(") ")[2].split()[11:13]
+with open(sys.argv[2], "w") as spent:
+    print(*(int(count) / os.sysconf("SC_CLK_TCK") for count in times), time.process_time(), file=spent)
+"""
 
 
 def carve(side: int, seed: int) -> Grid:
@@ -86,6 +101,30 @@ def report_stages(folder: Path, name: str, maze: str) -> None:
     report(f"  {name}, {pieces:,} boxes", " > ".join(f"{count:,}" for count in pairs))
 
 
+def report_tick(folder: Path) -> None:
+    """CPU time for each tick of a closed loop, with the pipes' system calls."""
+    ticks = 30_000
+    scenario = folder / "loop.json"
+    scenario.write_text(json.dumps({
+        "kind": "kart", "maze": {"file": "small.txt"}, "sim": {"max_time": ticks / 50},
+        "kart": {"size": [1, 0.8, 0.6], "max_speed": 2, "friction": 2, "turn_rate_deg": 180, "walls": "slide"},
+        "sensors": [{"angle_deg": angle, "noise": 0.01} for angle in (0, 45, 90, -45, -90)]}))
+    (folder / "timed.py").write_text(TIMED_CONTROLLER)
+    command = shlex.join([sys.executable, str(folder / "timed.py"), str(ROOT / "scenarios/kart"),
+                          str(folder / "spent")]) + " $PPID"
+    rounds = []
+    for _ in range(3):
+        timing = run_once(runs(scenario, 1, "--controller", command))
+        rounds.append([float(word) for word in (folder / "spent").read_text().split()])
+        if first_outcome(timing.stdout)["result"] != "timeout":
+            raise SystemExit("the closed loop ended early")
+    own, system, controller = (1e6 * seconds / ticks for seconds in min(rounds, key=lambda r: r[0] + r[1]))
+    report("a tick with five sensors: carom's own share", f"{own + system:.1f} us", "under 10 us",
+           own + system < 10)
+    report("  of that, in the kernel", f"{system:.1f} us")
+    report("  the wall follower's share, in Python", f"{controller:.1f} us")
+
+
 def main(folder: Path) -> None:
     write_mazes(folder)
     auto = write_scenario(folder, "auto", "small", [])
@@ -121,6 +160,7 @@ def main(folder: Path) -> None:
     report("reading and indexing that 320 x 320 maze, once", f"{times['one far'].cpu_s:.2f} s")
     report("peak memory with it", f"{peak_memory_mb(runs(far, 1)):.0f} MB")
     report("the driver: planning and driving the lap", f"{1000 * times['plans'].cpu_s / plans:.1f} ms")
+    report_tick(folder)
     report("pairs passed on", "all > quadtree > spheres > 15 axes > touches")
     for name, maze in (("lap", "small"), ("far", "large"), ("bumps", "small")):
         report_stages(folder, name, maze)
