@@ -12,6 +12,7 @@ namespace {
 constexpr double kSlideStep = 0.05;               // outer radii
 constexpr double kSlideTurn = kRadiansPerDegree;  // the most in one step
 constexpr double kStalledShare = 0.01;            // of a step, if a touch cuts it this short
+constexpr double kNearLimit = 0.01;  // of the top speed along a wall
 constexpr int kMostStalls = 8;                    // in a row; the kart is then wedged
 
 class SlidingWalls final : public WallLaw {
@@ -105,8 +106,12 @@ class SlidingWalls final : public WallLaw {
   // The wall takes its part of the push and of the top speed.
   SpeedChange changeAlongWall(const KartState& kart, double share) const {
     Handling slowed = handling_;
-    slowed.maxSpeed *= share;
-    slowed.maxReverse *= share;
+    const double pace = std::abs(kart.speed);
+    for (double* limit : {&slowed.maxSpeed, &slowed.maxReverse}) {
+      *limit *= share;
+      // The limit moves as the kart turns, and chasing it exactly would take ever shorter steps.
+      if (share < 1 && std::abs(pace - *limit) <= kNearLimit * *limit) *limit = pace;
+    }
     SpeedChange change = speedChange(slowed, kart.speed, kart.throttle);
     if (std::abs(change.finalSpeed) > std::abs(kart.speed)) {
       change.acceleration *= share;
