@@ -12,7 +12,7 @@ namespace {
 constexpr double kSlideStep = 0.05;               // outer radii
 constexpr double kSlideTurn = kRadiansPerDegree;  // the most in one step
 constexpr double kStalledShare = 0.01;            // of a step, if a touch cuts it this short
-constexpr double kNearLimit = 0.01;  // of the top speed along a wall
+constexpr double kNearLimit = 0.01;               // of the top speed along a wall
 constexpr int kMostStalls = 8;                    // in a row; the kart is then wedged
 
 class SlidingWalls final : public WallLaw {
