@@ -58,7 +58,7 @@ OutcomeColumn objectiveOf(const SolveRequest& request, const Plan& plan) {
   const std::string& name = request.maximize.empty() ? request.minimize : request.maximize;
   if (name == "rate")
     throw InputError(fmt::format("{}: the rate is no column of a run; --best finds the highest", flag));
-  const OutcomeColumn column = pickColumns(solve::trialColumns(plan), {name}, flag).front();
+  OutcomeColumn column = pickColumns(solve::trialColumns(plan), {name}, flag).front();
   if (column.isInput() && !solve::isFreePath(plan, column))
     throw InputError(
         fmt::format("{}: {} is given by a table or a sweep, so no search can change it", flag, column.name));

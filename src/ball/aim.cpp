@@ -42,7 +42,7 @@ std::optional<Aim> followAim(const Physics& physics, const Stance& stance, const
 std::optional<Aim> aimWithinLimits(decltype(followAim) solve, const Physics& physics, const Stance& stance,
                                    Target target) {
   if (target.entryAngleDeg) {
-    const std::optional<Aim> aim = solve(physics, stance, target);
+    std::optional<Aim> aim = solve(physics, stance, target);
     if (!aim) return aim;
     target.elevationDeg =
         std::clamp(aim->release.elevationDeg, target.elevationLimitsDeg.x, target.elevationLimitsDeg.y);
@@ -70,7 +70,7 @@ State launchState(const Stance& stance, const Release& release) {
 
 std::optional<Aim> solveAim(const Physics& physics, const Stance& stance, const Target& target,
                             const std::function<bool(const State&)>& isMadeAnyway) {
-  const std::optional<Aim> aim = aimWithinLimits(followAim, physics, stance, target);
+  std::optional<Aim> aim = aimWithinLimits(followAim, physics, stance, target);
   if (aim && serves(*aim, stance, target)) return aim;
   if (aim && aim->release.speed >= stance.leastSpeed && isMadeAnyway(launchState(stance, aim->release)))
     return aim;

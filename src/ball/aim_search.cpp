@@ -188,7 +188,7 @@ class AimSearch {
       x[kAzimuth] += 360 * spread * random.uniform(kAzimuth, i);
       if (target_.entryAngleDeg)
         x[kElevation] = std::clamp(x[kElevation] + 20 * spread * random.uniform(kElevation, i), -90.0, 90.0);
-      if (const std::optional<Aim> aim = refined(x)) return aim;
+      if (std::optional<Aim> aim = refined(x)) return aim;
     }
     return std::nullopt;
   }

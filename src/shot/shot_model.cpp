@@ -48,7 +48,7 @@ void ShotModel::validate() {
 
 std::optional<ball::Target> ShotModel::aimedAt(const Vec2& bearing) const {
   if (!launch_.aims()) return std::nullopt;
-  const std::optional<ball::Target> found = target(bearing);
+  std::optional<ball::Target> found = target(bearing);
   if (!found && launch_.launcher.present)
     throw BadValue("shot.launcher.wheel_hz", "is missing, and there is no goal to aim at");
   return found;

@@ -103,6 +103,7 @@ class Evolution {
   // Whether any member gave way to its child.
   bool breed(std::vector<Member>& members) {
     std::vector<Point> crowd;
+    crowd.reserve(members.size());
     for (const Member& member : members) crowd.push_back(member.place);
     std::vector<Point> next = crowd;
     for (Point& place : next)

@@ -19,6 +19,7 @@ struct NpyField {
   std::size_t length = 0;  // of text, in characters
 
   std::size_t bytes() const { return type == kBool ? 1 : type == kText ? 4 * length : 8; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 of an ordering for a pointer
   auto operator<=>(const NpyField&) const = default;
 };
 using NpyFields = std::vector<NpyField>;

@@ -78,6 +78,7 @@ char* writeShortestDecimal(char* out, double value) {
                                : 8 - std::countl_zero(high) / 8;
   const int beforePoint = 17 - sixteen - scale.power;
   char* digits = out + (beforePoint > 0 ? 1 : 2 - beforePoint);
+  // NOLINTNEXTLINE(bugprone-not-null-terminated-result): the caller is given the end
   std::memcpy(out, "0.000000", 8);
   store(digits, high | kZeros);
   store(digits + 8, low | kZeros);

@@ -11,7 +11,7 @@
 namespace plain {
 namespace {
 
-AirLaw throughPoints(std::vector<Vec> points, double Flow::*by) {
+AirLaw throughPoints(const std::vector<Vec>& points, double Flow::*by) {
   return [points, by](const Flow& flow) {
     const double x = flow.*by;
     const auto after = std::ranges::find_if(points, [x](Vec point) { return point.x > x; });

@@ -18,7 +18,7 @@ Vec3 anyVector(Dice& dice, double most) { return {dice.within(most), dice.within
 Physics anyPhysics(Dice& dice) {
   constexpr std::array<Vec2, 6> kBalls{
       {{0.02, 0.0027}, {0.02134, 0.0459}, {0.033, 0.058}, {0.09, 0.14}, {0.11, 0.43}, {0.1194, 0.6237}}};
-  const Vec2 size = kBalls.at(static_cast<std::size_t>(dice.between(0, 6)));
+  const Vec2& size = kBalls.at(static_cast<std::size_t>(dice.between(0, 6)));
   BallSettings ball;
   ball.radius = size.x;
   ball.mass = size.y;

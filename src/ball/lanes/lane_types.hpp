@@ -34,8 +34,8 @@ struct Lanes {
   }
   // g++ makes a default copy through memory in halves, and the next load then stalls.
   HWY_INLINE Lanes(const Lanes& other) { *this = other; }
-  HWY_INLINE Lanes& operator=(
-      const Lanes& other) {  // NOLINT(cert-oop54-cpp, bugprone-unhandled-self-assignment)
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it only copies numbers
+  HWY_INLINE Lanes& operator=(const Lanes& other) {
     _Pragma("GCC unroll 4") for (int i = 0; i < kVectors; ++i) part[i].raw = other.part[i].raw;
     return *this;
   }
