@@ -47,9 +47,8 @@ RunSimulator::Prepared::Prepared(const BatchRequest& batch, std::span<const Chan
       columns(outcomeColumns(plan)),
       schema(schemaOf(columns)) {}
 
-RunSimulator::RunSimulator(BatchRequest batch, Listener& listener) : batch_(std::move(batch)) {
-  planOf(batch_, listener);
-}
+RunSimulator::RunSimulator(BatchRequest batch, Listener& listener)
+    : batch_(std::move(batch)), warnings_(planOf(batch_, listener).warnings) {}
 
 RunSimulator::Prepared* RunSimulator::preparedFor(const std::vector<std::string>& paths,
                                                   std::span<const double> numbers) {
@@ -95,6 +94,12 @@ RunSimulator::Row RunSimulator::run(std::span<const std::string> changes, std::u
   BatchRequest batch = batch_;
   for (const std::string& change : changes) shapeBatch(batch, {"--set", change});
   last_ = std::make_unique<Prepared>(batch, std::span<const Change>());
+  // An optimiser would take a value that has no effect for a flat function.
+  for (const std::string& warning : last_->plan.warnings) {
+    if (warning.starts_with("--set") &&
+        std::find(warnings_.begin(), warnings_.end(), warning) == warnings_.end())
+      throw InputError(warning);
+  }
   const Block& block = last_->worker.simulate(selectRuns(std::to_string(run), last_->plan.runs()).front());
   return {last_->schema, outcomeBlock(last_->plan, last_->columns, block)};
 }

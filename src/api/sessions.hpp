@@ -57,6 +57,7 @@ class RunSimulator {
   Prepared* preparedFor(const std::vector<std::string>& paths, std::span<const double> numbers);
 
   BatchRequest batch_;
+  std::vector<std::string> warnings_;  // the scenario's own
   std::map<std::vector<std::string>, std::unique_ptr<Prepared>> byPaths_;
   std::unique_ptr<Prepared> last_;
 };

@@ -158,6 +158,12 @@ Remarks remarksOnData(const Measurements& data) {
   }
   const double y = median(along[1]) / kGravity;
   const double z = median(along[2]) / kGravity;
+  const auto fallsInMilliseconds = [](double share) { return share < -0.5e-6 && share > -1.5e-6; };
+  if (std::max(std::abs(y), std::abs(z)) < 1.5e-6 && (fallsInMilliseconds(y) || fallsInMilliseconds(z))) {
+    throw InputError(data.source +
+                     ": the track falls as if its times were in milliseconds; a unit other than "
+                     "seconds goes in the header, as in \"t (ms)\"");
+  }
   if (std::max(-y, -z) > 50)
     return {data.source +
             ": the track falls far faster than a ball does; a unit other than metres goes in the header, as "

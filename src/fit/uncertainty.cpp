@@ -1,5 +1,6 @@
 #include "fit/uncertainty.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 
@@ -117,6 +118,16 @@ std::vector<std::vector<Uncertainty>> assess(Problem& problem, const std::vector
       const bool steady = fine[g][i] > 0 && fine[g][i] < 2 * coarse[g][i];
       const bool undetermined = effect == 0 || !steady || vague;
       found[g][all[i]] = {undetermined ? kAbsent : error, undetermined, effect == 0};
+    }
+  }
+  // Only buoyancy tells mass from drag, and a slight tilt or error of scale in the data outweighs it.
+  const auto isMass = [](const Unknown& unknown) { return unknown.path == "ball.mass"; };
+  const auto isDrag = [](const Unknown& unknown) { return unknown.path.starts_with("ball.drag"); };
+  if (std::ranges::any_of(problem.unknowns, isMass) && std::ranges::any_of(problem.unknowns, isDrag)) {
+    for (const std::size_t i : all) {
+      const Unknown& unknown = problem.unknowns[i];
+      if (!isMass(unknown) && !isDrag(unknown) && !unknown.path.starts_with("ball.lift")) continue;
+      for (std::vector<Uncertainty>& group : found) group[i] = {kAbsent, true, group[i].idle};
     }
   }
   for (const std::size_t i : all) {

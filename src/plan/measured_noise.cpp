@@ -92,7 +92,8 @@ void addMeasuredNoise(Plan& plan, Catalog& catalog) {
     if (noise == plan.noise.end() || noise->path != column.path) {
       noise = plan.noise.insert(noise, Noise{column.path});
       if (table.columns()[column.index].header != column.path)
-        plan.noiseNotes.push_back(fmt::format("{} is the error of {}", place, column.path));
+        plan.noiseNotes.push_back(
+            fmt::format("{} is the error of {}, as an amount and not a share", place, column.path));
     } else {
       plan.noiseNotes.push_back(fmt::format("{} takes the place of {}", place, noise->widthPath()));
     }

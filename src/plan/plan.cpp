@@ -74,6 +74,23 @@ void addVariedNoise(const std::vector<Axis>& axes, std::vector<Noise>& noise) {
   }
 }
 
+// A flag that sets a path is lost on it if a sweep, or every row of the table, sets it again.
+void warnOfLostChanges(Plan& plan) {
+  for (const Axis& axis : plan.axes) {
+    for (const Variable& variable : axis.variables) {
+      const Overrides* given = &plan.scenario.overrides;
+      for (const std::string_view key : splitText(variable.path, '.'))
+        given = given ? given->find(key) : nullptr;
+      if (!given || !given->value || given->value->type == Value::Type::Null || variable.hasEmptyCells ||
+          axis.role == Axis::Role::Free)
+        continue;
+      plan.warnings.push_back(fmt::format("{}: {}: has no effect, because the {} overrides it",
+                                          given->value->place(), variable.path,
+                                          axis.role == Axis::Role::Table ? "table" : "sweep"));
+    }
+  }
+}
+
 // Marks the rows whose words or files the scenario cannot take.
 void setAsideFaults(Plan& plan) {
   Axis& table = plan.axes[0];
@@ -131,6 +148,7 @@ Plan::Plan(Scenario from, std::span<const Change> free)
   if (!free.empty()) axes.push_back(freeAxis(free, axes, catalog));
   addVariedNoise(axes, noise);
   countRuns(*this);
+  warnOfLostChanges(*this);
   if (keepGoing && table()) setAsideFaults(*this);
   expandWildcards(*this);
   addMeasuredNoise(*this, catalog);

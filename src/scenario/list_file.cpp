@@ -8,6 +8,7 @@
 
 #include "scenario/values.hpp"
 #include "support/error.hpp"
+#include "text/strings.hpp"
 
 namespace carom {
 namespace {
@@ -88,6 +89,17 @@ Value curveInFile(const InputFile& file, const std::string& path, const Field::C
     throw InputError(fmt::format(
         "{}: {}: expected a header that names two columns: x, and then the value at x", table.place(), path));
   }
+  const auto isSpeed = [](const TableColumn& column) { return lowered(column.name) == "speed"; };
+  const auto isRatio = [](const TableColumn& column) {
+    const std::string name = lowered(column.name);
+    return name == "re" || name == "reynolds" || name == "spin_factor" || name == "spin factor";
+  };
+  if (isSpeed(columns[1]) || isRatio(columns[1])) {
+    throw InputError(fmt::format("{}: {}: is the second column; expected x first, and then the value at x",
+                                 table.place(1), path));
+  }
+  if (curve.x.unit.empty() ? isSpeed(columns[0]) : isRatio(columns[0]))
+    throw InputError(fmt::format("{}: {}: is not what the table's key `by` names", table.place(0), path));
   const auto source = std::make_shared<const std::string>(file.label());
   const CellReader xs(table, 0, path, {PathType::Real, curve.x});
   const CellReader ys(table, 1, path, {PathType::Real, y});

@@ -93,13 +93,12 @@ class MergedTable {
 // Only the counts and statistics are written anew.
 class SummaryMerger {
  public:
-  SummaryMerger(const PartFile& first, MergedTable& table)
+  SummaryMerger(const PartFile& first, std::string header, MergedTable& table)
       : label_(first.label()),
         kind_(requireKind(
             placed(textValue(label_.kind), std::make_shared<const std::string>(first.name()), 0))),
+        header_(std::move(header)),
         table_(table),
-        schema_(countSchema(kind_)),
-        counts_(schema_.size()),
         encoder_({TableFormat::Csv, {}, label_.digits}),
         totals_(label_.inOrder, [this](Group& group) { write(group); }) {}
 
@@ -109,7 +108,7 @@ class SummaryMerger {
       std::string_view state = takeLast(cells).second;
       piece.loadState(state.starts_with('"') ? state.substr(1, state.size() - 2) : state);
     }
-    if (names_.empty()) beginWith(piece.statistics.size());
+    if (names_.empty()) beginWith(cells, piece.statistics.size());
     if (counts_ + piece.statistics.size() * Statistic::kNames.size() != schema_.size())
       throw BadValue("", "damaged statistics");
     for (std::size_t i = schema_.size(); i-- > 0;) std::tie(names_[i], values_[i]) = takeLast(cells);
@@ -123,7 +122,14 @@ class SummaryMerger {
   void finish() { totals_.finish(); }
 
  private:
-  void beginWith(std::size_t statistics) {
+  void beginWith(std::string_view cells, std::size_t statistics) {
+    // The parts of release 1.0 end at `invalid`, without the result words that came later.
+    if (header_.ends_with(",invalid") || takeLast(cells).first == ",\"invalid\":") {
+      std::span<const std::string_view>& results = kind_.results;
+      results = results.first(kind_.firstRelease.results);
+    }
+    schema_ = countSchema(kind_);
+    counts_ = schema_.size();
     for (std::size_t i = 0; i < statistics; ++i) {
       for (ColumnSpec& column : statisticSchema("")) schema_.push_back(std::move(column));
     }
@@ -157,10 +163,11 @@ class SummaryMerger {
   }
 
   const PartLabel& label_;
-  const Kind& kind_;
+  Kind kind_;
+  std::string header_;  // of CSV
   MergedTable& table_;
   TableSchema schema_;  // of the counts, and then the statistics
-  std::size_t counts_;
+  std::size_t counts_ = 0;
   std::vector<std::string> names_;
   std::vector<std::string_view> values_;
   RowEncoder encoder_;
@@ -193,7 +200,7 @@ std::uint64_t mergeParts(const std::vector<std::string>& paths, const std::strin
   MergedTable table(output, format, hasState ? header.substr(0, header.rfind(',')) : header,
                     std::move(schema));
   std::optional<SummaryMerger> summary;
-  if (hasState || first.label().table == "summary") summary.emplace(first, table);
+  if (hasState || first.label().table == "summary") summary.emplace(first, header, table);
   for (PartFile* part : ordered) {
     if (part != &first && part->open() != header) {
       throw InputError(fmt::format("{}: its first line differs from that of {}", part->name(), first.name()));

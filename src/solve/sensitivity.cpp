@@ -107,7 +107,7 @@ SensitivityTotals writeSensitivity(const Plan& plan, const Machine& machine, con
         trial.muted = muted;
         const Tally counted = worker.count(trial)[0];
         // If no run could be simulated, the scenario may be at fault, and this says why.
-        if (counted.invalid == counted.runs()) worker.validate(trial.combination);
+        if (counted.invalid == counted.runs() && !plan.keepGoing) worker.validate(trial.combination);
         *tally++ += counted;
       }
       run += trial.samples.size();

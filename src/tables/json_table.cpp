@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 
+#include "support/error.hpp"
 #include "tables/table_reader.hpp"
 #include "tables/table_source.hpp"
 #include "text/json.hpp"
@@ -42,8 +43,22 @@ class ObjectTable final : public TableSource {
          separated = take(',') || !inArray) {
       if (text.empty()) fail("the list of rows is never closed with ]; was the file cut short?");
       if (!separated) fail("expected a comma or ] after a row, but found " + excerpt(text));
-      if (!text.starts_with('{')) failNotRow(text.substr(0, text.find_first_of("\r\n")));
-      addRow(takeJson(text, source, line));
+      const std::string_view ownLine = text.substr(0, text.find_first_of("\r\n"));
+      Value row;
+      try {
+        if (!text.starts_with('{')) failNotRow(ownLine);
+        row = takeJson(text, source, line);
+      } catch (const InputError& error) {
+        // In JSON Lines the fault is that row's alone, and is raised when the reader comes to it.
+        constexpr std::size_t kMostFaults = 1000;
+        if (faults_.size() == kMostFaults) throw InputError(faults_.begin()->second);
+        if (inArray || rows_.empty()) throw;
+        faults_[rows_.size()] = error.what();
+        row.type = Value::Type::Object;
+        row.line = line;
+        text.remove_prefix(ownLine.size());
+      }
+      addRow(row);
     }
     take('\0');
     if (!text.empty()) fail("found " + excerpt(text) + " after the end of the list of rows");
@@ -58,6 +73,7 @@ class ObjectTable final : public TableSource {
       cells[cells_[nextCell_].column] = std::string_view(texts_).substr(start, cells_[nextCell_].end - start);
     }
     line = rows_[next_++].line;
+    if (const auto fault = faults_.find(next_ - 1); fault != faults_.end()) throw InputError(fault->second);
     return true;
   }
 
@@ -121,6 +137,7 @@ class ObjectTable final : public TableSource {
   std::string texts_;
   std::vector<Cell> cells_;
   std::vector<Row> rows_;
+  std::map<std::size_t, std::string> faults_;  // by row
   std::size_t next_ = 0;
   std::size_t nextCell_ = 0;
 };

@@ -223,3 +223,10 @@ def test_a_flight_matches_the_log_of_a_game_engine(carom, engine, kept, head_sta
     logged = vector(log, ["posX", "posZ", "posY", "velX", "velZ", "velY"]) * [1, -1, 1, 1, -1, 1]
     assert vector(rows, XYZ) == approx(logged[:, :3], abs=tolerance)
     assert vector(rows, VELOCITY) / head_start == approx(logged[:, 3:], abs=tolerance)
+
+
+@pytest.mark.parametrize("header, cause", [("cd,speed", "second column"), ("reynolds,cd", "`by`")])
+def test_a_table_whose_header_contradicts_its_key_is_refused(carom, header, cause):
+    carom.write("drag.csv", header + "\n0.3,0.4\n0.5,0.4\n")
+    table = {"by": "speed", "points": "drag.csv"}
+    assert cause in carom.error({"kind": "ball", "ball": {"drag_table": table}, "shot": {"speed": 5}})

@@ -173,3 +173,16 @@ def test_keep_going_makes_invalid_runs_of_rows_that_cannot_be_simulated(carom):
     assert [row["result"] == "invalid"
             for row in json.loads(done.stdout)] == [True] * 2 + [False] * 2 + [True] * 2 + [False] * 2
     assert "4 invalid" in done.stderr and "rows.csv:2" in done.stderr
+
+
+def test_keep_going_passes_a_broken_line_of_json_in_every_command(carom):
+    carom.write("rows.jsonl", '{"shot.speed": 7}\n{bad\n{"shot.speed": 7.2}\n')
+    assert "rows.jsonl:2" in carom.error(SHOT, "--table", "rows.jsonl")
+    batch = ["--table", "rows.jsonl", "--keep-going"]
+    assert [row["result"] == "invalid" for row in carom.table(SHOT, *batch)] == [False, True, False]
+    assert "shot.speed" in carom("sensitivity", "scenario.json", *batch, "--samples", 20).stdout
+
+
+def test_a_value_that_a_sweep_overrides_is_named(carom):
+    done = carom("check", carom.write("s.json", SHOT), *SWEEP, "--set", "shot.elevation_deg=30")
+    assert "shot.elevation_deg: has no effect, because the sweep overrides it" in done.stderr

@@ -9,7 +9,7 @@ namespace carom {
 namespace anyball {
 namespace {
 
-// The middle of the first obstacle with this name. A plane has none.
+// The middle of the first obstacle with this name, where it is at the release. A plane has none.
 std::optional<Vec3> middleOf(const std::vector<Obstacle>& obstacles, const std::string& name) {
   for (std::size_t i = 0; i < obstacles.size(); ++i) {
     if (obstacleName(obstacles[i], i) != name || obstacles[i].shape == Obstacle::kPlane) continue;
@@ -20,7 +20,9 @@ std::optional<Vec3> middleOf(const std::vector<Obstacle>& obstacles, const std::
     } else {
       bounds = boundsOf(solidOf(shape));
     }
-    return 0.5 * (bounds.low + bounds.high);
+    const Vec3 middle = 0.5 * (bounds.low + bounds.high);
+    const std::optional<RigidMotion> motion = obstacleMotion(obstacles[i], i);
+    return motion ? motion->at(0).pointInWorld(middle) : middle;
   }
   return std::nullopt;
 }
