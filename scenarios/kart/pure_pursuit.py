@@ -20,7 +20,8 @@ def curvature(angle: float) -> float:
 grip = last_t = last_heading = asked = 0.0
 for line in sys.stdin:
     seen = json.loads(line)
-    t, x, y, speed, heading = seen["t"], seen["x"], seen["y"], seen["speed"], math.radians(seen["heading_deg"])
+    t, x, y, speed = seen["t"], seen["x"], seen["y"], seen["speed"]
+    heading = math.radians(seen["heading_deg"])
     if t == 0:
         grip = math.inf
     else:

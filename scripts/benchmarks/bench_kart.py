@@ -107,7 +107,8 @@ def report_tick(folder: Path) -> None:
     scenario = folder / "loop.json"
     scenario.write_text(json.dumps({
         "kind": "kart", "maze": {"file": "small.txt"}, "sim": {"max_time": ticks / 50},
-        "kart": {"size": [1, 0.8, 0.6], "max_speed": 2, "friction": 2, "turn_rate_deg": 180, "walls": "slide"},
+        "kart": {"size": [1, 0.8, 0.6], "max_speed": 2, "friction": 2, "turn_rate_deg": 180,
+                 "walls": "slide"},
         "sensors": [{"angle_deg": angle, "noise": 0.01} for angle in (0, 45, 90, -45, -90)]}))
     (folder / "timed.py").write_text(TIMED_CONTROLLER)
     command = shlex.join([sys.executable, str(folder / "timed.py"), str(ROOT / "scenarios/kart"),

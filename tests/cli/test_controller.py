@@ -12,7 +12,8 @@ from conftest import ROOT
 from test_kart import kart, near, wall_at
 
 EXAMPLES = ROOT / "scenarios/kart"
-ROOM = kart(obstacles=[wall_at(8)], sensors=[{"position": [1, 0], "noise": 0.05}, {"angle_deg": 90, "range": 3}],
+ROOM = kart(obstacles=[wall_at(8)],
+            sensors=[{"position": [1, 0], "noise": 0.05}, {"angle_deg": 90, "range": 3}],
             pickups=[{"position": [5, 0]}], sim={"max_time": 3, "control_hz": 10, "fps": 10})
 CAUTIOUS = """
 import json, sys
@@ -83,10 +84,11 @@ def test_the_resolved_script_replays_to_the_same_bytes(carom, cautious, change):
 
 def test_solve_and_sensitivity_take_a_controller(carom):
     name = carom.write("room.json", {**ROOM, "sim": {"max_time": 1, "control_hz": 2}})
-    rows = carom("solve", name, "--for", "kart.acceleration=1:20", "--steps", 20, "--controller", AHEAD).stdout
+    rows = carom("solve", name, "--for", "kart.acceleration=1:20", "--steps", 20,
+                 "--controller", AHEAD).stdout
     assert any(float(cell) == pytest.approx(8, abs=1e-4) for cell in rows.splitlines()[1].split(",") if cell)
-    ranked = carom("sensitivity", name, "--set", "kart.acceleration=9", "--noise", "kart.friction=uniform:0.5",
-                   "--controller", AHEAD)
+    ranked = carom("sensitivity", name, "--set", "kart.acceleration=9",
+                   "--noise", "kart.friction=uniform:0.5", "--controller", AHEAD)
     assert "with every noise, 0 of" not in ranked.stderr
 
 
@@ -114,7 +116,8 @@ def test_a_faulty_controller_is_named_and_leaves_no_output(carom, command, words
 def test_a_command_comes_only_from_the_flag_and_only_for_a_kart(carom):
     assert "controller" in carom.error({**ROOM, "controller": "touch ran"})
     assert "drives a kart" in carom.error({"kind": "gun"}, "--controller", "touch ran")
-    assert "--player cannot" in carom.error(ROOM, "--controller", "touch ran", "--db", "s.db", "--player", "A")
+    assert "--player cannot" in carom.error(ROOM, "--controller", "touch ran",
+                                            "--db", "s.db", "--player", "A")
     assert not (carom.folder / "ran").exists()
 
 

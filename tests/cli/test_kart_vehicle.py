@@ -119,7 +119,8 @@ def test_the_shortest_order_is_that_of_trying_them_all(carom, seed, steering):
     best = min(itertools.permutations(range(7)),
                key=lambda order: sum(map(math.dist, [(0, 0)] + [places[i] for i in order],
                                          [places[i] for i in order])))
-    scenario = kart(kart={"steering": steering}, pickups=[{"position": at} for at in places], driver="shortest")
+    scenario = kart(kart={"steering": steering}, pickups=[{"position": at} for at in places],
+                    driver="shortest")
     assert [row["other"] for row in events(carom, scenario, "pickup")] == [f"pickup.{i}" for i in best]
 
 

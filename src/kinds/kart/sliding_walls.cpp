@@ -92,14 +92,18 @@ class SlidingWalls final : public WallLaw {
     if (direction == 0 || stalls_ > kMostStalls) return std::nullopt;
     const Vec2 ahead = direction * directionDeg(kart.pose.headingDeg);
     const std::optional<Vec2> along = contact_.openDirection(ahead, step_, 0);
-    if (!along) return std::nullopt;
+    const bool steers = stalls_ == 0 && kart.steer != 0;
+    // A bicycle that a turn has jammed between two walls can only leave by turning.
+    if (!along && !(steers && handling_.steering == Handling::kBicycle)) return std::nullopt;
 
-    const SpeedChange change = changeAlongWall(kart, *along == ahead ? 1 : shareLeft(ahead, *along));
+    const SpeedChange change =
+        changeAlongWall(kart, along.value_or(ahead) == ahead ? 1 : shareLeft(ahead, *along));
     Leg leg{{kart.pose, kart.speed, change.acceleration, 0}};
     if (leg.pace.isStill()) return std::nullopt;
     leg.longest = std::min(leg.pace.timeToCover(step_), change.duration);
-    leg.path = Motion::skid(kart.pose, direction, 0, direction * *along);
-    if (stalls_ == 0 && kart.steer != 0) steer(leg, kart, change, ahead);
+    if (along) leg.path = Motion::skid(kart.pose, direction, 0, direction * *along);
+    if (steers) steer(leg, kart, change, ahead);
+    if (!leg.path) return std::nullopt;
     return Intent{leg, change};
   }
 

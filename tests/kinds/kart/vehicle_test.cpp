@@ -102,6 +102,11 @@ TEST_CASE("sliding never adds speed, enters a wall or sticks") {
   CHECK(collisions > drives);
 }
 
+TEST_CASE("a bicycle that a turn has jammed between walls can steer out") {
+  const Trial trial = slidingRoom(GENERATE(2060, 5320));
+  CHECK(getsAway(trial, trial.run().lap));
+}
+
 TEST_CASE("a bicycle that bounces never enters a wall") {
   for (int seed = 0; seed < trials(200); ++seed) {
     CAPTURE(seed);

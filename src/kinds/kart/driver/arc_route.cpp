@@ -159,7 +159,7 @@ class ArcSearch {
           .has_value();
     }
     const Gate& gate = track_.gates[goal.index];
-    const Vec2 inset = (gate.to - gate.from) * 0.01;
+    const Vec2 inset = (gate.to - gate.from) * std::min(0.01, 0.1 * radius_ / length(gate.to - gate.from));
     double side = 0;
     return firstCrossing(motion, {gate.from + inset, gate.to - inset}, {0, step_}, side, probe_.effort)
         .has_value();
