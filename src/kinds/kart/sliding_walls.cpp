@@ -59,7 +59,7 @@ class SlidingWalls final : public WallLaw {
       if (!stalled) stalls_ = 0;
     } else if (stalled) {
       ++stalls_;
-    } else {
+    } else if (progress >= kStalledShare) {
       stalls_ = 0;
       spinHeld_ = false;
     }
@@ -93,8 +93,8 @@ class SlidingWalls final : public WallLaw {
     const Vec2 ahead = direction * directionDeg(kart.pose.headingDeg);
     const std::optional<Vec2> along = contact_.openDirection(ahead, step_, 0);
     const bool steers = stalls_ == 0 && kart.steer != 0;
-    // A bicycle that a turn has jammed between two walls can only leave by turning.
-    if (!along && !(steers && handling_.steering == Handling::kBicycle)) return std::nullopt;
+    // A kart that a turn has jammed between two walls can only leave by turning as it drives.
+    if (!along && !(steers && (spinHeld_ || handling_.steering == Handling::kBicycle))) return std::nullopt;
 
     const SpeedChange change =
         changeAlongWall(kart, along.value_or(ahead) == ahead ? 1 : shareLeft(ahead, *along));

@@ -102,8 +102,8 @@ TEST_CASE("sliding never adds speed, enters a wall or sticks") {
   CHECK(collisions > drives);
 }
 
-TEST_CASE("a bicycle that a turn has jammed between walls can steer out") {
-  const Trial trial = slidingRoom(GENERATE(2060, 5320));
+TEST_CASE("drives that once jammed or stalled get away") {
+  const Trial trial = slidingRoom(GENERATE(2060, 5320, 23937, 42534));
   CHECK(getsAway(trial, trial.run().lap));
 }
 
