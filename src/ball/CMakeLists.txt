@@ -10,6 +10,11 @@ function(carom_kernel name target)
     target_compile_definitions(carom_kernel_${name} PRIVATE CAROM_KERNEL_TARGET=${target})
   endif()
   target_compile_options(carom_kernel_${name} PRIVATE ${ARGN})
+  if(CAROM_SANITIZE)
+    # With these checks the flattened kernel takes minutes to compile. Its addresses are still checked, and the
+    # same templates have all the checks in the scalar code.
+    target_compile_options(carom_kernel_${name} PRIVATE -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
+  endif()
   target_sources(carom_ball PRIVATE $<TARGET_OBJECTS:carom_kernel_${name}>)
 endfunction()
 
