@@ -1,3 +1,13 @@
+# carom_cold(TARGET)
+# For code that no batch spends its time in. Optimising it less takes minutes off a whole build.
+function(carom_cold target)
+  if(CAROM_SANITIZE)
+    target_compile_options(${target} PRIVATE -O0)
+  else()
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
 # carom_layer(NAME [PUBLIC libraries...] [PRIVATE libraries...])
 # Makes the library carom_NAME from the current folder's own sources.
 function(carom_layer name)
@@ -5,6 +15,11 @@ function(carom_layer name)
   add_library(carom_${name} STATIC ${sources})
   target_include_directories(carom_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(carom_${name} ${ARGN})
+  # Sanitized tests are of small batches, which only the engines make slow.
+  if(name MATCHES "^(api|export|store)$" OR (CAROM_SANITIZE AND name MATCHES
+     "^(controller|fit|golden|kind_ball|kind_minigolf|levels|scenario|shards|solve)$"))
+    carom_cold(carom_${name})
+  endif()
   set_property(GLOBAL APPEND PROPERTY carom_layers carom_${name})
 endfunction()
 

@@ -161,6 +161,11 @@ class ColumnAssigner {
     const bool isResult =
         header == "points" || std::any_of(results.begin(), results.end(),
                                           [&header](const Column& own) { return own.name == header; });
+    // A later result that is named like a key, as `laps` is, has moved aside if the key is there too.
+    const auto later = results.subspan(scenario_.kind->firstRelease.columns);
+    const bool isLater = std::ranges::find(later, header, &Column::name) != later.end();
+    if (isOwn_ && isLater && header == path && !ofFit)
+      return findHeader(table_, "outcome." + header).has_value();
     return !isOwn_ || (!ofFit && (!isResult || (catalog_.isAimed(path) && !settlesRelease()))) ||
            header == path;
   }

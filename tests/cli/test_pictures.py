@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT
+from conftest import ROOT, SANITIZED
 from matplotlib.colors import to_rgb
 from plotting import FREE_THROW, column, drawn, labels, module, plot_fixture  # noqa: F401
 
+pytestmark = pytest.mark.skipif(SANITIZED, reason="it tests Python, which no sanitizer sees")
 SMALL = ["--dpi", 30, "-o", "p.png"]
 FOOT, INCH, MPH = 0.3048, 0.0254, 0.44704
 CLEAN = "shot.speed,made,missed\n7.0,10,90\n7.1,40,60\n7.2,80,20\n"

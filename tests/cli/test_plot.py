@@ -10,10 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import CAROM, ROOT, all_kinds
+from conftest import CAROM, ROOT, all_kinds, SANITIZED
 from PIL import Image, ImageSequence
 from plotting import FREE_THROW, LAUNCHER, column, drawn, labels, module, plot_fixture  # noqa: F401
 
+pytestmark = pytest.mark.skipif(SANITIZED, reason="it tests Python, which no sanitizer sees")
 SPEEDS = ["--sweep", "shot.speed=7:7.4:0.1", "--samples", 40]
 ANGLES = ["--sweep", "shot.elevation_deg=48,52,56"]
 

@@ -1,5 +1,9 @@
 import numpy as np
+import pytest
+from conftest import SANITIZED
 from plotting import drawn, plot_fixture  # noqa: F401
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="it tests Python, which no sanitizer sees")
 
 
 def test_both_tables_and_their_gap(carom, plot):
