@@ -66,6 +66,7 @@ VARIED = {
               "noise": uniform({"hoop.inner_radius": 0.05, "hoop.height": 0.3, "hoop.restitution": 0.5,
                                 "board.offset": 0.1, "shot.position.0": 2, "shot.speed": 0.2})},
     "hard aims": {"kind": "basketball", "ball": {"preset": "table_tennis", "spin_decay": 0.001},
+                  "samples": scaled(150),  # one that has no answer takes a long search
                   "noise": uniform({"shot.position.0": 4, "shot.backspin_hz": 60, "world.wind.0": 6})},
     "forms": {"kind": "basketball", "sweep": {"ball.lift": [0, 0.8], "world.wind.0": [0, 1, 2]},
               "noise": uniform({"shot.speed": 0.2})},
@@ -79,6 +80,6 @@ VARIED = {
 @pytest.mark.parametrize("name", VARIED)
 @pytest.mark.parametrize("table", ["-o", "--events", "--summary"])
 def test_runs_whose_settings_differ_give_the_same_bytes_on_lanes(carom, name, table):
-    scenario = {**VARIED[name], "samples": scaled(500)}
+    scenario = {"samples": scaled(500), **VARIED[name]}
     alone = carom.table(scenario, "--simd", "off", table=table)
     assert carom.table(scenario, "--threads", "1", table=table) == alone
