@@ -72,7 +72,8 @@ def main(folder: Path) -> None:
 def golfer() -> None:
     """The time includes the planning, which the plays share."""
     plays = 2000
-    dogleg = putts(Path("scenarios/minigolf/dogleg.json"), plays, "--summary", "-", "--set")
+    dogleg = putts(Path("scenarios/minigolf/dogleg.json"), plays, "--summary", "-",
+                   "--set", "strokes=null", "--set")
     skills = {"a tour golfer": (1.24, 0.06), "a poor golfer": (5, 0.2)}
     best = best_of({name: [*dogleg, f'golfer={{"aim_sd_deg": {aim}, "speed_sd": {speed}}}']
                     for name, (aim, speed) in skills.items()})
