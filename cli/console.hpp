@@ -21,7 +21,7 @@ class Console final : public Listener {
   Console& operator=(const Console&) = delete;
   ~Console() override { endBar(); }
 
-  Flag quietFlag(std::string help = "Print only errors to stderr");
+  Flag quietFlag(std::string help = "Print only errors and warnings to stderr");
   bool quiet() const { return quiet_; }
 
   // A bar would be torn up by rows scrolling past it.

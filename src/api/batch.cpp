@@ -132,7 +132,8 @@ void addChange(BatchRequest& batch, const std::string& word) {
 constexpr auto kShapingFlags = std::to_array<ShapingFlag>({
     {"--set", "PATH=VALUE", "Override one value with JSON or a bare word; null restores the default",
      addChange<setChange>},
-    {"--sweep", "PATH=FROM:TO:STEP", "Run each value of a range, ends included, or of a list: PATH=A,B,C",
+    {"--sweep", "PATH=FROM:TO:STEP",
+     "Run each value of a range, ends included, or of a list: PATH=A,B,C. * in a path is every index",
      addChange<sweepChange>},
     {"--noise", "PATH=normal:SD",
      "Add random error; also uniform:HALF_WIDTH. 2% is relative; ,clamp and ,unseen may follow",
@@ -208,6 +209,18 @@ Flags flagsOf(Machine& machine) {
              machine.simd = equalIgnoringCase(word, "auto");
              if (!machine.simd && !equalIgnoringCase(word, "off")) refuseFlag("--simd", word, "auto or off");
            }}};
+}
+
+Flag unitFlag(std::vector<UnitChoice>& choices) {
+  return {"--unit", "COLUMN=UNIT,...", "Write a column and its statistics in another unit, such as carry=yd",
+          [&choices](const std::string& word) {
+            static constexpr std::string_view kForm = "COLUMN=UNIT, such as carry=yd";
+            for (const std::string& pair : namesFlag("--unit", word)) {
+              const auto [column, unit] = splitFlag("--unit", pair, '=', kForm);
+              if (unit.empty()) refuseFlag("--unit", pair, kForm);
+              choices.push_back({column, unit});
+            }
+          }};
 }
 
 Flags controllerFlags(Machine& machine) {

@@ -7,6 +7,7 @@
 
 #include "api/listener.hpp"
 #include "api/options.hpp"
+#include "results/column_units.hpp"
 #include "runner/runner.hpp"
 #include "store/scores.hpp"
 
@@ -27,6 +28,8 @@ void shapeBatch(BatchRequest& batch, const GivenFlag& given);
 // Those flags, and then the machine's.
 Flags flagsOf(BatchRequest& batch);
 Flags flagsOf(Machine& machine);
+
+Flag unitFlag(std::vector<UnitChoice>& choices);
 
 // --controller and its timeout. They shape no batch, so they are never stored.
 Flags controllerFlags(Machine& machine);

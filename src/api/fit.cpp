@@ -157,6 +157,9 @@ FitResult fitScenario(const FitRequest& request, Listener& listener) {
   Scenario scenario =
       withoutBatch(loadScenario(request.batch.scenario, request.batch.changes, request.batch.files));
   const std::vector<fit::Unknown> unknowns = fit::findUnknowns(scenario, request.wanted);
+  for (const fit::Unknown& unknown : unknowns) {
+    if (unknown.warning) listener.warn(*unknown.warning);
+  }
   fit::makeRoomFor(unknowns, scenario);
   const fit::Measurements data =
       request.matches.empty() ? tracksOf(request, scenario, unknowns) : shotsOf(request, scenario);
@@ -183,6 +186,7 @@ FitResult fitScenario(const FitRequest& request, Listener& listener) {
   outputs.protect(problem.plan);  // --save has read the scenario's own table
   outputs.commit();
   for (const std::string& note : notes) listener.note(note);
+  for (const std::string& warning : fit::warningsOnAnswer(problem, answer)) listener.warn(warning);
   for (const std::string& note : fit::remarksOnAnswer(problem, answer)) listener.note(note);
   return {answer.converged};
 }

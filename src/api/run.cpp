@@ -34,17 +34,22 @@ std::vector<Expectation> expectationsOf(const RunRequest& request, const Plan& p
   return {};
 }
 
-void tellTotals(const Kind& kind, const Totals& totals, Listener& listener) {
-  const Tally& tally = totals.tally;
-  if (tally.runs() < totals.all.runs())
-    listener.note(fmt::format("--where kept {} of {}", tally.runs(), counted(totals.all.runs(), "run")));
+std::string describeRate(const Kind& kind, const Tally& tally) {
   std::string line = describeCounts(kind, tally);
   if (tally.runs() - tally.invalid > 1) {
     const Rate rate = tally.rate(kind);
     line += fmt::format(" (95% interval {:.2f}% to {:.2f}%)", 100 * rate.low, 100 * rate.high);
   }
   if (findColumn(kind, "points")) line += fmt::format(", {} points", tally.points);
-  listener.note(line);
+  return line;
+}
+
+void tellTotals(const Plan& plan, const Totals& totals, Listener& listener) {
+  const Kind& kind = plan.kind();
+  const Tally& tally = totals.tally;
+  if (tally.runs() < totals.all.runs())
+    listener.note(fmt::format("--where kept {} of {}", tally.runs(), counted(totals.all.runs(), "run")));
+  listener.note(plan.hasGoal ? describeRate(kind, tally) : counted(tally.runs(), "run") + ", with no goal");
 
   std::vector<std::string> results;
   for (std::size_t i = 0; i < kind.results.size(); ++i) {
@@ -61,6 +66,9 @@ Totals writeTables(Play& play, const RunRequest& request, Listener& listener) {
   Runner runner(plan, request.batch.machine);
   runner.validateCheaply(own);
   const BatchTables tables(plan, request.choices, request.summary.wanted());
+  ColumnUnits units(plan, outcomeColumns(plan), request.units);
+  if (request.shard && request.summary.wanted() && !request.units.empty())
+    throw InputError("--unit: a shard's summary must be in carom's own units, for carom merge");
 
   Outputs outputs;
   outputs.protect(plan);
@@ -80,10 +88,11 @@ Totals writeTables(Play& play, const RunRequest& request, Listener& listener) {
     return outputs.table(flag, target, request.style, label);
   };
   const BatchSinks sinks{
-      open("-o", "outcomes", request.outcomes),
+      units.before(open("-o", "outcomes", request.outcomes)),
       open("--frames", "frames", request.frames),
       open("--events", "events", request.events),
-      open("--summary", tables.grouping().readsOutcomes() ? kMeasuredSummary : "summary", request.summary),
+      units.before(open("--summary", tables.grouping().readsOutcomes() ? kMeasuredSummary : "summary",
+                        request.summary)),
       play.readers(),
       label && Outputs::takesLabel(request.summary, request.style)};
   Totals totals = tables.write(
@@ -116,6 +125,7 @@ Flags flagsOf(RunRequest& request) {
        appendNames("--by", request.choices.by)},
       {"--stats", "COLUMN,...", "Add each one's mean, sd, min, p5, p50, p95, max and count to the summary",
        appendNames("--stats", request.choices.stats)},
+      unitFlag(request.units),
       {"--where", "'COLUMN>VALUE'", "Keep only these runs, in every table; also = != < <= >=. All must hold",
        [&request](const std::string& word) { request.choices.where.push_back(parseCondition(word)); }},
       {"--expect", "made|missed|rate=LOW:HIGH",
@@ -135,7 +145,7 @@ RunReport runBatch(const RunRequest& request, Listener& listener) {
   tellNotes(play.plan(), listener);
   const std::vector<Expectation> expectations = expectationsOf(request, play.plan(), listener);
   RunReport report{&kind, writeTables(play, request, listener)};
-  tellTotals(kind, report.totals, listener);
+  tellTotals(play.plan(), report.totals, listener);
   Tally judged = report.totals.tally;
   judged.invalid = report.totals.all.invalid;  // any of them might have been kept
   for (const Expectation& expectation : expectations) {

@@ -67,7 +67,7 @@ OutcomeColumn objectiveOf(const SolveRequest& request, const Plan& plan) {
   return column;
 }
 
-solve::Question questionOf(const SolveRequest& request, Sort sort, const Plan& plan) {
+solve::Question questionOf(const SolveRequest& request, Sort sort, const Plan& plan, Listener& listener) {
   solve::Question question{sort,
                            {},
                            solve::criteriaOf(plan, request.where),
@@ -81,6 +81,9 @@ solve::Question questionOf(const SolveRequest& request, Sort sort, const Plan& p
     if (sort == Sort::SmoothBest && whole)
       refuse(request.tos[i], free.path, "is a whole number, which --smooth cannot interpolate");
     const double to = requireNumber(request.tos[i], free.path, free.info.quantity, whole);
+    if (const auto warning =
+            warnOfBareNumber({&request.froms[i].value, &request.tos[i]}, free.path, free.info.quantity.unit))
+      listener.warn(*warning);
     if (to <= free.number(0)) refuseValue(request.tos[i], free.path, "an end above the start of the range");
     question.ranges.emplace_back(free.path, free.number(0), to, whole);
   }
@@ -151,6 +154,7 @@ Flags flagsOf(SolveRequest& request) {
        [&request](const std::string& word) { request.where.push_back(parseCondition(word)); }},
       {"--columns", "A,B", "Add these outcome columns, from the answer's run without noise",
        appendNames("--columns", request.columns)},
+      unitFlag(request.units),
       {"--steps", "N", "How many values to scan (default: 2000); --best scans a multiple of it",
        [&request](const std::string& word) {
          request.steps = wholeFlag("--steps", word, 2, solve::kMostSteps);
@@ -163,12 +167,14 @@ Flags flagsOf(SolveRequest& request) {
 solve::AnswerTotals solveBatch(const SolveRequest& request, Listener& listener) {
   const Sort sort = sortOf(request);
   const Plan plan = planOf(request.batch, listener, request.froms);
-  const solve::Question question = questionOf(request, sort, plan);
+  const solve::Question question = questionOf(request, sort, plan, listener);
+  ColumnUnits units(plan, solve::trialColumns(plan), request.units);
+  for (const char* end : {"from", "to"}) units.share(question.ranges[0].path(), end);
   Outputs outputs;
   outputs.protect(plan);
   const solve::AnswerTotals totals = solve::writeAnswers(
       plan, request.batch.machine, selectRuns(request.batch.runs, plan.runs()), question,
-      *outputs.table("-o", request.output, request.style),
+      *units.before(outputs.table("-o", request.output, request.style)),
       [&listener](std::uint64_t done, std::uint64_t total) { listener.progress(done, total); });
   outputs.commit();
   tellAnswers(plan, question, totals, listener);

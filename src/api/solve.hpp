@@ -20,6 +20,7 @@ struct SolveRequest {
   std::string minimize;
   std::vector<Condition> where;
   std::vector<std::string> columns;
+  std::vector<UnitChoice> units;
   std::uint64_t steps = solve::Question().steps;
   TableTarget output;
   TableLayout style;

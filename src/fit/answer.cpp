@@ -49,6 +49,23 @@ void measureResiduals(const Problem& problem, Worker& worker, GroupAnswer& answe
   answer.rms = answer.points > 0 ? std::sqrt(sum / static_cast<double>(answer.points)) : kAbsent;
 }
 
+// The search never gives up a shot's outcome, so it stops where the next step would lose one.
+void findBrinks(const Problem& problem, Worker& worker, GroupAnswer& answer) {
+  constexpr double kClose = 2e-3;  // scales
+  for (std::size_t i = 0; i < problem.unknowns.size(); ++i) {
+    for (const double step : {kClose, -kClose}) {
+      Estimate moved = answer.estimate;
+      double& value = moved.values[i];
+      value = problem.unknowns[i].held(value + step * problem.unknowns[i].scaleAt(value));
+      const Simulated there = problem.simulate(worker, moved);
+      const std::vector<double> apart = problem.distances(moved, there);
+      for (std::size_t point = 0; point < apart.size(); ++point) {
+        if (apart[point] == kInfinity && !moved.leftOut[point]) answer.brinks[point] = there.results[point];
+      }
+    }
+  }
+}
+
 // The column of --by gives way to another of its name.
 TableSchema withGroupColumn(const Measurements& data, TableSchema schema) {
   if (data.by.empty()) return schema;
@@ -68,6 +85,7 @@ Answer findAnswer(Problem& problem, const SearchOptions& options) {
   problem.forEach(answer.groups.size(), [&](Worker& worker, std::size_t g) {
     answer.groups[g] = {solution.estimates[g], uncertainties[g]};
     measureResiduals(problem, worker, answer.groups[g]);
+    if (!problem.data.isTrack()) findBrinks(problem, worker, answer.groups[g]);
   });
   return answer;
 }

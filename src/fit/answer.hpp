@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <map>
 #include <vector>
 
 #include "fit/search.hpp"
@@ -17,6 +18,8 @@ struct GroupAnswer {
   std::vector<double> distances;  // by point, in the data's own measure; kAbsent where a run gives nothing
   std::size_t points = 0;         // that count
   double rms = 0;
+  std::map<std::size_t, int>
+      brinks;  // the shots that lose their outcome close to the answer, and how they end
 
   bool isOutlier(std::size_t point) const { return estimate.leftOut[point] && !std::isnan(distances[point]); }
 };

@@ -176,6 +176,7 @@ Simulated Problem::shoot(Worker& worker, const Estimate& estimate) const {
   for (const std::uint64_t row : data.groups[estimate.group].rows) {
     const Outcome& outcome = worker.simulate(
         Trial{.combination = row, .points = estimate.values, .failure = &simulated.failure})[0];
+    simulated.results.push_back(outcome.result);
     for (const Channel& channel : data.channels) {
       const double number =
           channel.index < plan.kind().columns.size() ? outcome.own[channel.index] : outcome.time;

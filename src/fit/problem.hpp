@@ -29,6 +29,7 @@ struct Simulated {
   std::vector<double> numbers;  // as Group::measured; kAbsent where a run gives none
   Vec3 firstVelocity;           // m/s, of a track
   std::size_t stranded = 0;     // points of a track that come after the run has ended with the body moving
+  std::vector<int> results;     // how each shot ended
   std::string failure;          // why a run could not be simulated, if one could not
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <map>
 
 #include "fit/first_flight.hpp"
 #include "scenario/values.hpp"
@@ -22,6 +23,17 @@ std::string listed(std::vector<std::string> items) {
   const std::size_t more = items.size() - kMostListed;
   items.resize(kMostListed);
   return fmt::format("{} and {} more", joinText(items), more);
+}
+
+std::string atLines(const Measurements& data, const std::vector<std::string>& lines,
+                    const std::string& what) {
+  return fmt::format("{}: {}: line{} {}", data.source, what, lines.size() > 1 ? "s" : "", listed(lines));
+}
+
+std::string endingOf(const Problem& problem, int result) {
+  if (result == Outcome::kInvalid) return "cannot be simulated";
+  const std::string_view word = problem.plan.kind().results[result];
+  return word == "timeout" ? "is cut off by sim.max_time" : fmt::format("ends with the result {}", word);
 }
 
 // The unknown's path, with the groups in which something holds of it. Empty if there are none.
@@ -72,22 +84,19 @@ void tellPoints(const Problem& problem, const Answer& answer, Remarks& remarks) 
   std::vector<std::string> outliers;
   std::vector<std::string> lacking;
   std::vector<std::string> stranded;
-  std::string reason =
-      data.isTrack() ? "the body is behind the camera, or absent" : "the run has no such outcome";
+  std::string reason = "the body is behind the camera, or absent";
   for (const GroupAnswer& found : answer.groups) {
     const Group& group = data.groups[found.estimate.group];
     if (!found.simulated.failure.empty()) reason = found.simulated.failure;
     for (std::size_t point = 0; point < group.size(); ++point) {
       const std::string line = std::to_string(group.lines[point]);
       if (found.isOutlier(point)) outliers.push_back(line);
-      if (std::isnan(found.distances[point])) lacking.push_back(line);
+      if (std::isnan(found.distances[point]) && data.isTrack()) lacking.push_back(line);
       if (point + found.simulated.stranded >= group.size()) stranded.push_back(line);
     }
   }
   const auto tell = [&](const std::vector<std::string>& lines, const std::string& what) {
-    if (!lines.empty())
-      remarks.push_back(
-          fmt::format("{}: {}: line{} {}", data.source, what, lines.size() > 1 ? "s" : "", listed(lines)));
+    if (!lines.empty()) remarks.push_back(atLines(data, lines, what));
   };
   tell(outliers, fmt::format("left out {} as wild (outliers)", counted(outliers.size(), "point")));
   tell(lacking,
@@ -171,6 +180,31 @@ Remarks remarksOnData(const Measurements& data) {
   if (y < -0.6 && y < -3 * std::abs(z))
     return {data.source + ": the track falls along y, but z is up here; if y is up in the file, add --up y"};
   return {};
+}
+
+Remarks warningsOnAnswer(const Problem& problem, const Answer& answer) {
+  std::map<std::string, std::vector<std::string>> lines;  // by what is wrong with them
+  for (const GroupAnswer& found : answer.groups) {
+    for (std::size_t point = 0; point < found.simulated.results.size(); ++point) {
+      const auto add = [&](const std::string& what) {
+        lines[what].push_back(std::to_string(problem.data.groups[found.estimate.group].lines[point]));
+      };
+      const int result = found.simulated.results[point];
+      if (result == Outcome::kInvalid) {
+        add(fmt::format("left out each shot that cannot be simulated ({})", found.simulated.failure));
+      } else if (std::isnan(found.distances[point])) {
+        add("left out each shot that has no such outcome, because it " + endingOf(problem, result));
+      } else if (const auto brink = found.brinks.find(point); brink != found.brinks.end()) {
+        add("the answer may be biased, because the search stopped just short of values at which a shot " +
+            endingOf(problem, brink->second));
+      } else if (problem.plan.kind().results[result] == "timeout") {
+        add("a run is cut off by sim.max_time, and is compared as it was then");
+      }
+    }
+  }
+  Remarks warnings;
+  for (const auto& [what, places] : lines) warnings.push_back(atLines(problem.data, places, what));
+  return warnings;
 }
 
 Remarks remarksOnAnswer(const Problem& problem, const Answer& answer) {

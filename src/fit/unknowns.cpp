@@ -8,6 +8,7 @@
 
 #include "plan/catalog.hpp"
 #include "plan/plan.hpp"
+#include "plan/wildcards.hpp"
 #include "scenario/values.hpp"
 #include "text/strings.hpp"
 
@@ -55,6 +56,7 @@ std::string wholePath(const Wanted& wanted, const Value& flag, Catalog& catalog)
   if (!isSetupPath(paths[0]))
     refuse(flag, paths[0],
            "cannot be fitted, since a fit runs without noise. --each with --save finds a spread");
+  if (hasWildcard(paths[0])) refuse(flag, paths[0], "cannot be fitted with *; name each index");
   return paths[0];
 }
 
@@ -83,6 +85,7 @@ Unknown unknownAt(const std::string& path, const Wanted& wanted, const Quantity&
   const Quantity& range = unknown.range;
   if (range.min >= range.max)
     refuse(wanted.low.source ? wanted.low : wanted.high, path, "has no room to move; LOW must be below HIGH");
+  unknown.warning = warnOfBareNumber({&wanted.low, &wanted.high}, path, quantity.unit);
   findRole(unknown);
   const double middle = (range.min + range.max) / 2;
   const double unset = unknown.narrowed   ? middle

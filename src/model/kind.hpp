@@ -74,6 +74,9 @@ class Model {
 
   virtual std::size_t sensorCount() const { return 0; }  // the readings in each of its frames
 
+  // False if there is nothing to reach, so that a make rate says nothing.
+  virtual bool hasGoal() const { return true; }
+
   // Whether its samples differ even without noise, by errors that it draws itself.
   virtual bool hasErrors() const { return false; }
 

@@ -36,6 +36,9 @@ struct Variable {
   bool hasEmptyCells = false;
   Value fallback;  // what the scenario has for all the empty cells, or null
 
+  std::string pattern;  // the path with `*` that brought it about, whose variables stand together; or empty
+
+  const std::string& name() const { return pattern.empty() ? path : pattern; }
   double number(std::size_t at) const {
     if (!range) return numbers[at];
     return rangeUnit ? (*rangeUnit)((*range)[at]) : (*range)[at];

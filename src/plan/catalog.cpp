@@ -39,6 +39,16 @@ Declare Catalog::declarations() {
 std::optional<PathInfo> Catalog::find(const std::string& path) {
   if (path == "seed") return PathInfo{PathType::Whole, kVariedSeed};
   const std::optional<Noise> noise = noiseOfWidthPath(path);
+  if (!noise && hasWildcard(path)) {
+    std::optional<PathInfo> common;
+    for (const auto& match : fitting(path)) {
+      const Quantity& own = match.second.quantity;
+      if (!common) common = match.second;
+      common->quantity = {own.unit, std::max(common->quantity.min, own.min),
+                          std::min(common->quantity.max, own.max)};
+    }
+    if (common) return common;
+  }
   std::optional<Slot> slot = findSlot(declarations(), Reach::Possible, noise ? noise->path : path);
   if (noise && hasWildcard(noise->key)) {
     forEachMatch(declarations(), Reach::Possible, noise->key,
@@ -50,6 +60,15 @@ std::optional<PathInfo> Catalog::find(const std::string& path) {
       Input(scenario_.general("noise"), nullptr).child(noise->path).child("relative").value();
   const std::string_view unit = relative && relative->flag ? "" : differenceUnit(slot->info.quantity.unit);
   return PathInfo{PathType::Real, {unit, kNoiseWidth.min, kNoiseWidth.max}};
+}
+
+// As with noise, a number that is unset is passed over.
+std::vector<std::pair<std::string, PathInfo>> Catalog::fitting(const std::string& pattern) {
+  std::vector<std::pair<std::string, PathInfo>> paths;
+  forEachMatch(declarations(), Reach::Applying, pattern, [&paths](const std::string& path, const Slot& slot) {
+    if (!slot.info.isNumber() || slot.real || slot.whole || slot.aimed) paths.emplace_back(path, slot.info);
+  });
+  return paths;
 }
 
 bool Catalog::isAimed(const std::string& path) {
@@ -82,6 +101,8 @@ std::vector<std::vector<std::string>> Catalog::match(const std::vector<std::stri
 }
 
 std::string Catalog::suggest(const std::string& name) {
+  if (hasWildcard(name))
+    return "* stands for one index of a list, and must fit a value that this scenario has.";
   std::map<std::string, std::string> pathOf;  // by its endings; the first declared wins
   walkPaths(declarations(), Reach::Possible, [&pathOf](const std::string& path, const Slot&) {
     if (pathOf.size() > kMostSuggested) return false;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "scenario/paths.hpp"
@@ -15,7 +16,8 @@ class Catalog {
  public:
   explicit Catalog(const Scenario& scenario) : scenario_(scenario) {}
 
-  std::optional<PathInfo> find(const std::string& path);
+  std::optional<PathInfo> find(const std::string& path);  // with `*`, what all the paths that it fits allow
+  std::vector<std::pair<std::string, PathInfo>> fitting(const std::string& pattern);
   bool isAimed(const std::string& path);  // whether it applies, and aiming may settle it
 
   // For each name, the path that it is or else the first few that it ends. Groups that are switched off

@@ -28,7 +28,8 @@ Axis freeAxis(std::span<const Change> free, const std::vector<Axis>& others, Cat
   for (const Change& change : free) {
     const std::optional<PathInfo> info = catalog.find(change.path);
     if (!info) refuse(change.value, change.path, "is not a path; " + catalog.suggest(change.path));
-    if (!info->isNumber()) refuse(change.value, change.path, "is not a single number");
+    if (!info->isNumber() || (hasWildcard(change.path) && isSetupPath(change.path)))
+      refuse(change.value, change.path, "is not a single number");
     const auto varies = [&change](const Axis& other) {
       return std::any_of(other.variables.begin(), other.variables.end(),
                          [&change](const Variable& variable) { return variable.path == change.path; });
@@ -44,11 +45,11 @@ Axis freeAxis(std::span<const Change> free, const std::vector<Axis>& others, Cat
 }
 
 // A sweep comes after the table, so a column that it overwrites has no effect.
-void dropOverwritten(Axis& table, const std::vector<Axis>& sweeps) {
+void dropOverwritten(Axis& table, std::span<const Axis> sweeps) {
   for (const Axis& sweep : sweeps) {
-    std::erase_if(table.variables, [&sweep](const Variable& variable) {
-      return isWithin(variable.path, sweep.variables[0].path);
-    });
+    for (const Variable& swept : sweep.variables)
+      std::erase_if(table.variables,
+                    [&swept](const Variable& column) { return isWithin(column.path, swept.path); });
   }
 }
 
@@ -139,11 +140,13 @@ Plan::Plan(Scenario from, std::span<const Change> free)
     keepGoing = value->flag;
   }
   Catalog catalog(scenario);
-  axes = readSweeps(scenario, catalog, notes);
-  if (std::optional<Axis> rows = readTable(scenario, catalog, notes)) {
-    dropOverwritten(*rows, axes);
-    rows->findStructures();
+  axes = readSweeps(scenario, catalog, warnings);
+  if (std::optional<Axis> rows = readTable(scenario, catalog, notes))
     axes.insert(axes.begin(), std::move(*rows));
+  expandWildcards(axes, catalog);
+  if (table()) {
+    dropOverwritten(axes[0], std::span(axes).subspan(1));
+    axes[0].findStructures();
   }
   if (!free.empty()) axes.push_back(freeAxis(free, axes, catalog));
   addVariedNoise(axes, noise);
@@ -222,7 +225,7 @@ std::string Plan::describe(const BadValue& bad, std::uint64_t combination, const
       parts.push_back("from the row at " + placed(Value(), axes[i].source, axes[i].lines[places[i]]).place());
     } else if (axes[i].role == Axis::Role::Sweep) {
       const Variable& variable = axes[i].variables[0];
-      parts.push_back(fmt::format("with {} = {:.60}", variable.path,
+      parts.push_back(fmt::format("with {} = {:.60}", variable.name(),
                                   formatJsonLine(axes[i].valueAt(variable, places[i]))));
     }
   }

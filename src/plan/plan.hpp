@@ -28,6 +28,7 @@ struct Plan {
   std::uint64_t combinations = 1;
   bool keepGoing = false;               // a run that cannot be read or simulated is invalid, and no error
   bool isRandom = false;                // it has noise, or a player with errors
+  bool hasGoal = false;                 // in any run
   bool hasCamera = false;               // in any run
   std::size_t sensors = 0;              // the most in any run
   std::vector<std::string> notes;       // for the user: how table columns were understood

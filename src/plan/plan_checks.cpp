@@ -42,7 +42,7 @@ namespace {
 void findFallbacks(Axis& table, std::size_t row, Setup& setup, std::set<const Variable*>& seen) {
   std::optional<Value> resolved;
   for (Variable& variable : table.variables) {
-    if (variable.has(row)) continue;
+    if (variable.has(row) || !variable.pattern.empty()) continue;
     if (!resolved) resolved = writeSetup(setup, [](const FileName& file) { return file.name; });
     Input input(&*resolved, nullptr);
     for (const std::string_view key : splitText(variable.path, '.')) input = input.child(key);
@@ -61,6 +61,7 @@ void checkStructures(Plan& plan, Catalog& catalog) {
   std::set<const Variable*> seen;
   std::set<std::string> noted;
   plan.forEachStructure([&](const Places& places, Setup& setup) {
+    plan.hasGoal |= setup.model->hasGoal();
     plan.hasCamera |= setup.camera.present;
     plan.sensors = std::max(plan.sensors, setup.model->sensorCount());
     for (const std::string& note : setup.notes) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "plan/wildcards.hpp"
 #include "scenario/values.hpp"
 #include "text/numbers.hpp"
 #include "text/strings.hpp"
@@ -24,7 +25,7 @@ const Value& rangePart(const Value& entry, const std::string& path, std::string_
 
 // Counted in the unit that all three parts were typed in, the steps land on the range's end.
 DecimalRange rangeOf(const std::array<const Value*, 3>& parts, std::array<double, 3> numbers,
-                     Variable& variable, std::vector<std::string>& notes) {
+                     Variable& variable) {
   const std::string_view own = variable.info.quantity.unit;
   const auto conversionOf = [own](const Value* part) {
     return unitConversion(splitMeasure(trimmed(part->text)).unit, own).value_or(UnitConversion());
@@ -32,26 +33,18 @@ DecimalRange rangeOf(const std::array<const Value*, 3>& parts, std::array<double
   const UnitConversion ofStep = conversionOf(parts[2]);
   std::array<double, 3> typed{};
   bool shared = true;
-  bool bare = false;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const bool plain = parts[i]->type == Value::Type::Number;
     typed[i] =
         plain ? parts[i]->number : parseNumber(splitMeasure(trimmed(parts[i]->text)).number).value_or(0);
     shared &= plain ? ofStep(typed[i]) == typed[i] : conversionOf(parts[i])(1) == ofStep(1);
-    bare |= plain && typed[i] != 0;
   }
   if (shared && ofStep(1) != 1) variable.rangeUnit = ofStep;
-  if (bare && typed != numbers) {
-    notes.push_back(fmt::format("{}: {}: a number with no unit is in {}, so the range is {}:{}:{}",
-                                parts[0]->place(), variable.path, own.empty() ? "none" : own,
-                                formatNumber(numbers[0]), formatNumber(numbers[1]),
-                                formatNumber(numbers[2])));
-  }
   if (variable.rangeUnit) numbers = typed;
   return {numbers[0], numbers[1], numbers[2]};
 }
 
-std::size_t readRange(const Value& entry, Variable& variable, std::vector<std::string>& notes) {
+std::size_t readRange(const Value& entry, Variable& variable) {
   const std::string path = "sweep." + entry.key;
   requireKnownKeys(entry, path, {"from", "to", "step"});
   if (!variable.info.isNumber())
@@ -70,7 +63,7 @@ std::size_t readRange(const Value& entry, Variable& variable, std::vector<std::s
                             formatNumber(from), formatNumber(to)));
   }
   if (whole && stride != std::floor(stride)) refuseValue(step, path + ".step", "a whole number");
-  const DecimalRange range = rangeOf({&first, &last, &step}, {from, to, stride}, variable, notes);
+  const DecimalRange range = rangeOf({&first, &last, &step}, {from, to, stride}, variable);
   if (range.size() > kMaxSweepValues || !range.resolvesStep()) {
     refuseValue(
         step, path + ".step",
@@ -97,7 +90,7 @@ std::size_t readList(const Value& entry, Variable& variable) {
   return entry.items.size();
 }
 
-Axis readSweep(const Value& entry, Catalog& catalog, std::vector<std::string>& notes) {
+Axis readSweep(const Value& entry, Catalog& catalog, std::vector<std::string>& warnings) {
   const std::string path = "sweep." + entry.key;
   const bool isRange = entry.type == Value::Type::Object;
   if (!isRange && (entry.type != Value::Type::List || entry.items.empty())) {
@@ -107,7 +100,7 @@ Axis readSweep(const Value& entry, Catalog& catalog, std::vector<std::string>& n
   const bool general = std::find(kGeneralKeys.begin(), kGeneralKeys.end(), top) != kGeneralKeys.end();
   const std::optional<PathInfo> info = catalog.find(entry.key);
   // A listed value of an unknown path goes to the reader, since another variable may bring that path about.
-  if (!info && (isRange || general || top == entry.key)) {
+  if (!info && (isRange || general || top == entry.key || hasWildcard(entry.key))) {
     refuse(entry, "sweep",
            fmt::format("{} is not a path that can be swept; {}", excerpt(entry.key),
                        catalog.suggest(entry.key)));
@@ -116,21 +109,25 @@ Axis readSweep(const Value& entry, Catalog& catalog, std::vector<std::string>& n
   axis.source = entry.source;
   axis.lines = {entry.line};
   Variable& variable = axis.variables.emplace_back(Variable{entry.key, info.value_or(PathInfo())});
-  axis.size = isRange ? readRange(entry, variable, notes) : readList(entry, variable);
+  axis.size = isRange ? readRange(entry, variable) : readList(entry, variable);
   if (general && !variable.numeric) refuse(entry, path, "found null; expected only numbers");
+  std::vector<const Value*> typed;
+  for (const Value& item : entry.items) typed.push_back(&item);
+  if (const auto warning = warnOfBareNumber(typed, entry.key, variable.info.quantity.unit))
+    warnings.push_back(*warning);
   axis.findStructures();
   return axis;
 }
 
 }  // namespace
 
-std::vector<Axis> readSweeps(const Scenario& scenario, Catalog& catalog, std::vector<std::string>& notes) {
+std::vector<Axis> readSweeps(const Scenario& scenario, Catalog& catalog, std::vector<std::string>& warnings) {
   const Value* entries = scenario.general("sweep");
   if (!entries) return {};
   if (entries->type != Value::Type::Object) refuseValue(*entries, "sweep", "an object whose keys are paths");
   std::vector<Axis> axes;
   for (const Value& entry : entries->items) {
-    if (entry.type != Value::Type::Null) axes.push_back(readSweep(entry, catalog, notes));
+    if (entry.type != Value::Type::Null) axes.push_back(readSweep(entry, catalog, warnings));
   }
   std::sort(axes.begin(), axes.end(),
             [](const Axis& a, const Axis& b) { return a.variables[0].path < b.variables[0].path; });

@@ -150,7 +150,7 @@ class ColumnAssigner {
   bool feedsPath(std::size_t column) {
     if (matches_[column].size() != 1) return false;
     const std::string& path = matches_[column][0];
-    const std::string& header = columns_[column].header;
+    const std::string& header = columns_[column].name;  // --unit may have added a unit
     if (catalog_.find(path).value_or(PathInfo()).type == PathType::Compound) return holdsCompounds(column);
     if (header == path && path.find('.') != path.npos) return true;
     if (isMapped(path) || (isOwn_ && header != path && findHeader(table_, path))) return false;

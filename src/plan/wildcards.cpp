@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "scenario/values.hpp"
+#include "tables/table_reader.hpp"
 
 namespace carom {
 namespace {
@@ -33,6 +35,28 @@ std::set<std::string> pathsOf(const Noise& pattern, const Plan& plan) {
   return paths;
 }
 
+std::vector<Variable> variablesOf(const Variable& pattern, const Axis& axis, const std::vector<Axis>& axes,
+                                  Catalog& catalog) {
+  const Value place = placed(Value(), axis.source, axis.lines[0]);
+  const auto paths = catalog.fitting(pattern.path);
+  const std::size_t most = std::min(kMostWildcardPaths, kMaxTableCells / (pattern.range ? 1 : axis.size));
+  if (paths.size() > most)
+    refuse(place, pattern.path, fmt::format("fits {} values; at most {} are allowed", paths.size(), most));
+  for (const Axis& other : axes) {
+    for (const Variable& list : other.variables) {
+      if (list.path != pattern.path && isWithin(pattern.path, list.path))
+        refuse(place, pattern.path, fmt::format("cannot have *, because {} varies as a whole", list.path));
+    }
+  }
+  std::vector<Variable> variables;
+  for (const auto& match : paths) {
+    if (std::ranges::count(axis.variables, match.first, &Variable::path) > 0) continue;
+    variables.push_back(pattern);
+    variables.back().pattern = std::exchange(variables.back().path, match.first);
+  }
+  return variables;
+}
+
 }  // namespace
 
 std::optional<std::vector<std::string_view>> matchIndices(std::string_view pattern, std::string_view path) {
@@ -53,6 +77,22 @@ void forEachMatch(const Declare& declare, Reach reach, std::string_view pattern,
     if (matchIndices(pattern, path)) take(path, slot);
     return isWithin(path, pattern.substr(0, pattern.find('.')));
   });
+}
+
+// Sweeps are in the order of their paths, where an index follows `*`, so one that is written out wins.
+void expandWildcards(std::vector<Axis>& axes, Catalog& catalog) {
+  const auto isPattern = [&catalog](const Variable& variable) {
+    return hasWildcard(variable.path) && isSetupPath(variable.path) &&
+           !catalog.fitting(variable.path).empty();
+  };
+  for (Axis& axis : axes) {
+    for (std::size_t i = axis.variables.size(); i-- > 0;) {
+      if (!isPattern(axis.variables[i])) continue;
+      const std::vector<Variable> variables = variablesOf(axis.variables[i], axis, axes, catalog);
+      axis.variables.insert(axis.variables.erase(axis.variables.begin() + static_cast<std::ptrdiff_t>(i)),
+                            variables.begin(), variables.end());
+    }
+  }
 }
 
 void expandWildcards(Plan& plan) {

@@ -1,5 +1,5 @@
 #pragma once
-// Paths of noise in which `*` stands for any index.
+// Paths in which `*` stands for any index.
 
 #include <functional>
 #include <optional>
@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "plan/catalog.hpp"
 #include "plan/plan.hpp"
 
 namespace carom {
@@ -19,6 +20,10 @@ std::optional<std::vector<std::string_view>> matchIndices(std::string_view patte
 // Calls `take` for each path that fits.
 void forEachMatch(const Declare& declare, Reach reach, std::string_view pattern,
                   const std::function<void(const std::string& path, const Slot& slot)>& take);
+
+// Replaces each such variable by one for every path that it fits, all with the same values. Throws
+// InputError.
+void expandWildcards(std::vector<Axis>& axes, Catalog& catalog);
 
 // Replaces each such noise by one for every number that it fits, in any structure of the plan. A path that is
 // written out keeps its own noise. Throws InputError.

@@ -130,8 +130,11 @@ std::vector<OutcomeColumn> outcomeColumns(const Plan& plan) {
     const Axis& axis = plan.axes[a];
     for (std::size_t i = 0; i < axis.kept.size(); ++i)
       columns.push_back({axis.kept[i].name, CellType::Copied, Source::Kept, i, a});
-    for (std::size_t i = 0; i < axis.variables.size(); ++i)
-      columns.push_back({axis.variables[i].path, typeOf(axis.variables[i]), Source::Variable, i, a});
+    for (std::size_t i = 0; i < axis.variables.size(); ++i) {
+      const Variable& variable = axis.variables[i];
+      if (i == 0 || variable.name() != axis.variables[i - 1].name())
+        columns.push_back({variable.name(), typeOf(variable), Source::Variable, i, a});
+    }
   }
   for (std::size_t i = 0; i < plan.noise.size(); ++i)
     columns.push_back({"noise." + plan.noise[i].path, CellType::Measured, Source::Draw, i});

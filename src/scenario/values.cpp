@@ -171,6 +171,25 @@ double requireNumber(const Value& value, std::string_view path, const Quantity& 
   return *number + 0.0;  // -0 is written as 0, so it must act as 0
 }
 
+std::optional<std::string> warnOfBareNumber(const std::vector<const Value*>& values, std::string_view path,
+                                            std::string_view unit) {
+  const auto measure = std::ranges::find_if(values, [unit](const Value* value) {
+    if (value->type != Value::Type::Text || !isMeasure(value->text)) return false;
+    return unitConversion(splitMeasure(trimmed(value->text)).unit, unit).value_or(UnitConversion())(1) != 1;
+  });
+  if (measure == values.end()) return std::nullopt;
+  const std::string_view other = splitMeasure(trimmed((*measure)->text)).unit;
+  const UnitConversion convert = unitConversion(other, unit).value_or(UnitConversion());
+  for (const Value* bare : values) {
+    if (bare->type != Value::Type::Number || convert(bare->number) == bare->number) continue;
+    return fmt::format(
+        "{0}: {1}: a number with no unit is {2}, so {3} is not {3}{4}; give each number its unit",
+        bare->place(), path, unit.empty() ? "taken as it is" : fmt::format("in {}", unit),
+        formatNumber(bare->number), other);
+  }
+  return std::nullopt;
+}
+
 std::uint64_t requireCount(const Value& value, std::string_view path, std::uint64_t min, std::uint64_t max) {
   const auto count = value.type == Value::Type::Number ? parseUnsigned(value.text) : std::nullopt;
   if (!count || *count < min || *count > max) {

@@ -77,6 +77,10 @@ bool allows(const Quantity& quantity, bool whole, double number);
 // "did you mean X? Allowed: A, B, C", for a name that is not among `known`. Only a near X is offered.
 std::string suggestion(std::string_view name, const std::vector<std::string>& known);
 
+// For the values of one list or range, in which a number with no unit may have been meant to share another's.
+std::optional<std::string> warnOfBareNumber(const std::vector<const Value*>& values, std::string_view path,
+                                            std::string_view unit);
+
 // These throw an InputError that begins "PLACE: PATH: ".
 [[noreturn]] void refuse(const Value& at, std::string_view path, std::string_view problem);
 [[noreturn]] void refuseValue(const Value& found, std::string_view path, std::string_view allowed);

@@ -199,3 +199,49 @@ def test_every_unknown_column_is_named_at_once(carom):
     message = carom.error(SHOT, "--table", carom.write("t.csv", "x,speed,Shot ID,coach\n4,7.2,1,Bo\n"))
     assert 'did you mean "shot.position.0"' in message
     assert 'Also unknown: "Shot ID", "coach"' in message
+
+
+PUTTS = {"kind": "minigolf", "tee": [-9, 0], "strokes": [{"speed": 1}, {"speed": 2}, {"power": 0.2}]}
+
+
+def putted(carom, first, second):
+    return results(carom.table(PUTTS, "--set", f"strokes.0.speed={first}", "--set",
+                               f"strokes.1.speed={second}")[0])
+
+
+def test_a_star_sweeps_every_index_together_in_one_column(carom):
+    carom("run", carom.write("s.json", PUTTS), "--sweep", "strokes.*.speed=0.5:1.5:1", "-o", "out.csv")
+    for rows in (carom.table(PUTTS, "--sweep", "strokes.*.speed=0.5,1.5"),
+                 carom.table(PUTTS, "--table", "out.csv")):
+        assert column(rows, "strokes.*.speed") == ["0.5", "1.5"] and "strokes.0.speed" not in rows[0]
+        assert column(rows, "x") == [putted(carom, speed, speed)["x"] for speed in (0.5, 1.5)]
+
+
+def test_a_path_that_is_written_out_wins_over_a_star(carom):
+    swept = carom.table(PUTTS, "--sweep", "strokes.1.speed=0.7", "--sweep", "strokes.*.speed=1.5")
+    carom.write("t.csv", "strokes.1.speed,strokes.*.speed\n0.7,1.5\n")
+    for (row,) in (swept, carom.table(PUTTS, "--table", "t.csv")):
+        assert results(row) == putted(carom, 1.5, 0.7)
+
+
+def test_a_star_sweeps_flags_too(carom):
+    floors = {"kind": "ball", "obstacles": [{"shape": "sphere", "center": [9, 9, 9]}, {"shape": "plane"}]}
+    rows = carom.table(floors, "--sweep", "obstacles.*.foul=false,true")
+    assert column(rows, "result") == ["rest", "foul"]
+
+
+@pytest.mark.parametrize("words, message", [
+    (["obstacles.*.radius=1,2"], "must fit a value"), (["strokes.*.speed=-1,1"], "expected a number from 0"),
+    (["strokes.*.speed=1,2", "--sweep", "strokes=[{}],[{},{}]"], "strokes varies as a whole"),
+])
+def test_a_star_that_cannot_be_swept_is_refused(carom, words, message):
+    assert message in carom.error(PUTTS, "--sweep", *words)
+
+
+@pytest.mark.parametrize("scenario, rated", [
+    ({"kind": "ball"}, False), ({"kind": "kart"}, False), ({"kind": "ball", "goal": True}, True),
+    ({"kind": "ball", "sweep": {"goal": [False, True]}}, True), ({"kind": "kart", "pickups": [{}]}, True),
+])
+def test_the_totals_give_a_rate_only_if_there_is_a_goal(carom, scenario, rated):
+    said = carom("run", carom.write("s.json", scenario)).stderr
+    assert ("rate" in said) == rated != ("with no goal" in said) and "results: " in said

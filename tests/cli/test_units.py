@@ -1,8 +1,10 @@
-"""A number may carry its unit wherever it is typed."""
+"""Numbers that carry their units, in the input and in the output."""
 import json
 
 import jsonschema
 import pytest
+from pytest import approx
+from tracks import numbers, rows_of
 
 BALL = {"kind": "ball", "shot": {"position": [0, 0, 1], "speed": 10}, "sim": {"end_height": 0}}
 
@@ -56,6 +58,55 @@ def test_a_wrong_unit_is_refused(carom, flag, typed, message):
     assert message in carom.error(BALL, flag, typed)
 
 
-def test_a_bare_number_beside_a_unit_is_pointed_out(carom):
-    said = carom("run", carom.write("s.json", BALL), "--sweep", "shot.speed=10:20:10mph").stderr
-    assert "a number with no unit is in m/s" in said
+@pytest.mark.parametrize("words, message", [
+    ("run --sweep shot.speed=10:20:10mph", "is in m/s, so 10 is not 10mph"),
+    ("run --sweep shot.speed=60,80mph", "is in m/s, so 60 is not 60mph"),
+    ("run --sweep world.temperature_c=0,50F", "so 0 is not 0F"),
+    ("solve --maximize carry --steps 9 --for shot.speed=5:20mph", "so 5 is not 5mph"),
+    ("fit --data far.csv --match carry=far --for shot.speed=5:40mph", "so 5 is not 5mph"),
+    ("run --sweep shot.speed=60,80", ""), ("run --sweep shot.speed=0,80mph", ""),
+    ("run --sweep shot.speed=60,80m/s", ""), ("run --sweep shot.speed=0:20mph:10mph", ""),
+])
+def test_a_bare_number_beside_another_unit_gets_a_warning(carom, words, message):
+    carom.write("far.csv", "far\n9\n9.1\n")
+    said = carom(*words.split(), carom.write("s.json", BALL), "-q").stderr
+    assert message in said and bool(said) == bool(message)
+
+
+def test_outcomes_are_written_in_a_unit_and_read_back(carom):
+    batch = ("--sweep", "shot.backspin_hz=600rpm,620rpm", "--sweep", "world.temperature_c=-40,20",
+             "--sweep", "ball.mass=0.5")
+    plain = carom.table(BALL, *batch)
+    units = "carry=yd,backspin_hz=rpm,temperature_c=F,mass=g,speed=mph"
+    carom("run", "scenario.json", *batch, "--unit", units, "-o", "out.csv")
+    rows = rows_of((carom.folder / "out.csv").read_text())
+    assert numbers(rows, "carry (yd)") == approx(numbers(plain, "carry") / 0.9144, rel=1e-14)
+    assert [rows[3][name] for name in ("shot.backspin_hz (rpm)", "world.temperature_c (F)",
+                                       "ball.mass (g)")] == ["620", "68", "500"]
+    assert numbers(carom.table(BALL, "--table", "out.csv"), "x") == approx(numbers(plain, "x"), rel=1e-12)
+
+
+def test_statistics_take_the_unit_of_their_column(carom):
+    (row,) = carom.table(BALL, "--sweep", "world.temperature_c=0,10,20", "--by", "made", "--stats",
+                         "temperature_c", "--unit", "temperature_c=F", table="--summary")
+    assert [row[f"world.temperature_c.{name}"] for name in ("mean (F)", "sd (F)", "count")] == [
+        "50", "18", "3"]
+
+
+@pytest.mark.parametrize("best, names", [((), ["from", "to"]), (("--best",), ["shot.speed"])])
+def test_answers_are_written_in_a_unit(carom, best, names):
+    scenario = carom.write("s.json", {"kind": "ball", "goal": {"center": [5, 0, 1], "radius": 0.5}})
+    asked = ("solve", scenario, "--for", "shot.speed=4:9", "--columns", "apex", *best)
+    plain, rows = (rows_of(carom(*asked, *unit).stdout) for unit in ((), ("--unit", "speed=km/h,apex=cm")))
+    for name in names:
+        assert numbers(rows, f"{name} (km/h)") == approx(numbers(plain, name) * 3.6)
+    assert numbers(rows, "apex (cm)") == approx(numbers(plain, "apex") * 100)
+
+
+@pytest.mark.parametrize("words, message", [
+    ("carry=mph", "expected one of m, cm"), ("result=m", "not a column of measured numbers"),
+    ("cary=yd", "did you mean"), ("carry", "COLUMN=UNIT"), ("carry=", "COLUMN=UNIT"),
+    ("carry=yd --shard 1/2 --summary -", "for carom merge"),
+])
+def test_a_wrong_unit_of_output_is_refused(carom, words, message):
+    assert message in carom.error(BALL, "--unit", *words.split())

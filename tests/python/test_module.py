@@ -157,6 +157,12 @@ def test_pictures_give_axes_with_the_data_on_them():
         carom.plot.hist(results.outcomes, "absent")
 
 
+def test_the_residuals_of_a_fit_can_be_drawn():
+    track = carom.run(SHOT, samples=1, frames=True).frames.query("t < 0.5")[["t", "x", "y", "z"]]
+    _, residuals = carom.fit(SHOT, track, for_=["shot.speed", "shot.elevation_deg"], residuals=True)
+    assert all(axes.has_data() for axes in carom.plot.fit(residuals))
+
+
 def test_the_optimiser_example_finds_the_angle_of_the_longest_drive():
     done = subprocess.run([sys.executable, ROOT / "scenarios/python/longest_drive.py"], capture_output=True,
                           text=True, check=True)

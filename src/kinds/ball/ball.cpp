@@ -56,12 +56,14 @@ class BallModel final : public ShotModel {
     return reason ? std::vector{*reason} : std::vector<BadValue>();
   }
 
+  bool hasGoal() const override { return goalSettings_.present; }
+
   Scenery scenery() override {
     Scenery scenery;
     addObstacles(obstacles_, scenery);
     if (goalSettings_.hasOpening()) scenery.fixed.push_back({"goal", "goal", Goal(goalSettings_).mesh()});
     addBall(ball_, scenery);
-    scenery.display.hasGoal = goalSettings_.present;
+    scenery.display.hasGoal = hasGoal();
     return scenery;
   }
 

@@ -127,6 +127,8 @@ class KartModel final : public Model {
     if (hasErrors()) seed = sensorSeed();
   }
 
+  bool hasGoal() const override { return p_.maze.present || !p_.pickups.empty() || !p_.gates.empty(); }
+
   Scenery scenery() override {
     validate();
     Scenery scenery;

@@ -98,6 +98,11 @@ def lookup(table: Any, x: Optional[str] = None, **options: Any) -> Any:
     return _draw(pictures.lookup, "summary", table, x, **options)
 
 
+def fit(residuals: Any, **options: Any) -> Any:
+    """The measured points over the fitted paths, from the residuals of `carom.fit`."""
+    return _draw(pictures.fit, "summary", residuals, **options)
+
+
 def sensitivity(table: Any, **options: Any) -> Any:
     """The gains of `carom.sensitivity`, as bars."""
     return _draw(pictures.sensitivity, "summary", table, **options)
