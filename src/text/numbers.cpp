@@ -1,12 +1,13 @@
 #include "text/numbers.hpp"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
 
-#include "text/shortest_decimal.hpp"
 #include "text/strings.hpp"
 
 namespace carom {
@@ -158,7 +159,7 @@ char* writeNumber(char* out, double value, int digits) {
     return out + 1;
   }
   if (!std::isfinite(value)) return out;
-  return writeShortestDecimal(out, digits > 0 ? roundedToDigits(value, digits) : value);
+  return fmt::format_to(out, FMT_COMPILE("{}"), digits > 0 ? roundedToDigits(value, digits) : value);
 }
 
 std::string formatNumber(double value, int digits) {

@@ -6,11 +6,13 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <vector>
 
 #include "catch.hpp"
 #include "refusal.hpp"
 #include "text/json.hpp"
 #include "text/numbers.hpp"
+#include "text/shortest_decimal.hpp"
 #include "text/units.hpp"
 
 using namespace carom;
@@ -95,14 +97,27 @@ TEST_CASE("numbers are written one way") {
   CHECK(formatNumber(1.7e308, 1) == "1.7e+308");
 }
 
-TEST_CASE("numbers of every length and size are spelt as fmt spells them") {
-  int wrong = 0;
+TEST_CASE("numbers of every length and size are spelt side by side as they are alone") {
+  std::vector<double> values{0.0, -0.0, HUGE_VAL, std::nan(""), 5e-324, -1.7e308};
   std::uint64_t state = 1;
   for (int i = 0; i < 100'000; ++i) {
     state = state * 6364136223846793005 + 1442695040888963407;
     const std::string digits = std::to_string(state | 1).substr(0, 1 + i % 19);
-    const double value = std::stod(fmt::format("{}0.{}e{}", i % 2 == 0 ? "" : "-", digits, i % 29 - 8));
-    wrong += formatNumber(value) != fmt::format("{}", value) ? 1 : 0;
+    values.push_back(std::stod(fmt::format("{}0.{}e{}", i % 2 == 0 ? "" : "-", digits, i % 29 - 8)));
+    // Few bits make ties between two last digits.
+    values.push_back(std::ldexp(static_cast<double>(state >> (11 + i % 47)), i % 47 - 67 + i % 43));
+  }
+  for (int power = -20; power < 30; ++power) {
+    for (const double round : {std::ldexp(1, power), std::stod(fmt::format("1e{}", power))})
+      values.insert(values.end(), {std::nextafter(round, 0), round, std::nextafter(round, HUGE_VAL)});
+  }
+  int wrong = 0;
+  std::array<NumberText, kMostNumbersAtOnce> texts{};
+  for (std::size_t first = 0, count = 0; first < values.size(); first += count) {
+    count = std::min(count % texts.size() + 1, values.size() - first);
+    writeShortestDecimals({&values[first], count}, texts.data(), {});
+    for (std::size_t i = 0; i < count; ++i)
+      wrong += std::string(texts[i].letters.data(), texts[i].size) != formatNumber(values[first + i]) ? 1 : 0;
   }
   CHECK(wrong == 0);
 }
