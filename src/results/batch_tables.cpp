@@ -20,7 +20,11 @@ class BlockRecords final : public RecordSink {
         sinks_(sinks),
         awaitTurn_(awaitTurn),
         frames_(wantsFrames ? frameSchema(plan) : TableSchema()),
-        events_(wantsEvents ? eventSchema() : TableSchema()) {}
+        events_(wantsEvents ? eventSchema() : TableSchema()) {
+    for (ColumnBlock* rows : {&frames_, &events_}) {
+      for (BlockColumn& column : rows->columns) column.values.reserve(kMostHeldRows);
+    }
+  }
 
   void frame(std::uint64_t run, const Frame& frame, const Vec2& pixel) override {
     addFrame(plan_, run, frame, pixel, frames_);
@@ -184,14 +188,15 @@ Totals BatchTables::write(Runner& runner, const Selection& selection, const Batc
   runner.run(selection, [&](Worker& worker, RunRange range, const AwaitTurn& awaitTurn) -> Delivery {
     BlockRecords records(plan_, sinks, awaitTurn);
     const Block& block = worker.simulate(range, needsColumns, filtered ? nullptr : &records);
-    const std::vector<bool> kept = keptOf(block);
+    const std::vector<bool> kept = filtered ? keptOf(block) : std::vector<bool>();
     Tally all;
-    all.add(block.outcomes);
+    if (filtered) all.add(block.outcomes);
     std::vector<Delivery> deliveries;
     deliveries.emplace_back(
         [&, all, groups = grouping_.tally(block, kept), invalid = block.firstInvalid]() mutable {
-          totals.all += all;
           for (const Group& group : groups) totals.tally += group.tally;
+          totals.all += all;
+          if (!filtered) totals.all = totals.tally;
           if (summary) summary->add(groups);
           if (!totals.firstInvalid) totals.firstInvalid = invalid;
           if (progress) progress(totals.all.runs());

@@ -80,9 +80,12 @@ void fillInput(const Plan& plan, const OutcomeColumn& column, RunRange range, Bl
   }
 }
 
-void fillOutput(const Plan& plan, const OutcomeColumn& column, const Block& block, BlockColumn& cells) {
+// Fills the rows from `begin` up to `end`.
+void fillOutput(const Plan& plan, const OutcomeColumn& column, const Block& block, std::size_t begin,
+                std::size_t end, BlockColumn& cells) {
   const auto fill = [&](const auto& cellOf) {
-    for (std::size_t i = 0; i < block.outcomes.size(); ++i) cells.add(cellOf(i, block.outcomes[i]));
+    cells.values.resize(end);
+    for (std::size_t i = begin; i < end; ++i) cells.values[i] = cellOf(i, block.outcomes[i]);
   };
   const auto valid = [](const Outcome& outcome) { return outcome.result != Outcome::kInvalid; };
   const Kind& kind = plan.kind();
@@ -97,9 +100,9 @@ void fillOutput(const Plan& plan, const OutcomeColumn& column, const Block& bloc
     case Source::Made:
       return fill([&](auto, auto& run) { return valid(run) && run.result < kind.madeResults ? 1.0 : 0.0; });
     case Source::Result:
-      for (const std::string_view word : kind.results)
-        cells.words.push_back({CellType::Text, std::string(word)});
-      cells.words.push_back({CellType::Text, "invalid"});
+      for (std::size_t i = cells.words.size(); i <= kind.results.size(); ++i)
+        cells.words.push_back(
+            {CellType::Text, std::string(i < kind.results.size() ? kind.results[i] : "invalid")});
       return fill([&](auto, auto& run) {
         return valid(run) ? run.result : static_cast<double>(kind.results.size());
       });
@@ -107,7 +110,7 @@ void fillOutput(const Plan& plan, const OutcomeColumn& column, const Block& bloc
       return fill([&](auto, auto& run) { return valid(run) ? run.time : kAbsent; });
     default:
       if (column.type == CellType::Text)
-        return fill([&](auto, auto& run) { return valid(run) ? run.text : std::string_view(); });
+        return fill([&](auto, auto& run) { return valid(run) ? cells.valueOf(run.text) : kAbsent; });
       return fill([&](auto, auto& run) { return valid(run) ? run.own[column.index] : kAbsent; });
   }
 }
@@ -208,8 +211,14 @@ ColumnBlock outcomeBlock(const Plan& plan, const std::vector<OutcomeColumn>& col
   for (std::size_t i = 0; i < columns.size(); ++i) {
     BlockColumn& cells = rows.columns[i];
     cells.values.reserve(block.range.size());
-    columns[i].isInput() ? fillInput(plan, columns[i], block.range, cells)
-                         : fillOutput(plan, columns[i], block, cells);
+    if (columns[i].isInput()) fillInput(plan, columns[i], block.range, cells);
+  }
+  constexpr std::size_t kOutcomesInCache = 128;
+  for (std::size_t begin = 0; begin < block.outcomes.size(); begin += kOutcomesInCache) {
+    const std::size_t end = std::min(begin + kOutcomesInCache, block.outcomes.size());
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (!columns[i].isInput()) fillOutput(plan, columns[i], block, begin, end, rows.columns[i]);
+    }
   }
   return rows;
 }

@@ -7,7 +7,7 @@
 namespace carom {
 namespace {
 
-constexpr std::uint64_t kLargestBlock = 8192;  // runs; their outcomes still fit a core's cache
+constexpr std::uint64_t kLargestBlock = 2048;  // runs; their outcomes still fit a core's cache
 constexpr double kBlockTime = 0.01;            // s
 constexpr std::uint64_t kCheapPlays = 65536;
 constexpr std::uint64_t kCheapSettings = 1024;
@@ -41,6 +41,8 @@ void Runner::run(const Selection& selection, const BlockWork& work) {
   std::uint64_t left = countRuns(selection);
   const std::size_t threads = threadsFor(left);
   std::atomic<std::uint64_t> blockSize = 1;
+  // A block with too much to hold waits for its turn, and so leaves its thread idle. Most stay below that.
+  std::atomic<std::uint64_t> holdable = kLargestBlock;
   auto range = selection.begin();
   std::uint64_t next = 0;
   runInOrder(threads, [&]() -> Task {
@@ -54,9 +56,14 @@ void Runner::run(const Selection& selection, const BlockWork& work) {
     left -= block.size();
     return [&, block, planned](std::size_t thread, const AwaitTurn& awaitTurn) {
       const auto start = std::chrono::steady_clock::now();
-      Delivery delivery = work(workerOf(thread), block, awaitTurn);
+      Delivery delivery = work(workerOf(thread), block, [&] {
+        if (threads > 1) holdable = (block.size() + 1) / 2;
+        awaitTurn();
+      });
       const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-      blockSize = nextBlockSize(planned, block.size(), taken.count());
+      const std::uint64_t most = holdable;
+      holdable = std::min(most + most / 16 + 1, kLargestBlock);
+      blockSize = std::min(most, nextBlockSize(planned, block.size(), taken.count()));
       return delivery;
     };
   });

@@ -53,13 +53,17 @@ struct BlockColumn {
     add(static_cast<double>(words.size()));
     words.push_back(std::move(word));
   }
-  void add(std::string_view text) {
+  void add(std::string_view text) { add(valueOf(text)); }
+
+  // What stands for this text among the values. It may add a word.
+  double valueOf(std::string_view text) {
     constexpr std::size_t kMostShared = 16;  // enough for the names of results, events and surfaces
-    if (text.empty()) return addEmpty();
+    if (text.empty()) return std::numeric_limits<double>::quiet_NaN();
     for (std::size_t i = 0; i < words.size() && i < kMostShared; ++i) {
-      if (words[i].text == text) return add(static_cast<double>(i));
+      if (words[i].text == text) return static_cast<double>(i);
     }
-    add(Word{type == CellType::Copied ? type : CellType::Text, std::string(text)});
+    words.push_back({type == CellType::Copied ? type : CellType::Text, std::string(text)});
+    return static_cast<double>(words.size() - 1);
   }
 
   bool isEmpty(std::size_t row) const { return !std::isfinite(values[row]); }

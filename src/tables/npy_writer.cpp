@@ -72,9 +72,10 @@ std::function<void()> NpyWriter::take(const ColumnBlock& block) {
     for (std::size_t i = 0; i < fields.size(); ++i) fields[i] = widest_[i] = std::max(fields[i], widest_[i]);
   }
   const std::size_t size = block.rows() * rowBytes(fields);
-  const std::shared_ptr<char[]> rows = std::make_unique_for_overwrite<char[]>(size);
-  packRows(block, fields, digits_, rows.get());
-  return [this, rows, size, fields] { append({rows.get(), size}, fields); };
+  const std::shared_ptr<std::string> rows = packed_.borrow();
+  if (rows->size() < size) rows->resize(size);
+  packRows(block, fields, digits_, rows->data());
+  return [this, rows, size, fields] { append({rows->data(), size}, fields); };
 }
 
 void NpyWriter::append(std::string_view rows, const NpyFields& fields) {

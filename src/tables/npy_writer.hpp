@@ -9,6 +9,7 @@
 
 #include "tables/npy_rows.hpp"
 #include "tables/output_file.hpp"
+#include "tables/spares.hpp"
 
 namespace carom {
 
@@ -45,6 +46,7 @@ class NpyWriter {
   NpyFields fields_;  // of the rows in the file
   std::mutex mutex_;
   NpyFields widest_;  // that any thread has met
+  Spares<std::string> packed_;
 };
 
 }  // namespace carom

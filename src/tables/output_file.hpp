@@ -33,7 +33,7 @@ class OutputFile {
 
   // In place of write(), for a file that isSeekable().
   void writeAt(std::uint64_t offset, std::string_view bytes);
-  std::string readAt(std::uint64_t offset, std::size_t size) const;
+  std::string readAt(std::uint64_t offset, std::size_t size);
   bool isSeekable() const { return !isStream() && !packer_; }
 
   bool isStream() const { return target_.empty(); }  // whether a reader may be waiting on it
@@ -59,6 +59,8 @@ class OutputFile {
   std::unique_ptr<Packer> packer_;  // for a name that ends in .gz
   int descriptor_ = -1;
   std::string buffer_;
+  std::uint64_t position_ = 0;  // bytes, where the buffer belongs in a file that isSeekable()
+  bool allocates_ = false;
 };
 
 // Writes and commits a whole file.

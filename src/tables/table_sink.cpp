@@ -30,7 +30,8 @@ void TableFile::begin(const TableSchema& schema) {
 std::function<void()> TableFile::take(const ColumnBlock& block) {
   if (block.rows() == 0) return [] {};
   if (array_) return array_->take(block);
-  const auto encoder = std::make_shared<RowEncoder>(layout_);
+  const std::shared_ptr<RowEncoder> encoder = encoders_.borrow(layout_);
+  encoder->clear();
   encoder->rows(block);
   return [this, encoder] { addRows(encoder->block()); };
 }

@@ -6,6 +6,7 @@
 
 #include "tables/column_block.hpp"
 #include "tables/npy_writer.hpp"
+#include "tables/spares.hpp"
 #include "tables/table_writer.hpp"
 
 namespace carom {
@@ -44,6 +45,7 @@ class TableFile : public TableSink {
 
  private:
   OutputFile file_;
+  Spares<RowEncoder> encoders_;
 };
 
 void encodeRow(const ColumnBlock& block, std::size_t row, RowEncoder& encoder);

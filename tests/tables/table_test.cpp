@@ -6,6 +6,7 @@
 #include "catch.hpp"
 #include "refusal.hpp"
 #include "tables/table_reader.hpp"
+#include "tables/table_sink.hpp"
 #include "tables/table_writer.hpp"
 #include "text/json.hpp"
 #include "text/numbers.hpp"
@@ -148,6 +149,46 @@ TEST_CASE("blocks of rows join into each format") {
   const std::string second = R"({"=a":-7,"b":"=1,\"2\"","c":-2.50,"d":"007"})";
   CHECK(written(TableFormat::Json) == "[\n" + first + ",\n" + second + "\n]\n");
   CHECK(written(TableFormat::JsonLines) == first + "\n" + second + "\n");
+}
+
+TEST_CASE("a block has the bytes of its cells, one by one") {
+  const TableSchema schema{{"run", CellType::Integer}, {std::string(70, 'n')},   {"exact", CellType::Exact},
+                           {"made", CellType::Flag},   {"word", CellType::Text}, {"none", CellType::Text}};
+  const std::array numbers{0.0, -0.0, 1.0, 1.0, -1.0 / 3, 2e-7, 123456789.5, 1e300, HUGE_VAL, std::nan("")};
+  for (const std::size_t longest : {3, 40, 300'000}) {
+    ColumnBlock block(schema);
+    for (std::size_t row = 0; row < 150; ++row) {
+      for (std::size_t i = 0; i < 4; ++i) block.columns[i].add(numbers[row / (i + 1) % numbers.size()]);
+      block.columns[4].add(std::string(row == 70 ? longest : row % 3, ','));
+      block.columns[5].addEmpty();
+    }
+    for (const TableFormat format : {TableFormat::Csv, TableFormat::Json, TableFormat::JsonLines}) {
+      const TableLayout layout{format, namesOf(schema), longest == 3 ? 4 : 0};
+      RowEncoder whole(layout);
+      RowEncoder single(layout);
+      whole.rows(block);
+      for (std::size_t row = 0; row < block.rows(); ++row) encodeRow(block, row, single);
+      CHECK((whole.block() == single.block()));
+    }
+  }
+}
+
+TEST_CASE("a file reads back as it was written, in pieces of any size and at any place") {
+  const Scratch scratch;
+  OutputFile file(scratch / "out");
+  std::string expected;
+  char letter = 'a';
+  for (const std::size_t size : {5, 262'139, 262'144, 0, 900'000, 70'000, 1}) {
+    const std::string piece(size, letter++);
+    file.writeAt(expected.size(), piece);
+    expected += piece;
+  }
+  file.writeAt(262'140, "across two pieces");
+  expected.replace(262'140, 17, "across two pieces");
+  CHECK(file.readAt(262'139, 8) == "bacross ");
+  file.writeAt(expected.size(), "end");
+  file.commit();
+  CHECK((loadFile(scratch / "out")->bytes() == expected + "end"));
 }
 
 TEST_CASE("a file is replaced whole, through its link, or not at all") {
