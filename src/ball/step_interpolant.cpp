@@ -2,17 +2,24 @@
 
 namespace carom::ball {
 
-State StepInterpolant::at(double time) const {
+Cubic<Vec3> StepInterpolant::path() const {
+  return {*this, from.position, from.velocity, to.position, to.velocity};
+}
+
+[[gnu::flatten]] State StepInterpolant::at(double time) const {
+  return time >= duration ? to : at(time, path());
+}
+
+State StepInterpolant::at(double time, const Cubic<Vec3>& ownPath) const {
   if (time >= duration) return to;
-  const Cubic<Vec3> path(*this, from.position, from.velocity, to.position, to.velocity);
   const double share = time / duration;
   const bool straight = form == Form::Euler || form == Form::SemiImplicit;
   const Vec3 change = to.spin - from.spin;
   Vec3 spin = from.spin + share * change;
   // A fading spin follows the parabola that starts at its true rate.
   if (fading > 0) spin -= (share * (1 - share)) * (change + (fading * duration) * from.spin);
-  return {from.t + time, path.value(time),
-          straight ? from.velocity + share * (to.velocity - from.velocity) : path.rate(time), spin};
+  return {from.t + time, ownPath.value(time),
+          straight ? from.velocity + share * (to.velocity - from.velocity) : ownPath.rate(time), spin};
 }
 
 std::optional<double> StepInterpolant::fallsTo(double height) const {

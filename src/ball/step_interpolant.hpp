@@ -8,6 +8,9 @@
 
 namespace carom::ball {
 
+template <class T>
+struct Cubic;
+
 // One step of smooth motion. Frames and scoring planes are read off it, so that they never change the steps.
 // Times are in seconds from its start.
 struct StepInterpolant {
@@ -20,6 +23,8 @@ struct StepInterpolant {
   double fading = 0;  // 1/s: the rate at which the air is slowing the spin at its start
 
   State at(double time) const;
+  Cubic<Vec3> path() const;
+  State at(double time, const Cubic<Vec3>& ownPath) const;  // the same, for many times
 
   // False only if the centre is never moving down at or below this height (m). It is quicker than fallsTo.
   bool mayFallTo(double height) const {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "math/turns.hpp"
+
 namespace carom::ball {
 namespace {
 
@@ -35,6 +37,17 @@ Trace::Trace(const Physics& physics, const Scene& scene, Recorder& recorder, dou
 
 Quat Trace::orientationAt(double t) const { return turnBy(spin_ * (t - since_)) * orientation_; }
 
+const Quat& Trace::nextOrientation() {
+  if (comingLeft_ == 0) {
+    std::array<Vec3, std::tuple_size_v<decltype(coming_)>> rotations;
+    for (Vec3& rotation : rotations)
+      rotation = spin_ * (clock_.next(static_cast<int>(comingLeft_++)) - since_);
+    turnsBy(rotations, coming_.data());
+    for (Quat& turn : coming_) turn = turn * orientation_;
+  }
+  return coming_[coming_.size() - comingLeft_--];
+}
+
 void Trace::frame(const State& state, const Quat& orientation) {
   recorder_.frame({state.t, "ball", state.position, state.velocity, orientation, state.spin});
   for (const Mover& mover : movers_) {
@@ -45,7 +58,7 @@ void Trace::frame(const State& state, const Quat& orientation) {
   }
 }
 
-void Trace::follow(const StepInterpolant& step, double duration) {
+[[gnu::flatten]] void Trace::follow(const StepInterpolant& step, double duration) {
   if (!recorder_.wantsFrames) return;
   const State& from = step.from;
   const bool steady = from.spin == step.to.spin;
@@ -53,21 +66,23 @@ void Trace::follow(const StepInterpolant& step, double duration) {
     orientation_ = normalized(orientationAt(from.t));
     since_ = from.t;
     spin_ = from.spin;
+    comingLeft_ = 0;
   }
   const double end = duration < step.duration ? from.t + duration : step.to.t;
+  const Cubic<Vec3> path = step.path();
   clock_.takeBefore(end, [&](double t) {
     const double time = std::max(t - from.t, 0.0);
-    State state = step.at(time);
+    State state = step.at(time, path);
     state.t = t;
     Quat orientation;
     if (recorder_.times.empty())
-      orientation = steady ? orientationAt(t) : turnOver(from.spin, state.spin, time) * orientation_;
+      orientation = steady ? nextOrientation() : turnOver(from.spin, state.spin, time) * orientation_;
     if (step.form == StepInterpolant::Form::Pressed && time > 0)
       evenEnergy(physics_, step, time / step.duration, state);
     frame(state, orientation);
   });
   if (steady) return;
-  spin_ = step.at(duration).spin;
+  spin_ = step.at(duration, path).spin;
   orientation_ = turnOver(from.spin, spin_, duration) * orientation_;
   since_ = end;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -33,6 +34,7 @@ class Trace {
                        const Vec3* normal);
   void flush();
   Quat orientationAt(double t) const;
+  const Quat& nextOrientation();
 
   const Physics& physics_;
   std::span<const Mover> movers_;
@@ -45,6 +47,9 @@ class Trace {
   double since_ = 0;  // s
   Quat orientation_;
   Vec3 spin_;  // rad/s
+  // The orientations that this gives to the coming frames, which are cheaper several at once.
+  std::array<Quat, 8> coming_;
+  std::size_t comingLeft_ = 0;
 };
 
 }  // namespace carom::ball

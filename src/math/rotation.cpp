@@ -1,21 +1,9 @@
 #include "math/rotation.hpp"
 
 #include "math/trig.hpp"
+#include "math/turns.hpp"
 
 namespace carom {
-namespace {
-
-Quat fromHalfAngle(const Vec3& unitAxis, SinCos half) {
-  const Vec3 v = unitAxis * half.sin;
-  return {half.cos, v.x, v.y, v.z};
-}
-
-}  // namespace
-
-Quat operator*(const Quat& a, const Quat& b) {
-  return {a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z, a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
-          a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x, a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w};
-}
 
 Quat normalized(const Quat& q) {
   const double size = std::sqrt(q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z);
@@ -33,11 +21,16 @@ Vec2 turnedDeg(const Vec2& v, double degrees) {
   return {turn.cos * v.x - turn.sin * v.y, turn.sin * v.x + turn.cos * v.y};
 }
 
-Quat turnDeg(const Vec3& unitAxis, double degrees) { return fromHalfAngle(unitAxis, sinCosDeg(degrees / 2)); }
+Quat turnDeg(const Vec3& unitAxis, double degrees) {
+  const SinCos half = sinCosDeg(degrees / 2);
+  const Vec3 v = unitAxis * half.sin;
+  return {half.cos, v.x, v.y, v.z};
+}
 
 Quat turnBy(const Vec3& rotationVector) {
-  const double angle = length(rotationVector);
-  return angle > 0 ? fromHalfAngle(rotationVector / angle, sinCos(angle / 2)) : Quat{};
+  Quat turn;
+  if (length(rotationVector) > 0) turnsBy({&rotationVector, 1}, &turn);
+  return turn;
 }
 
 Quat yawPitchRollDeg(double yaw, double pitch, double roll) {

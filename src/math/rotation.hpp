@@ -12,7 +12,11 @@ struct Quat {
   double z = 0;
 };
 
-Quat operator*(const Quat& a, const Quat& b);  // b first, then a
+// b first, then a
+inline Quat operator*(const Quat& a, const Quat& b) {
+  return {a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z, a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+          a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x, a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w};
+}
 Quat normalized(const Quat& q);
 inline Quat inverse(const Quat& q) { return {q.w, -q.x, -q.y, -q.z}; }
 Vec3 rotate(const Quat& q, const Vec3& v);

@@ -20,9 +20,10 @@ class FrameClock {
     for (; next() < end; ++index_) emit(next());
   }
 
-  double next() const {
-    if (times_.empty()) return static_cast<double>(index_) / fps_;
-    const auto index = static_cast<std::size_t>(index_);
+  // The time (s) of the next frame not yet taken, or of one that many frames after it.
+  double next(int later = 0) const {
+    if (times_.empty()) return static_cast<double>(index_ + later) / fps_;
+    const auto index = static_cast<std::size_t>(index_ + later);
     return index < times_.size() ? times_[index] : std::numeric_limits<double>::infinity();
   }
 
