@@ -9,7 +9,7 @@
 namespace carom {
 namespace {
 
-constexpr std::size_t kMostHeldRows = 4096;  // of one table, by one thread
+constexpr std::size_t kMostHeldRows = 2048;  // of one table, by one thread
 
 // One block's frames and events. One run may have more of them than memory holds.
 class BlockRecords final : public RecordSink {
