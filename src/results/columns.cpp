@@ -84,7 +84,6 @@ void fillInput(const Plan& plan, const OutcomeColumn& column, RunRange range, Bl
 void fillOutput(const Plan& plan, const OutcomeColumn& column, const Block& block, std::size_t begin,
                 std::size_t end, BlockColumn& cells) {
   const auto fill = [&](const auto& cellOf) {
-    cells.values.resize(end);
     for (std::size_t i = begin; i < end; ++i) cells.values[i] = cellOf(i, block.outcomes[i]);
   };
   const auto valid = [](const Outcome& outcome) { return outcome.result != Outcome::kInvalid; };
@@ -111,7 +110,8 @@ void fillOutput(const Plan& plan, const OutcomeColumn& column, const Block& bloc
     default:
       if (column.type == CellType::Text)
         return fill([&](auto, auto& run) { return valid(run) ? cells.valueOf(run.text) : kAbsent; });
-      return fill([&](auto, auto& run) { return valid(run) ? run.own[column.index] : kAbsent; });
+      return fill(
+          [&, index = column.index](auto, auto& run) { return valid(run) ? run.own[index] : kAbsent; });
   }
 }
 
@@ -211,9 +211,10 @@ ColumnBlock outcomeBlock(const Plan& plan, const std::vector<OutcomeColumn>& col
   for (std::size_t i = 0; i < columns.size(); ++i) {
     BlockColumn& cells = rows.columns[i];
     cells.values.reserve(block.range.size());
-    if (columns[i].isInput()) fillInput(plan, columns[i], block.range, cells);
+    columns[i].isInput() ? fillInput(plan, columns[i], block.range, cells)
+                         : cells.values.resize(block.outcomes.size());
   }
-  constexpr std::size_t kOutcomesInCache = 128;
+  constexpr std::size_t kOutcomesInCache = 64;
   for (std::size_t begin = 0; begin < block.outcomes.size(); begin += kOutcomesInCache) {
     const std::size_t end = std::min(begin + kOutcomesInCache, block.outcomes.size());
     for (std::size_t i = 0; i < columns.size(); ++i) {

@@ -8,6 +8,7 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "text/encoding.hpp"
 #include "text/numbers.hpp"
@@ -33,8 +34,10 @@ std::optional<double> numberOf(const Word& word, CellType column) {
 // Only the words that a row has count, since a filter may have taken the others' rows.
 std::vector<bool> wordsInUse(const BlockColumn& column) {
   std::vector<bool> used(column.words.size());
+  double above = kNoNumber;
   for (const double value : column.values) {
-    if (std::isfinite(value)) used[static_cast<std::size_t>(value)] = true;
+    if (std::exchange(above, value) != value && std::isfinite(value))
+      used[static_cast<std::size_t>(value)] = true;
   }
   return used;
 }
@@ -61,6 +64,7 @@ NpyField fieldFor(const BlockColumn& column) {
 
 template <class Stored, class Convert>
 void packColumn(std::span<const double> values, char* out, std::size_t stride, Convert convert) {
+#pragma GCC unroll 4
   for (const double value : values) {
     const Stored stored = convert(value);
     std::memcpy(out, &stored, sizeof stored);

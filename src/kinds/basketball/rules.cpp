@@ -80,7 +80,9 @@ std::optional<double> BasketballAttempt::follow(const ball::Shot& seen, const ba
       seen.trace->event("score", stretch.at(height.timeAt(leg, scoring_->scoreHeight)));
     if (!seen.wantsEnd) return duration;
   }
-  return std::nullopt;
+  // g++ writes one byte of a plain nullopt and reads back eight, which stalls.
+  static constexpr std::optional<double> kGoOn;
+  return kGoOn;
 }
 
 bool BasketballAttempt::hit(const ball::Shot& seen, int surface, const Vec3& normal) {
