@@ -62,6 +62,7 @@ void Contact::meet(Shot& shot) {
 // Each turn takes a step, and the arena limits their number.
 void Contact::play(Shot& shot) {
   lastPush_ = 0;
+  room_ = {};
   while (shot.ending == Ending::None) {
     resolveImpacts(shot);
     if (shot.ending != Ending::None) return;

@@ -55,6 +55,7 @@ class Contact {
 
   // contact_step.cpp: the motion between them.
   bool stepOnPlane(Shot& shot);
+  bool keepsOnlyFace(const Shot& shot, double widest);
   void step(Shot& shot);
   double stepLength(const Shot& shot, const Pull<Vec3>& pull);
   double untilReleased(const State& state, const Vec3& pull);
@@ -73,6 +74,7 @@ class Contact {
   std::vector<Support> supports_;
   Neighbourhood aside_;      // for looks that must not disturb near_
   Touches nearby_;           // what they find
+  Room room_;                // about a ball on one flat face
   double lastPush_ = 0;      // m/s², of a single curved surface at the last step; 0 if there was none
   double lastPushTime_ = 0;  // s
 };

@@ -21,6 +21,7 @@ constexpr double kMovingTurn = 0.02;       // rad, of its motion in one step
 constexpr double kStride = 1.0 / 128;      // s, the longest step across facets
 constexpr int kLongestCrawl = 2048;  // steps below the rest speed, after which a flat face is stepped too
 constexpr int kStepCost = 4;         // in steps of flight
+constexpr int kStepsInRoom = 8;      // for which room is sought at once
 
 Plane tangentPlane(const Touch& touch, const Vec3& center, double radius) {
   return {center - (radius + touch.gap) * touch.normal(), touch.normal()};
@@ -50,16 +51,41 @@ bool Contact::stepOnPlane(Shot& shot) {
   PathBound<Vec3> path = planar.path();
   path.horizon = std::min(
       {path.horizon, shot.endTime - shot.state.t, timeOnFace(touch.piece->solid, touch.normal(), path)});
-  const Ground ground{tangentPlane(touch, shot.state.position, physics_.radius), touch.surface};
+  const Plane plane = tangentPlane(touch, shot.state.position, physics_.radius);
+  const double travel = travelOf(path);
+  const Ground ground{plane, touch.surface,
+                      room_.id == touch.id && !shot.inOpening && room_.holds(path.position, travel) &&
+                          isBehind(touch.piece->solid, plane)};
   const double h = arena_.scene.clearTimeAt(shot.state.t, path, shot.inOpening, &ground);
   if (!(h > 0)) return false;
 
   arena_.advance(shot, stepTo(shot, planar.after(h), h), kStepCost);
   if (shot.ending != Ending::None) return true;
-  // Past an edge the gap starts at nothing, and the next step finds whether the ball follows it round.
-  refreshTouches(shot.state, shot.inOpening, kHeldGap);
+  // A step that nothing cut short is likely to be followed by more like it.
+  if (h < planar.path().horizon || !keepsOnlyFace(shot, kStepsInRoom * travel)) {
+    // Past an edge the gap starts at nothing, and the next step finds whether the ball follows it round.
+    refreshTouches(shot.state, shot.inOpening, kHeldGap);
+  }
   closeGaps(shot.state);
   lastPush_ = 0;
+  return true;
+}
+
+// Does what refreshTouches() would, without its search, if the ball is still on its face and has room there.
+// A new room is at most `widest` (m).
+bool Contact::keepsOnlyFace(const Shot& shot, double widest) {
+  if (shot.inOpening || !arena_.scene.movers().empty()) return false;
+  Touch& touch = touches_[0];
+  const Vec3& center = shot.state.position;
+  if (room_.id != touch.id || !room_.holds(center, 0))
+    room_ = arena_.scene.roomAt(center, physics_.radius, touch.id, widest);
+  const Proximity near = proximity(touch.piece->solid, center);
+  const double gap = near.distance - physics_.radius;
+  if (room_.radius < 0 || !near.flat || near.normal != touch.normal() || gap > 0.5 * kHeldGap) return false;
+  touch.near.distance = near.distance;
+  touch.gap = gap;
+  previous_.clear();
+  if (!near_.covers(center, physics_.radius + kHeldGap)) near_.forget();
   return true;
 }
 

@@ -11,10 +11,14 @@ constexpr double kStill = 1e-9;  // m/s
 
 [[gnu::flatten]] PlanarContact::PlanarContact(const Physics& physics, const Surface& surface,
                                               const Vec3& normal, const State& state)
-    : physics_(physics), surface_(surface), normal_(normal), twirl_(dot(state.spin, normal) * normal) {
-  start_ = {tangentPart(state.velocity, normal), slipAt(physics, state, normal)};
-  airless_ = physics.air.isEmpty();
-  load_ = loadAt(start_);
+    : physics_(physics),
+      surface_(surface),
+      position_(state.position),
+      normal_(normal),
+      twirl_(dot(state.spin, normal) * normal),
+      start_{tangentPart(state.velocity, normal), slipAt(physics, state, normal)},
+      airless_(physics.air.isEmpty()),
+      load_(loadAt(start_)) {
   const Load& load = load_;
   const double k = physics.inertia;
   const double grip = surface.friction * load.normal * (1 + k) / k;
@@ -29,31 +33,31 @@ constexpr double kStill = 1e-9;  // m/s
   // A roll stops just under the rest speed, where the caller decides whether the ball stays.
   const double floor =
       rolling_ && dot(x, x) >= square(physics.restSpeed) ? physics.restSpeed * (1 - 1e-7) : 0;
-  const double horizon = chooseDirection(x, drive, brake, floor);
-  startRate_ = slipDropped ? rateAt(start_) : rateUnder(load, start_);
-  path_ = {state.position, start_.velocity, startRate_.velocity, 0, std::min(horizon, physics.longestStep),
-           physics.radius};
-  if (!straight_ || !physics.air.isEmpty()) path_.horizon = std::min(path_.horizon, physics.flightStep);
-
-  double airChange = 0;  // m/s², a bound over the step
-  if (!physics.air.isEmpty()) {
-    const Pull<Vec3> pull = pullOn(physics.air, start_.velocity, state.spin);
-    path_.horizon =
-        std::min(path_.horizon, flightAhead(physics, state.position, start_.velocity, pull).horizon);
-    const double change = (length(startRate_.velocity) + length(startRate_.slip)) * path_.horizon;  // m/s
-    airChange = pullChange(physics.air, pull, change, physics.radius);
-    path_.spread = airChange * (1 + surface.friction + surface.rolling);
-  }
-  pressed_ = load.normal > airChange;
-  if (!straight_) path_.spread += brake * length(drive) * path_.horizon / length(x);
-}
-
-// Sets how x is opposed, and returns for how long that holds: at most until |x| is down to `floor`.
-double PlanarContact::chooseDirection(const Vec3& x, const Vec3& drive, double brake, double floor) {
-  constexpr double kShareOfTurn = 0.2;
-  constexpr double kShortest = 1e-4;  // s
   const double size = length(x);
   const double push = length(drive);
+  const double horizon = chooseDirection(x, size, drive, push, brake, floor);
+  startRate_ = rateUnder(slipDropped && !airless_ ? loadAt(start_) : load, direction_);
+  horizon_ = std::min(horizon, physics.longestStep);
+  if (!straight_ || !airless_) horizon_ = std::min(horizon_, physics.flightStep);
+
+  double airChange = 0;  // m/s², a bound over the step
+  if (!airless_) {
+    const Pull<Vec3> pull = pullOn(physics.air, start_.velocity, state.spin);
+    horizon_ = std::min(horizon_, flightAhead(physics, state.position, start_.velocity, pull).horizon);
+    const double change = (length(startRate_.velocity) + length(startRate_.slip)) * horizon_;  // m/s
+    airChange = pullChange(physics.air, pull, change, physics.radius);
+    spread_ = airChange * (1 + surface.friction + surface.rolling);
+  }
+  pressed_ = load.normal > airChange;
+  if (!straight_) spread_ += brake * push * horizon_ / size;
+}
+
+// Sets how x is opposed, and returns for how long that holds: at most until |x| is down to `floor`. `size`
+// and `push` are the lengths of x and `drive`.
+double PlanarContact::chooseDirection(const Vec3& x, double size, const Vec3& drive, double push,
+                                      double brake, double floor) {
+  constexpr double kShareOfTurn = 0.2;
+  constexpr double kShortest = 1e-4;  // s
   direction_ = size > kStill ? x / size : unitOr(drive, Vec3{});
   const double slowing = brake - dot(drive, direction_);
   const double untilFloor = slowing > 0 ? (size - floor) / slowing : kInfinity;
@@ -80,18 +84,17 @@ Vec3 PlanarContact::spinOf(const Motion& motion) const {
 PlanarContact::Load PlanarContact::loadAt(const Motion& motion) const {
   const Air& air = physics_.air;
   const Vec3 pull =
-      air.isEmpty() ? Vec3(0, 0, -air.gravity) : accelerationOf(air, motion.velocity, spinOf(motion));
+      airless_ ? Vec3(0, 0, -air.gravity) : accelerationOf(air, motion.velocity, spinOf(motion));
   return {tangentPart(pull, normal_), std::max(-dot(pull, normal_), 0.0)};
 }
 
 PlanarContact::Motion PlanarContact::rateAt(const Motion& motion) const {
-  return rateUnder(airless_ ? load_ : loadAt(motion), motion);
+  return rateUnder(airless_ ? load_ : loadAt(motion),
+                   straight_ ? direction_ : unitOr(rolling_ ? motion.velocity : motion.slip, direction_));
 }
 
-PlanarContact::Motion PlanarContact::rateUnder(const Load& load, const Motion& motion) const {
+PlanarContact::Motion PlanarContact::rateUnder(const Load& load, const Vec3& direction) const {
   const double k = physics_.inertia;
-  const Vec3 direction =
-      straight_ ? direction_ : unitOr(rolling_ ? motion.velocity : motion.slip, direction_);
   if (rolling_) return {load.along * (1 / (1 + k)) - (surface_.rolling * load.normal) * direction, {}};
   const Vec3 friction = (surface_.friction * load.normal) * direction;
   return {load.along - friction, load.along - ((1 + k) / k) * friction};
@@ -104,7 +107,7 @@ PlanarContact::Motion PlanarContact::rateUnder(const Load& load, const Motion& m
   const Motion& k1 = startRate_;
   Motion end = moved(k1, h);
   Vec3 shift = h * (start_.velocity + (0.5 * h) * k1.velocity);
-  if (!straight_ || !physics_.air.isEmpty()) {
+  if (!straight_ || !airless_) {
     const Motion k2 = rateAt(moved(k1, 0.5 * h));
     const Motion k3 = rateAt(moved(k2, 0.5 * h));
     const Motion k4 = rateAt(moved(k3, h));
@@ -117,7 +120,7 @@ PlanarContact::Motion PlanarContact::rateUnder(const Load& load, const Motion& m
   if (!rolling_ && surface_.friction > 0 && dot(end.slip, direction_) <= kStill) {
     end = {end.velocity - end.slip * (physics_.inertia / (1 + physics_.inertia)), {}};
   }
-  return {0, path_.position + shift, end.velocity, spinOf(end)};
+  return {0, position_ + shift, end.velocity, spinOf(end)};
 }
 
 }  // namespace carom::ball

@@ -14,7 +14,9 @@ class PlanarContact {
   bool isPressed() const { return pressed_; }
 
   // Its horizon ends where the skid does, or where the ball has slowed to rest.
-  const PathBound<Vec3>& path() const { return path_; }
+  PathBound<Vec3> path() const {
+    return {position_, start_.velocity, startRate_.velocity, spread_, horizon_, physics_.radius};
+  }
 
   State after(double h) const;  // all but its time
 
@@ -33,22 +35,25 @@ class PlanarContact {
   Vec3 spinOf(const Motion& motion) const;
   Load loadAt(const Motion& motion) const;
   Motion rateAt(const Motion& motion) const;
-  Motion rateUnder(const Load& load, const Motion& motion) const;
-  double chooseDirection(const Vec3& x, const Vec3& drive, double brake, double floor);
+  Motion rateUnder(const Load& load, const Vec3& direction) const;
+  double chooseDirection(const Vec3& x, double size, const Vec3& drive, double push, double brake,
+                         double floor);
 
   const Physics& physics_;
   const Surface& surface_;
+  Vec3 position_;  // m
   Vec3 normal_;
   Vec3 twirl_;  // rad/s, the spin about the normal, which nothing changes
   Motion start_;
+  bool airless_;
+  Load load_;  // at the start
   Motion startRate_;
-  Load load_{};  // at the start
-  bool airless_ = false;
   bool rolling_ = false;
   bool pressed_ = false;
   bool straight_ = false;  // x keeps to `direction_` throughout
   Vec3 direction_;
-  PathBound<Vec3> path_{};
+  double spread_ = 0;   // m/s²
+  double horizon_ = 0;  // s
 };
 
 }  // namespace carom::ball

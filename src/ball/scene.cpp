@@ -26,11 +26,8 @@ bool isBehind(const Bounds& bounds, const Plane& plane, double depth) {
 
 // False only if the centre stays well outside the cylinder over the rim. It takes no square root.
 bool mayReachRim(const Ring& rim, const PathBound<Vec3>& path) {
-  const auto sum = [](const Vec3& v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
-  const double reach =
-      path.horizon * (sum(path.velocity) + path.horizon * (sum(path.acceleration) + path.spread));
   const Vec3 offset = tangentPart(path.position - rim.center, rim.axes.z);
-  return dot(offset, offset) <= square(1.01 * (rim.radius + reach));
+  return dot(offset, offset) <= square(1.01 * rim.radius + travelOf(path));
 }
 
 }  // namespace
@@ -137,9 +134,10 @@ Piece::Presence Scene::presenceOf(const Solid& solid) const {
   return cut ? Piece::Presence::Outside : Piece::Presence::Always;
 }
 
-std::optional<Piece> Scene::meshPiece(std::size_t mesh, std::uint32_t triangle) const {
-  const std::optional<Facet> facet = meshes_[mesh].instance.facet(triangle);
+std::optional<Piece> Scene::meshPiece(std::size_t mesh, std::uint32_t face) const {
+  const std::optional<Facet> facet = meshes_[mesh].instance.facet(face);
   if (!facet) return std::nullopt;
+  const std::uint32_t triangle = meshes_[mesh].instance.shared->tree.itemAt(face);
   const std::vector<int>& ofGroup = meshes_[mesh].ofGroup;
   const int surface =
       ofGroup.empty() ? meshes_[mesh].surface : ofGroup[meshes_[mesh].instance.shared->groupOf(triangle)];
@@ -156,8 +154,7 @@ void Scene::placeMeshes() {
     meshes_[i].placed.clear();
     if (count > room) continue;
     room -= count;
-    for (std::uint32_t triangle = 0; triangle < count; ++triangle)
-      meshes_[i].placed.push_back(meshPiece(i, triangle));
+    for (std::uint32_t face = 0; face < count; ++face) meshes_[i].placed.push_back(meshPiece(i, face));
   }
 }
 
@@ -168,7 +165,9 @@ void Scene::placeMeshes() {
   const auto test = [&](const Piece& piece) {
     if (!piece.isPresent(inOpening)) return;
     if (ground == nullptr || !ball::isBehind(piece.solid, ground->plane)) {
-      time = std::min(time, carom::clearTime(piece.solid, path));
+      const auto* facet = std::get_if<Facet>(&piece.solid);
+      time = std::min(time, facet != nullptr ? carom::clearTime(*facet, path, time)
+                                             : carom::clearTime(piece.solid, path));
     } else if (mayBeOverlaid && surfaces_[piece.surface].overlies(surfaces_[ground->surface])) {
       const auto& [point, normal] = ground->plane;
       if (extent(piece.solid, normal) >= dot(point, normal) - kTouchGap)
@@ -188,7 +187,7 @@ void Scene::placeMeshes() {
     time = std::min(time, timeInCylinder(*rim_, rim_->radius, false, path));
   }
 
-  if (tree_.empty()) return time;
+  if (tree_.empty() || (ground != nullptr && ground->alone && !mayBeOverlaid)) return time;
   const std::size_t treePieces = pieces_.size() - looseCount_;
   const PathReach reach(path);
   tree_.search(
@@ -197,54 +196,85 @@ void Scene::placeMeshes() {
         return !(ground != nullptr && isBehind(bounds, ground->plane, mayBeOverlaid ? 2 * kTouchGap : 0)) &&
                reach.includes(bounds, time);
       },
-      [&](std::uint32_t item) {
+      [&](std::uint32_t place) {
+        const std::uint32_t item = tree_.itemAt(place);
         if (item < treePieces) return test(pieces_[looseCount_ + item]);
         const std::size_t mesh = item - treePieces;
         const MeshInstance& instance = meshes_[mesh].instance;
         const PathBound<Vec3> inFile = instance.pathInFile(path);
         const PathReach reachInFile(inFile);
         instance.shared->tree.search(
-            inFile.position, [&](const Bounds& bounds) { return reachInFile.includes(bounds, time); },
-            [&](std::uint32_t triangle) {
-              if (!instance.shared->mayReach(triangle, inFile, time)) return;
+            inFile.position,
+            [&](const Bounds& bounds) { return time > 0 && reachInFile.includes(bounds, time); },
+            [&](std::uint32_t face) {
+              if (!instance.shared->mayReach(face, inFile, time)) return;
               if (const auto& placed = meshes_[mesh].placed; !placed.empty()) {
-                if (placed[triangle]) test(*placed[triangle]);
-              } else if (const auto piece = meshPiece(mesh, triangle)) {
+                if (placed[face]) test(*placed[face]);
+              } else if (const auto piece = meshPiece(mesh, face)) {
                 test(*piece);
               }
-            });
+            },
+            std::span(instance.shared->corners));
       });
   return time;
 }
 
-void Scene::collect(const Vec3& point, double distance, std::vector<const Piece*>& pieces,
-                    std::vector<Piece>& store) const {
-  pieces.clear();
-  store.clear();
+// Calls `visit(piece, lasts)` for every piece within `distance` (m) of the point, and perhaps more, but not
+// for the lining. `visit` may shorten the distance. A piece that does not last was made for that call.
+template <class Visit>
+void Scene::forEachNear(const Vec3& point, const double& distance, const Visit& visit) const {
   for (std::size_t i = 0; i < looseCount_; ++i) {
-    if (isWithin(looseBounds_[i], point, distance)) pieces.push_back(&pieces_[i]);
+    if (isWithin(looseBounds_[i], point, distance)) visit(pieces_[i], true);
   }
-  for (const Piece& piece : lining_) pieces.push_back(&piece);
   const std::size_t treePieces = pieces_.size() - looseCount_;
   tree_.search(
       point, [&](const Bounds& bounds) { return isWithin(bounds, point, distance); },
-      [&](std::uint32_t item) {
-        if (item < treePieces) return pieces.push_back(&pieces_[looseCount_ + item]);
+      [&](std::uint32_t place) {
+        const std::uint32_t item = tree_.itemAt(place);
+        if (item < treePieces) return visit(pieces_[looseCount_ + item], true);
         const std::size_t mesh = item - treePieces;
         const MeshInstance& instance = meshes_[mesh].instance;
         const Vec3 inFile = instance.pointInFile(point);
-        const double reach = distance / instance.placement.leastScale();
+        double reach = distance / instance.placement.leastScale();
         instance.shared->tree.search(
             inFile, [&](const Bounds& bounds) { return isWithin(bounds, inFile, reach); },
-            [&](std::uint32_t triangle) {
+            [&](std::uint32_t face) {
+              const double before = distance;
               if (const auto& placed = meshes_[mesh].placed; !placed.empty()) {
-                if (placed[triangle]) pieces.push_back(&*placed[triangle]);
-              } else if (const auto piece = meshPiece(mesh, triangle)) {
-                store.push_back(*piece);
+                if (placed[face]) visit(*placed[face], true);
+              } else if (const auto piece = meshPiece(mesh, face)) {
+                visit(*piece, false);
               }
+              if (distance < before) reach = distance / instance.placement.leastScale();
             });
       });
+}
+
+[[gnu::flatten]] void Scene::collect(const Vec3& point, double distance, std::vector<const Piece*>& pieces,
+                                     std::vector<Piece>& store) const {
+  pieces.clear();
+  store.clear();
+  for (const Piece& piece : lining_) pieces.push_back(&piece);
+  forEachNear(point, distance, [&](const Piece& piece, bool lasts) {
+    lasts ? pieces.push_back(&piece) : store.push_back(piece);
+  });
   for (const Piece& piece : store) pieces.push_back(&piece);
+}
+
+[[gnu::flatten]] Room Scene::roomAt(const Vec3& center, double radius, std::uint64_t id,
+                                    double widest) const {
+  constexpr double kSpare = 2e-6;  // m, twice the widest gap of a touch
+  double nearest = radius + kSpare + widest;
+  forEachNear(center, nearest, [&](const Piece& piece, bool /*lasts*/) {
+    const Solid& solid = piece.solid;
+    const auto* facet = std::get_if<Facet>(&solid);
+    if (piece.id == id || (facet != nullptr && isBeyond(*facet, center, nearest))) return;
+    // What is not convex may shorten a step from afar, but only once the path can reach its box.
+    const bool hollow = std::holds_alternative<Ring>(solid) || std::holds_alternative<Tube>(solid);
+    nearest = std::min(nearest, hollow ? length(offsetFrom(boundsOf(solid), center))
+                                       : std::max(proximity(solid, center).distance, 0.0));
+  });
+  return {center, nearest - radius - kSpare, id};
 }
 
 }  // namespace carom::ball

@@ -46,6 +46,20 @@ struct Mover {
 struct Ground {
   Plane plane;
   int surface;
+  bool alone = false;  // the path stays within a room about a piece that lies behind the plane
+};
+
+// A sphere for the centre of a ball, within which it can touch only one of the fixed pieces.
+struct Room {
+  Vec3 center;           // m
+  double radius = -1;    // m
+  std::uint64_t id = 0;  // of that piece
+
+  // Whether it holds all that is within `reach` (m) of the point.
+  bool holds(const Vec3& point, double reach) const {
+    const Vec3 moved = point - center;
+    return reach <= radius && dot(moved, moved) <= square(radius - reach);
+  }
 };
 
 // Everything that a ball can touch. Add to it, then finish() it.
@@ -104,15 +118,20 @@ class Scene {
   void collect(const Vec3& point, double distance, std::vector<const Piece*>& pieces,
                std::vector<Piece>& store) const;
 
+  // The room, of at most `widest` (m), about a ball that is outside any opening and touches the piece `id`.
+  Room roomAt(const Vec3& center, double radius, std::uint64_t id, double widest) const;
+
  private:
   struct Mesh {
     MeshInstance instance;
     int surface;
     std::vector<int> ofGroup;
-    std::vector<std::optional<Piece>> placed{};  // of each triangle, if there are few
+    std::vector<std::optional<Piece>> placed{};  // of each face, if there are few
   };
 
-  std::optional<Piece> meshPiece(std::size_t mesh, std::uint32_t triangle) const;
+  std::optional<Piece> meshPiece(std::size_t mesh, std::uint32_t face) const;
+  template <class Visit>
+  void forEachNear(const Vec3& point, const double& distance, const Visit& visit) const;
   void placeMeshes();
   Piece::Presence presenceOf(const Solid& solid) const;
 

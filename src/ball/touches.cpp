@@ -78,9 +78,13 @@ void Neighbourhood::forget() {
   for (Neighbourhood& near : ofMovers_) near.reach_ = -1;
 }
 
-void Neighbourhood::cover(const Scene& scene, const Vec3& point, double reach, double spare) {
+bool Neighbourhood::covers(const Vec3& point, double reach) const {
   const Vec3 moved = point - anchor_;
-  if (reach <= reach_ && dot(moved, moved) <= square(reach_ - reach)) return;
+  return reach <= reach_ && dot(moved, moved) <= square(reach_ - reach);
+}
+
+void Neighbourhood::cover(const Scene& scene, const Vec3& point, double reach, double spare) {
+  if (covers(point, reach)) return;
   anchor_ = point;
   reach_ = reach + spare;
   scene.collect(point, reach_, pieces_, store_);
@@ -91,11 +95,8 @@ void Neighbourhood::addFixed(const Scene& scene, const Vec3& center, double radi
   cover(scene, center, radius + margin);
   for (const Piece* piece : pieces_) {
     if (!piece->isPresent(inOpening)) continue;
-    // Most facets are too far even from their plane, which is quick to see.
     const auto* facet = std::get_if<Facet>(&piece->solid);
-    if (facet != nullptr &&
-        std::abs(dot(center - facet->corners[0], facet->normal)) > radius + margin + kTouchGap)
-      continue;
+    if (facet != nullptr && isBeyond(*facet, center, radius + margin + kTouchGap)) continue;
     const Proximity near = proximity(piece->solid, center);
     if (near.distance - radius > margin) continue;
     touches.push_back({near, near.distance - radius, piece, piece->id, piece->surface, piece->patch});

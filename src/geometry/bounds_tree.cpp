@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace carom {
+namespace {
+
+constexpr std::size_t kMostCached = 1 << 14;  // items, whose tree stays near the CPU
+constexpr int kMostFetched = 32;              // items
+
+}  // namespace
 
 struct BoundsTree::Entry {
   Vec3 middle;
@@ -39,7 +45,10 @@ void BoundsTree::build(Entry* first, Entry* last, const std::vector<Bounds>& ite
     std::nth_element(first, half, last, [axis](const Entry& a, const Entry& b) {
       return a.middle[axis] != b.middle[axis] ? a.middle[axis] < b.middle[axis] : a.item < b.item;
     });
-    node.axis = static_cast<std::uint16_t>(axis);
+    node.axis = axis;
+    node.fetches =
+        items.size() > kMostCached && last - first > kMostFetched / 2 && last - first <= kMostFetched;
+    node.firstPlace = items_.size();
     node.split = half->middle[axis];
     build(first, half, items, leafSize);
     node.link = static_cast<std::uint32_t>(nodes_.size());

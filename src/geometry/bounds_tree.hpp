@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "geometry/clear_time.hpp"
@@ -12,14 +14,17 @@ namespace carom {
 class BoundsTree {
  public:
   BoundsTree() = default;
-  BoundsTree(const std::vector<Bounds>& items, std::uint32_t leafSize);
+  BoundsTree(const std::vector<Bounds>& items, std::uint32_t leafSize);  // of at most 7 items
 
   bool empty() const { return nodes_.empty(); }
 
-  // Calls `visit(item)` for the items of every leaf whose boxes all pass `wanted(bounds)`, the side nearer
-  // to `point` first. `wanted` may grow stricter as items are visited.
-  template <class Wanted, class Visit>
-  void search(const Vec3& point, Wanted&& wanted, Visit&& visit) const {
+  // The items have places in the order of the leaves, so that what is kept by place lies near its neighbours.
+  std::uint32_t itemAt(std::uint32_t place) const { return items_[place]; }
+
+  // Calls `visit(place)` for the items of every leaf whose boxes all pass `wanted(bounds)`, the side nearer
+  // to `point` first. `wanted` may grow stricter as items are visited. `byPlace` is what `visit` will read.
+  template <class Wanted, class Visit, class Kept = std::uint32_t>
+  void search(const Vec3& point, Wanted&& wanted, Visit&& visit, std::span<const Kept> byPlace = {}) const {
     if (empty()) return;
     std::array<std::uint32_t, 64> pending;  // halving keeps the depth under 32
     std::size_t count = 0;
@@ -29,8 +34,15 @@ class BoundsTree {
       const Node& node = nodes_[index];
       if (node.count == 0) __builtin_prefetch(&nodes_[node.link]);  // a large tree waits mostly for memory
       if (!wanted(node.bounds)) continue;
-      for (std::uint32_t i = 0; i < node.count; ++i) visit(items_[node.link + i]);
+      for (std::uint32_t i = 0; i < node.count; ++i) visit(node.link + i);
       if (node.count > 0) continue;
+      if (node.fetches) {
+        const std::size_t size =
+            std::size_t{2} * (node.link - index);  // about that of its nodes, and of its items
+        fetch(std::span(nodes_), index, size);
+        fetch(std::span(items_), node.firstPlace, size);
+        fetch(byPlace, node.firstPlace, size);
+      }
       const bool lowFirst = point[node.axis] < node.split;
       pending[count++] = lowFirst ? node.link : index + 1;
       pending[count++] = lowFirst ? index + 1 : node.link;
@@ -41,11 +53,21 @@ class BoundsTree {
   struct alignas(64) Node {
     Bounds bounds;
     double split = 0;
-    std::uint32_t link = 0;  // a leaf's first item, or a branch's high side; its low side is the next node
-    std::uint16_t count = 0;
-    std::uint16_t axis = 0;
+    std::uint32_t link = 0;  // a leaf's first place, or a branch's high side; its low side is the next node
+    std::uint32_t count : 3 = 0;
+    std::uint32_t axis : 2 = 0;
+    std::uint32_t fetches : 1 =
+        0;  // all that is under it, at once, instead of waiting for each level in turn
+    std::uint32_t firstPlace : 26 = 0;
   };
   struct Entry;
+
+  template <class T>
+  static void fetch(std::span<const T> all, std::size_t first, std::size_t count) {
+    const auto* bytes = reinterpret_cast<const char*>(all.data());
+    for (std::size_t at = first * sizeof(T); at < std::min(first + count, all.size()) * sizeof(T); at += 64)
+      __builtin_prefetch(bytes + at);
+  }
 
   void build(Entry* first, Entry* last, const std::vector<Bounds>& items, std::uint32_t leafSize);
 

@@ -7,14 +7,26 @@ namespace {
 
 using ScalarPath = PathBound<Vec3>;
 
-// The time to use up `room` (m) by moving against the unit vector `inward`.
-double timeWithin(double room, const Vec3& inward, const ScalarPath& path) {
-  return firstRoot(2 * std::max(room, 0.0), dot(path.velocity, inward),
-                   dot(path.acceleration, inward) - path.spread);
+// Whether a gap, with this rate and this bound on its acceleration, is certain to outlast `time` (s). Most
+// do, and the next step can then start without waiting for a square root.
+bool outlasts(double gap, double rate, double acceleration, double time) {
+  return gap + 1.01 * time * (lesser(rate, 0.0) + 0.5 * time * lesser(acceleration, 0.0)) > kTouchGap;
 }
 
-double timeToPlane(double gap, const Vec3& normal, const ScalarPath& path) {
-  return timeToClose(gap, dot(path.velocity, normal), dot(path.acceleration, normal) - path.spread, 1.0);
+// The time to use up `room` (m) by moving against the unit vector `inward`; past the horizon, perhaps
+// infinity.
+CAROM_INLINE double timeWithin(double room, const Vec3& inward, const ScalarPath& path) {
+  const double rate = dot(path.velocity, inward);
+  const double acceleration = dot(path.acceleration, inward) - path.spread;
+  if (outlasts(room, rate, acceleration, path.horizon)) return kInfinity;
+  return firstRoot(2 * std::max(room, 0.0), rate, acceleration);
+}
+
+// It may be infinite where it is past `limit` (s).
+double timeToPlane(double gap, const Vec3& normal, const ScalarPath& path, double limit) {
+  const double rate = dot(path.velocity, normal);
+  const double acceleration = dot(path.acceleration, normal) - path.spread;
+  return outlasts(gap, rate, acceleration, limit) ? kInfinity : timeToClose(gap, rate, acceleration, 1.0);
 }
 
 // Calls `visit(depth, inward)` for each edge of the flat face with this normal: how far (m) the point is
@@ -41,16 +53,18 @@ void forEachEdge(const Solid& solid, const Vec3& normal, const Vec3& point, doub
 
 }  // namespace
 
-[[gnu::flatten]] double clearTime(const Facet& facet, const ScalarPath& path) {
+[[gnu::flatten]] double clearTime(const Facet& facet, const ScalarPath& path, double limit) {
   // The facet lies in its own plane and behind the one through its nearest point, so both bounds hold.
   // The first keeps steps long beside the seams of a flat floor.
   const double height = dot(path.position - facet.corners[0], facet.normal);
   const double planeGap = std::abs(height) - path.radius;
+  const bool cutsPlane = planeGap < -kTouchGap;
   const double toPlane =
-      planeGap < -kTouchGap ? 0 : timeToPlane(planeGap, height < 0 ? -facet.normal : facet.normal, path);
-  if (toPlane >= path.horizon) return toPlane;
+      cutsPlane ? 0 : timeToPlane(planeGap, height < 0 ? -facet.normal : facet.normal, path, limit);
+  if (toPlane >= limit) return toPlane;
   const Proximity near = proximity(facet, path.position);
-  return std::max(toPlane, timeToPlane(near.distance - path.radius, near.normal, path));
+  if (near.flat && !cutsPlane) return toPlane;
+  return std::max(toPlane, timeToPlane(near.distance - path.radius, near.normal, path, limit));
 }
 
 // In the half plane through the axis the wall is convex, and lies behind the line through its nearest point.
@@ -59,7 +73,7 @@ void forEachEdge(const Solid& solid, const Vec3& normal, const Vec3& point, doub
 double clearTime(const Tube& tube, const ScalarPath& path) {
   const Proximity near = proximity(tube, path.position);
   const double gap = near.distance - path.radius;
-  if (near.curveAlong >= 0) return timeToPlane(gap, near.normal, path);
+  if (near.curveAlong >= 0) return timeToPlane(gap, near.normal, path, path.horizon);
   const Vec3& axis = tube.axes.z;
   const double speed = length(tangentPart(path.velocity, axis));
   const double push = length(tangentPart(path.acceleration, axis));
@@ -82,6 +96,8 @@ double clearTime(const Solid& solid, const ScalarPath& path) {
       [&]<class Form>(const Form& form) {
         if constexpr (std::is_same_v<Form, Bore>) {
           return ringClearTime(form.lip, true, path);
+        } else if constexpr (std::is_same_v<Form, Facet>) {
+          return clearTime(form, path, path.horizon);
         } else {
           return clearTime(form, path);
         }

@@ -23,6 +23,12 @@ struct PathBound {
   ScalarOf<V> radius;   // m
 };
 
+// More than the way (m) that the centre can go within the horizon. It takes no square root.
+inline double travelOf(const PathBound<Vec3>& path) {
+  const auto sum = [](const Vec3& v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
+  return 1.01 * path.horizon * (sum(path.velocity) + path.horizon * (sum(path.acceleration) + path.spread));
+}
+
 // The first t > 0 at which value + 2 slope t + bend t² falls to zero, for value >= 0; or infinity.
 template <class T>
 CAROM_INLINE T firstRoot(const T& value, const T& slope, const T& bend) {
@@ -131,7 +137,8 @@ CAROM_INLINE double clearTime(const Capsule& capsule, const PathBound<Vec3>& pat
 CAROM_INLINE double clearTime(const Ring& ring, const PathBound<Vec3>& path) {
   return ringClearTime(ring, false, path);
 }
-double clearTime(const Facet& facet, const PathBound<Vec3>& path);
+// Any time from `limit` (s) on, which is at most the horizon, says only that it stays clear for so long.
+double clearTime(const Facet& facet, const PathBound<Vec3>& path, double limit);
 double clearTime(const Tube& tube, const PathBound<Vec3>& path);
 double clearTime(const Solid& solid, const PathBound<Vec3>& path);
 

@@ -165,21 +165,21 @@ Solid solidOf(const Shape& shape) {
 }
 
 std::optional<Facet> makeFacet(std::span<const Vec3> corners) {
-  Facet facet;
-  facet.count = static_cast<int>(corners.size());
   // Twice the area is the cross product of the diagonals; a triangle's last corner serves for both.
   const Vec3 first = corners[2] - corners[0];
   const Vec3 second = corners.back() - corners[1];
   const Vec3 area = cross(first, second);
   const double size = length(area);
   if (!(size > 1e-12 * (dot(first, first) + dot(second, second)))) return std::nullopt;
-  facet.normal = area / size;
-  for (int i = 0; i < facet.count; ++i) {
-    facet.corners[i] = corners[i];
-    facet.inward[i] =
-        unitOr(cross(facet.normal, corners[i + 1 == facet.count ? 0 : i + 1] - corners[i]), Vec3{});
-  }
-  return facet;
+  const Vec3 normal = area / size;
+  const auto inward = [&](int from, int to) {
+    return unitOr(cross(normal, corners[to] - corners[from]), Vec3{});
+  };
+  const bool four = corners.size() == 4;
+  return Facet{four ? 4 : 3,
+               {corners[0], corners[1], corners[2], four ? corners[3] : Vec3{}},
+               {inward(0, 1), inward(1, 2), inward(2, four ? 3 : 0), four ? inward(3, 0) : Vec3{}},
+               normal};
 }
 
 [[gnu::flatten]] Proximity proximity(const Facet& facet, const Vec3& point) {

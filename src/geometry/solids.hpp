@@ -112,6 +112,17 @@ std::optional<Facet> makeFacet(std::span<const Vec3> corners);  // none if it ha
 Proximity proximity(const Solid& solid, const Vec3& point);
 Proximity proximity(const Facet& facet, const Vec3& point);
 
+// True only if the facet is farther than `distance` from the point. Most are, and this takes no square root.
+inline bool isBeyond(const Facet& facet, const Vec3& point, double distance) {
+  const double height = dot(point - facet.corners[0], facet.normal);
+  if (std::abs(height) > distance) return true;
+  for (int i = 0; i < facet.count; ++i) {
+    const double depth = dot(point - facet.corners[i], facet.inward[i]);
+    if (depth < 0 && square(depth) + square(height) > 1.001 * square(distance)) return true;
+  }
+  return false;
+}
+
 Proximity proximity(const Tube& tube, const Vec3& point);
 
 // For a ring, bore or tube: a circle about its axis.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ball/touches.hpp"
 #include "catch.hpp"
 #include "shape_dice.hpp"
 
@@ -60,4 +61,41 @@ TEST_CASE("a ball over an opening meets its lining in place of the ground") {
   CHECK(fallTime({0.2, 0, 1}) == Approx(2.9));
   CHECK_FALSE(scene.isInOpening({0, 0, -1}, false));  // it is entered from above only
   CHECK(scene.isInOpening({0, 0, -1}, true));
+}
+
+TEST_CASE("within its room a ball touches no other piece, and none shortens its step") {
+  ShapeDice dice(2);
+  int roomy = 0;
+  int cramped = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    ball::Scene scene;
+    const int surface = scene.addSurface({});
+    scene.add(Plane{}, surface);
+    TriangleMesh soup;
+    for (int i = 0; i < 6; ++i) {
+      const Vec3 place = dice.inCube(2);
+      addPolygon(soup, std::array{place, place + dice.inCube(1), place + dice.inCube(1)});
+      scene.add(Capsule{dice.inCube(2), dice.inCube(2), 0.02}, surface);
+      scene.add(Ring{dice.inCube(2), 0.4, 0.02, {}}, surface);
+      scene.add(Tube{dice.inCube(2), 0.3, 0.4, 0.2, {}}, surface);
+    }
+    scene.addMesh({std::make_shared<const MeshTree>(soup), {false, dice.sized(0.5, 2)}}, surface);
+    scene.finish();
+    const double radius = 0.05;
+    const ball::Room room = scene.roomAt({dice.within(2), dice.within(2), radius}, radius, 0, 0.5);
+    (room.radius > 0 ? roomy : cramped) += 1;
+    if (room.radius <= 0) continue;
+
+    const Vec3 heading = unitOr(Vec3(dice.within(1), dice.within(1), 0), kUnitX);
+    ball::Touches touches;
+    ball::Neighbourhood().findTouches(scene, room.center + room.radius * heading, radius, 1e-6, false, {},
+                                      touches);
+    REQUIRE(touches.size() == 1);
+    PathBound<Vec3> path{room.center, heading, {}, 0.1, room.radius, radius};
+    while (!room.holds(path.position, travelOf(path))) path.horizon *= 0.99;
+    const ball::Ground ground{{}, surface};
+    REQUIRE(scene.clearTime(path, false, &ground) == path.horizon);
+  }
+  CHECK(roomy > 100);
+  CHECK(cramped > 10);
 }

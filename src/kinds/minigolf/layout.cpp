@@ -108,7 +108,8 @@ std::vector<Edge> unsharedParts(const std::vector<Edge>& edges) {
     shared.assign(1, {size, size});
     tree.search(
         middle, [&](const Bounds& box) { return isWithin(box, middle, size / 2 + kSameEdge); },
-        [&](std::uint32_t other) {
+        [&](std::uint32_t place) {
+          const std::uint32_t other = tree.itemAt(place);
           const Vec3 a = edges[other].from - edge.from;
           const Vec3 b = edges[other].to - edge.from;
           if (other == i || length(tangentPart(a, along)) > kSameEdge ||
