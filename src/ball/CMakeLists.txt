@@ -1,21 +1,24 @@
 carom_layer(ball PUBLIC carom_model)
 target_sources(carom_ball PRIVATE air/air.cpp air/atmosphere.cpp air/curve.cpp air/presets.cpp)
 
-# The flight kernel, once for each instruction set. One is chosen at run time.
+# The kernels, once for each instruction set. One set is chosen at run time.
 function(carom_kernel name target)
-  add_library(carom_kernel_${name} OBJECT lanes/kernel.cpp)
-  target_link_libraries(carom_kernel_${name} PRIVATE carom_geometry PkgConfig::hwy)
-  target_compile_definitions(carom_kernel_${name} PRIVATE CAROM_KERNEL=flyLanes${name})
-  if(target)
-    target_compile_definitions(carom_kernel_${name} PRIVATE CAROM_KERNEL_TARGET=${target})
-  endif()
-  target_compile_options(carom_kernel_${name} PRIVATE ${ARGN})
-  if(CAROM_SANITIZE)
-    # With these checks the flattened kernel takes minutes to compile. Its addresses are still checked, and the
-    # same templates have all the checks in the scalar code.
-    target_compile_options(carom_kernel_${name} PRIVATE -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
-  endif()
-  target_sources(carom_ball PRIVATE $<TARGET_OBJECTS:carom_kernel_${name}>)
+  foreach(job step aim)
+    set(kernel carom_kernel_${job}${name})
+    add_library(${kernel} OBJECT lanes/${job}.cpp)
+    target_link_libraries(${kernel} PRIVATE carom_geometry PkgConfig::hwy)
+    target_compile_definitions(${kernel} PRIVATE CAROM_KERNEL=${job}Lanes${name})
+    if(target)
+      target_compile_definitions(${kernel} PRIVATE CAROM_KERNEL_TARGET=${target})
+    endif()
+    target_compile_options(${kernel} PRIVATE ${ARGN})
+    if(CAROM_SANITIZE)
+      # With these checks a flattened kernel takes minutes to compile. Its addresses are still checked, and the
+      # same templates have all the checks in the scalar code.
+      target_compile_options(${kernel} PRIVATE -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
+    endif()
+    target_sources(carom_ball PRIVATE $<TARGET_OBJECTS:${kernel}>)
+  endforeach()
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -21,13 +21,8 @@ std::optional<Aim> followAim(const Physics& physics, const Stance& stance, const
   for (int stage = 0; stage < 60 && stride > 1.0 / 512 && reached < 1; ++stage) {
     const double share = std::min(reached + stride, 1.0);
     flight.physics.air = physics.air.thinned(share);
-    AimNewton newton(stance, target, known);
-    while (newton.wantsFlight()) {
-      const std::optional<Four> miss = flight.missOf(newton.trial());
-      newton.take(miss, flight.arrival);
-    }
-    if (newton.converged()) {
-      known = newton.answer();
+    if (Four x = known; aimByNewton(flight, flight.tolerance(), true, x)) {
+      known = x;
       reached = share;
       stride *= 1.5;
     } else {
@@ -55,17 +50,16 @@ std::optional<Aim> aimWithinLimits(decltype(followAim) solve, const Physics& phy
 }  // namespace
 
 State launchState(const Stance& stance, const Vec3& velocity, const Vec2& heading) {
-  State state{0, stance.position, velocity, stance.spin + stance.backspin * Vec3(heading.y, -heading.x, 0)};
-  if (stance.carrier != Vec3{}) state.velocity += stance.carrier;
-  if (stance.backspinPerSpeed != 0)
-    state.spin += stance.backspinPerSpeed * length(velocity) * Vec3(heading.y, -heading.x, 0);
+  State state{0, stance.position, velocity};
+  addStance(stance, Vec3(heading.y, -heading.x, 0), state.velocity, state.spin);
   return state;
 }
 
 State launchState(const Stance& stance, const Release& release) {
-  const SinCos up = sinCosDeg(release.elevationDeg);
-  const Vec2 heading = turnedDeg(stance.bearing, release.azimuthDeg);
-  return launchState(stance, release.speed * Vec3(up.cos * heading.x, up.cos * heading.y, up.sin), heading);
+  State state{0, stance.position};
+  setRelease(stance, release.speed, sinCosDeg(release.elevationDeg), sinCosDeg(release.azimuthDeg),
+             state.velocity, state.spin);
+  return state;
 }
 
 std::optional<Aim> solveAim(const Physics& physics, const Stance& stance, const Target& target,

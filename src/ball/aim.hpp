@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "ball/physics.hpp"
+#include "math/trig.hpp"
 
 namespace carom::ball {
 
@@ -29,6 +30,32 @@ struct Stance {
 
   bool operator==(const Stance&) const = default;
 };
+
+// Sets the spin, and adds the shooter's own velocity to the ball's. `across` is level, and to the shot's
+// right.
+template <class AnyStance, class V>
+CAROM_INLINE void addStance(const AnyStance& stance, const V& across, V& velocity, V& spin) {
+  using T = ScalarOf<V>;
+  const T zero(0.0);
+  spin = stance.spin + stance.backspin * across;
+  if (const auto byWheels = !(stance.backspinPerSpeed == zero); anyOf(byWheels)) {
+    const T rate = stance.backspinPerSpeed * squareRoot(dot(velocity, velocity));
+    spin = chooseEach(byWheels, spin + rate * across, spin);
+  }
+  const V& carrier = stance.carrier;
+  velocity =
+      chooseEach(carrier.x == zero && carrier.y == zero && carrier.z == zero, velocity, velocity + carrier);
+}
+
+// The velocity and spin of a release with this speed, elevation and azimuth: on Vec3 or on vector lanes.
+template <class AnyStance, class V, class T>
+CAROM_INLINE void setRelease(const AnyStance& stance, const T& speed, const SinCosOf<T>& up,
+                             const SinCosOf<T>& turn, V& velocity, V& spin) {
+  const T x = turn.cos * stance.bearing.x - turn.sin * stance.bearing.y;
+  const T y = turn.sin * stance.bearing.x + turn.cos * stance.bearing.y;
+  velocity = speed * V(up.cos * x, up.cos * y, up.sin);
+  addStance(stance, V(y, -x, T(0.0)), velocity, spin);
+}
 
 State launchState(const Stance& stance, const Release& release);
 // Likewise from the velocity as the shooter sees it, whose level direction is `heading`.

@@ -1,48 +1,27 @@
 #include "ball/aim_equations.hpp"
 
-#include <utility>
-
+#include "ball/aim_newton.hpp"
 #include "ball/simulator.hpp"
 #include "math/trig.hpp"
 
 namespace carom::ball {
 
-// Unrolled, with rows swapped only at fixed places, the numbers stay in registers.
-std::optional<Four> solveLinear(Jacobian columns, Four right) {
-#pragma GCC unroll 4
-  for (int i = 0; i < 4; ++i) {
-    int pivot = i;
-    double largest = std::abs(columns[i][i]);
-#pragma GCC unroll 4
-    for (int row = i + 1; row < 4; ++row) {
-      if (!(std::abs(columns[i][row]) > largest)) continue;
-      pivot = row;
-      largest = std::abs(columns[i][row]);
-    }
-    if (!(largest > 1e-14)) return std::nullopt;
-#pragma GCC unroll 4
-    for (int row = i + 1; row < 4; ++row) {
-      if (row != pivot) continue;
-      for (Four& column : columns) std::swap(column[i], column[row]);
-      std::swap(right[i], right[row]);
-    }
-#pragma GCC unroll 4
-    for (int row = 0; row < 4; ++row) {
-      if (row == i) continue;
-      const double factor = columns[i][row] / columns[i][i];
-      for (Four& column : columns) column[row] -= factor * column[i];
-      right[row] -= factor * right[i];
-    }
+Four vacuumGuess(const Stance& stance, const Target& target, double gravity) {
+  const Vec3 to = target.point - stance.position;
+  const Vec2 level(to.x, to.y);
+  const double range = length(level);
+  const double azimuth = arcTan2Deg(cross(stance.bearing, level), dot(stance.bearing, level));
+  double elevation = target.elevationDeg;
+  if (target.entryAngleDeg) {
+    // On a parabola, the mean of the slopes at both ends is that of the chord.
+    const SinCos entry = sinCosDeg(*target.entryAngleDeg);
+    elevation = arcTan2Deg(2 * to.z * entry.cos + range * entry.sin, range * entry.cos);
   }
-  for (int i = 0; i < 4; ++i) right[i] /= columns[i][i];
-  return right;
-}
-
-Four missAt(const Target& target, const State& end) {
-  const Vec3 miss = end.position - target.point;
-  if (!target.entryAngleDeg) return {miss.x, miss.y, miss.z, 0};
-  const double entry = arcTan2(-end.velocity.z, length(Vec2(end.velocity.x, end.velocity.y)));
-  return {miss.x, miss.y, miss.z, entry - *target.entryAngleDeg * kRadiansPerDegree};
+  const SinCos up = sinCosDeg(elevation);
+  const double timeSquared = 2 * (range * up.sin / up.cos - to.z) / gravity;
+  // With no parabola through the target, lift or wind may still carry a flat, fast shot there.
+  const double time = timeSquared > 0 && timeSquared < kInfinity ? std::sqrt(timeSquared) : length(to) / 30;
+  return {range / (up.cos * time), azimuth, time, elevation};
 }
 
 std::optional<Four> AimEquations::missOf(const Four& x) {
@@ -55,21 +34,19 @@ std::optional<Four> AimEquations::missOf(const Four& x) {
     left -= stretch.duration;
   }
   arrival = state.velocity;
-  return missAt(target, state);
+  return missAt(target.point, freesElevation ? &*target.entryAngleDeg : nullptr, state.position,
+                state.velocity);
+}
+
+bool AimEquations::fly(const Four& x, bool wanted, Four& miss) {
+  const std::optional<Four> found = wanted ? missOf(x) : std::nullopt;
+  miss = found.value_or(miss);
+  return found.has_value();
 }
 
 std::optional<Jacobian> AimEquations::slopesAt(const Four& x, const Four& miss) {
-  Jacobian columns = knownSlopes(arrival);
-  for (const int unknown : {kSpeed, kAzimuth, kTime, kElevation}) {
-    if (unknown >= kTime && !target.entryAngleDeg) break;
-    Four nudged = x;
-    const double nudge = nudgeOf(x, unknown);
-    nudged[unknown] += nudge;
-    const std::optional<Four> other = missOf(nudged);
-    if (!other) return std::nullopt;
-    for (int i = 0; i < 4; ++i) columns[unknown][i] = ((*other)[i] - miss[i]) / nudge;
-  }
-  return columns;
+  Jacobian slopes{};
+  return findSlopes(*this, x, miss, true, slopes) ? std::optional(slopes) : std::nullopt;
 }
 
 }  // namespace carom::ball

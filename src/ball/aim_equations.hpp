@@ -1,7 +1,6 @@
 #pragma once
 // What an aim must solve: the miss of a free flight, as a function of its release and its duration.
 
-#include <array>
 #include <cstdint>
 
 #include "ball/aim.hpp"
@@ -10,41 +9,55 @@ namespace carom::ball {
 
 // The unknowns (m/s, deg, s, deg), and likewise the misses: x, y, z (m) and the entry angle (rad).
 enum Unknown { kSpeed, kAzimuth, kTime, kElevation };
-using Four = std::array<double, 4>;
-using Jacobian = std::array<Four, 4>;  // one column for each unknown
+template <class T>
+struct FourOf {  // not std::array, whose functions a kernel might share with other code
+  T part[4];
 
-inline double dotOf(const Four& a, const Four& b) {
+  CAROM_INLINE T& operator[](int i) { return part[i]; }
+  CAROM_INLINE const T& operator[](int i) const { return part[i]; }
+};
+template <class T>
+using JacobianOf = FourOf<FourOf<T>>;  // one column for each unknown
+using Four = FourOf<double>;
+using Jacobian = JacobianOf<double>;
+
+template <class T>
+T dotOf(const FourOf<T>& a, const FourOf<T>& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
 }
-inline double sizeOf(const Four& x) { return std::sqrt(dotOf(x, x)); }
+template <class T>
+T sizeOf(const FourOf<T>& x) {
+  return squareRoot(dotOf(x, x));
+}
+template <class T>
+void take(const FlagsOf<T>& where, const FourOf<T>& from, FourOf<T>& to) {
+  for (int i = 0; i < 4; ++i) to[i] = choose(where, from[i], to[i]);
+}
 inline Release releaseOf(const Four& x) { return {x[kSpeed], x[kElevation], x[kAzimuth]}; }
 
 inline constexpr double kLeastAimSteps = 2e5;  // that the flights of one aim may take together
 
-inline bool canBeFlown(const Four& x) {
-  return x[kSpeed] >= 0 && x[kSpeed] <= kFastestShot && x[kTime] > 0 && x[kTime] < 1e4 &&
-         std::abs(x[kElevation]) <= 90 && std::abs(x[kAzimuth]) < 720;
+template <class T>
+FlagsOf<T> canBeFlown(const FourOf<T>& x) {
+  return T(0.0) <= x[kSpeed] && x[kSpeed] <= T(kFastestShot) && T(0.0) < x[kTime] && x[kTime] < T(1e4) &&
+         magnitude(x[kElevation]) <= T(90.0) && magnitude(x[kAzimuth]) < T(720.0);
 }
 
-Four missAt(const Target& target, const State& end);
+// Of a flight that ends with this position and velocity. The entry angle may be null.
+template <class V, class T>
+FourOf<T> missAt(const V& point, const T* entryAngleDeg, const V& position, const V& velocity) {
+  const V miss = position - point;
+  if (entryAngleDeg == nullptr) return {miss.x, miss.y, miss.z, T(0.0)};
+  const T entry = arcTan2(-velocity.z, squareRoot(velocity.x * velocity.x + velocity.y * velocity.y));
+  return {miss.x, miss.y, miss.z, entry - *entryAngleDeg * T(kRadiansPerDegree)};
+}
 
 inline double aimTolerance(const Stance& stance, const Target& target) {
   return 1e-11 * (1 + length(target.point) + length(stance.position));
 }
 
-// By how much an unknown is moved to find the slope along it.
-inline double nudgeOf(const Four& x, int unknown) {
-  if (unknown == kSpeed && x[kSpeed] < 1e-3) return 1e-7;
-  return unknown == kSpeed || unknown == kTime ? -1e-6 * x[unknown] : -std::copysign(1e-5, x[unknown]);
-}
-
-// The last two columns, which need no flight while the elevation is fixed.
-inline Jacobian knownSlopes(const Vec3& arrival) {
-  return {Four{}, Four{}, Four{arrival.x, arrival.y, arrival.z, 0}, Four{0, 0, 0, 1}};
-}
-
-// Gaussian elimination. None if the columns are not independent.
-std::optional<Four> solveLinear(Jacobian columns, Four right);
+// The release, and the time of flight, that would meet the target in a vacuum.
+Four vacuumGuess(const Stance& stance, const Target& target, double gravity);
 
 // All its flights share one allowance of steps.
 struct AimEquations {
@@ -53,9 +66,11 @@ struct AimEquations {
   const Target& target;
   std::int64_t stepsLeft;
   Vec3 arrival{};  // m/s, at the end of the last flight
+  bool freesElevation = target.entryAngleDeg.has_value();
 
   // None if x is out of range, or the steps have run out.
   std::optional<Four> missOf(const Four& x);
+  bool fly(const Four& x, bool wanted, Four& miss);  // as aim_newton.hpp asks
   // `miss` and `arrival` must be those of x.
   std::optional<Jacobian> slopesAt(const Four& x, const Four& miss);
   double tolerance() const { return aimTolerance(stance, target); }

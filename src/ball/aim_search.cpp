@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "ball/aim_equations.hpp"
+#include "ball/aim_newton.hpp"
 #include "ball/simulator.hpp"
 #include "math/random.hpp"
 #include "math/rotation.hpp"
@@ -41,7 +41,7 @@ Four stepFrom(const Four& x, const Four& miss, const Jacobian& slopes, bool free
     normal[i][i] += damping + 1e-13 * (1 + normal[i][i]);
     right[i] = sizes[i] * dotOf(slopes[i], miss);
   }
-  Four step = solveLinear(normal, right).value_or(Four{});
+  Four step = solveLinear(normal, right) ? right : Four{};
   const double longest = std::max({0.5, std::abs(step[kSpeed]), std::abs(step[kAzimuth]) / 2,
                                    std::abs(step[kTime]), std::abs(step[kElevation])});
   for (int i = 0; i < 4; ++i) step[i] *= sizes[i] * 0.5 / longest;
@@ -75,7 +75,7 @@ double leap(AimEquations& flight, Four& best) {
     const std::optional<Jacobian> slopes =
         least > flight.tolerance() ? flight.slopesAt(x, *miss) : std::nullopt;
     if (!slopes) break;
-    x = stepFrom(x, *miss, *slopes, flight.target.entryAngleDeg.has_value(), 0);
+    x = stepFrom(x, *miss, *slopes, flight.freesElevation, 0);
   }
   return least;
 }
@@ -90,8 +90,7 @@ double creep(AimEquations& flight, Four& x) {
     if (!slopes) break;
     const double before = sizeOf(*miss);
     for (int tries = 0; tries < 8 && sizeOf(*miss) == before; ++tries, caution *= 8) {
-      const Four trial =
-          stepFrom(x, *miss, *slopes, flight.target.entryAngleDeg.has_value(), caution * square(before));
+      const Four trial = stepFrom(x, *miss, *slopes, flight.freesElevation, caution * square(before));
       const std::optional<Four> trialMiss = flight.missOf(trial);
       if (!trialMiss || !(sizeOf(*trialMiss) < before)) continue;
       x = trial;

@@ -60,12 +60,12 @@ void Arena::advanceWatched(Shot& shot, const StepInterpolant& step, int cost) co
   if (!shot.wantsEnd && end.z <= endHeight && step.from.position.z > endHeight &&
       step.to.velocity.z < StepInterpolant::kFalling) {
     shot.ending = Ending::Height;
-  } else if (const auto time = step.fallsTo(endHeight)) {
-    duration = *time;
+  } else if (const double time = step.fallsTo(endHeight); time < kInfinity) {
+    duration = time;
     shot.ending = Ending::Height;
   }
-  if (const auto time = shot.referee->follow(shot, step, duration)) {
-    duration = *time;
+  if (const double time = shot.referee->follow(shot, step, duration); time < kInfinity) {
+    duration = time;
     shot.ending = Ending::Called;
   }
   move(shot, step, duration, cost);

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
 
-#include "ball/aim_newton.hpp"
-#include "ball/lane_set.hpp"
+#include "ball/aim.hpp"
+#include "ball/arena.hpp"
+#include "ball/lanes/kernel.hpp"
 
 namespace carom::ball {
 
@@ -26,20 +27,12 @@ struct AimTask {
 // Aims several shots at once, with their trial flights on vector lanes.
 class LaneAim {
  public:
-  // Takes up to kLaneCount tasks, whose air has one form. Those that Newton's method settles at its first
-  // attempt get the very aim of solveAim(). The others are left unsettled, for that function to try.
+  // Takes up to kAimLanes tasks, whose arenas fit one LaneSet. Those that Newton's method settles at its
+  // first attempt get the very aim of solveAim(). The others are left unsettled, for that function to try.
   void solve(std::span<AimTask> tasks);
 
  private:
-  struct Aiming {
-    AimNewton newton;
-    Vec3 arrival{};  // m/s, at the end of its last flight
-  };
-
-  void flyNext(int lane, AimTask& task);
-
-  LaneSet lanes_{LaneSet::Space::Empty};
-  std::vector<Aiming> aiming_;
+  std::array<AimRow, kAimRows> rows_{};
 };
 
 }  // namespace carom::ball

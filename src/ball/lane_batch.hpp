@@ -45,7 +45,7 @@ class LaneBatch {
   void attendAll(std::uint64_t lanes);
   void attend(int lane);
 
-  LaneSet lanes_{LaneSet::Space::Scene};
+  LaneSet lanes_;
   Owner& owner_;
   std::array<Flying, kLaneCount> flying_{};
   std::uint64_t launched_ = 0;

@@ -10,17 +10,7 @@ namespace {
 
 constexpr int kRowBlocks = kLaneCount / kRowLanes;
 
-struct RowWriter {
-  SettingRow* row;
-  int at;
-
-  void write(double number) { (row++)->lanes[at] = number; }
-  void write(const Vec3& vector) { (*this)(vector.x, vector.y, vector.z); }
-  template <class... Parts>
-  void operator()(const Parts&... parts) {
-    (write(parts), ...);
-  }
-};
+using RowWriter = RowCursor<WriteNumber, SettingRow>;
 
 SolidForm formOf(const Ring& ring) { return {SolidForm::Shape::Ring, ring.axes.aligned}; }
 SolidForm formOf(const SolidBox& box) { return {SolidForm::Shape::Box, box.axes.aligned}; }
@@ -45,12 +35,12 @@ bool LaneSet::adopt(const Arena& arena) {
   if (fits(arena)) return true;
   const FewSolids* few = arena.scene.onlyFewSolids();
   kernel_ = nullptr;
-  if (arena.physics.integrator != Integrator::RungeKutta || (inScene_ && few == nullptr)) return false;
-  kernel_ = vectorUnit().kernel;
+  if (arena.physics.integrator != Integrator::RungeKutta || few == nullptr) return false;
+  kernel_ = vectorUnit().step;
   model_ = arena.physics;
   measures_ = arena.watch.measures;
   solids_.clear();
-  if (inScene_) forEachSolid(*few, [&](const auto& solid) { solids_.push_back(formOf(solid)); });
+  forEachSolid(*few, [&](const auto& solid) { solids_.push_back(formOf(solid)); });
   rows_.resize(kRowBlocks * (kSolidsRow + kRowsPerSolid * solids_.size()));
   editions_.fill(0);
   latestEdition_ = 0;
@@ -66,7 +56,6 @@ bool LaneSet::fits(const Arena& arena) const {
   if (form.liftCurve != nullptr && isSameTable(physics.liftTable, model_.liftTable))
     form.liftCurve = model_.liftTable.get();
   if (form != static_cast<const AirForm&>(model_.air)) return false;
-  if (!inScene_) return true;
   const FewSolids* few = arena.scene.onlyFewSolids();
   if (few == nullptr || arena.watch.measures != measures_) return false;
   std::size_t count = 0;
@@ -81,7 +70,6 @@ void LaneSet::writeSetting(int lane, const Arena& arena) {
   SettingRow* rows = rows_.data() + static_cast<std::size_t>(lane / kRowLanes) * (rows_.size() / kRowBlocks);
   const int at = lane % kRowLanes;
   passFlight(arena.physics, RowWriter{rows + kFlightRow, at});
-  if (!inScene_) return;
   const Watch watch = arena.fullWatch();
   passWatch(watch, RowWriter{rows + kWatchRow, at});
   rows += kSolidsRow;
@@ -119,9 +107,8 @@ void LaneSet::put(int lane, const Air& air, const State& state) {
 std::uint64_t LaneSet::step() {
   const int rowCount = withLatest_ == ~std::uint64_t{0} ? 0 : static_cast<int>(rows_.size() / kRowBlocks);
   ++round_;
-  return kernel_({model_.air, solids_.data(), static_cast<int>(solids_.size()), inScene_, measures_,
-                  rows_.data(), rowCount, &constants_, &states_[~round_ & 1], &states_[round_ & 1],
-                  step_.data(), active_});
+  return kernel_({model_.air, solids_.data(), static_cast<int>(solids_.size()), measures_, rows_.data(),
+                  rowCount, &constants_, &states_[~round_ & 1], &states_[round_ & 1], step_.data(), active_});
 }
 
 }  // namespace carom::ball

@@ -13,10 +13,6 @@ namespace carom::ball {
 // but not the form, which is the terms of the air, its curves, and the list of shapes.
 class LaneSet {
  public:
-  enum class Space { Scene, Empty };  // Empty: only the arena's physics counts
-
-  explicit LaneSet(Space space) : inScene_(space == Space::Scene) {}
-
   // Empties the lanes and takes the arena's form. False if this CPU has no lanes, or they cannot fly it.
   bool adopt(const Arena& arena);
   bool fits(const Arena& arena) const;
@@ -55,10 +51,9 @@ class LaneSet {
   std::uint64_t withLatest_ = 0;  // a bit for each lane that was given it
   Physics model_;                 // of the form; it keeps the curves alive
   std::vector<SolidForm> solids_;
-  LaneKernel kernel_ = nullptr;  // null until a form is adopted
+  StepKernel* kernel_ = nullptr;  // null until a form is adopted
   std::int64_t round_ = 0;
   std::uint64_t active_ = 0;
-  bool inScene_;
   bool measures_ = false;
 };
 

@@ -47,9 +47,9 @@ void Scene::clear() {
   lining_.clear();
 }
 
-int Scene::addSurface(Surface surface) {
+int Scene::addSurface(const Surface& surface) {
   leastSize_ = std::min(leastSize_, surface.size);
-  surfaces_.push_back(std::move(surface));
+  surfaces_.push_back(surface);
   return static_cast<int>(surfaces_.size()) - 1;
 }
 
@@ -105,7 +105,7 @@ void Scene::finish() {
     if (!std::holds_alternative<Plane>(pieces_[i].solid)) bounds_.add(bounds);
   }
   for (const Mesh& mesh : meshes_) bounds_.add(items.emplace_back(mesh.instance.bounds()));
-  tree_ = BoundsTree(items, 1);
+  if (!items.empty() || !tree_.empty()) tree_ = BoundsTree(items, 1);
   placeMeshes();
   for (Mover& mover : movers_) {
     mover.atRest->finish();

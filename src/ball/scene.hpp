@@ -70,7 +70,7 @@ class Scene {
   Scene& operator=(const Scene&) = delete;
 
   void clear();
-  int addSurface(Surface surface);
+  int addSurface(const Surface& surface);
   void add(const Solid& solid, int surface, int patch = -1);
   void addPolygon(std::span<const Vec3> corners, int surface, int patch = -1);  // convex
   // `ofGroup`, unless it is empty, has a surface for each of the mesh's groups.

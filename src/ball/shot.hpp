@@ -2,7 +2,6 @@
 // One ball on its way, and the rules of the game that watch it.
 
 #include <cstdint>
-#include <optional>
 
 #include "ball/step_interpolant.hpp"
 
@@ -17,10 +16,9 @@ class Referee {
   virtual ~Referee() = default;
 
   // Sees the first `duration` seconds of at least every step that the game's Watch asks for. Returns how
-  // far into it the shot ends, if it does.
-  virtual std::optional<double> follow(const Shot& /*shot*/, const StepInterpolant& /*step*/,
-                                       double /*duration*/) {
-    return std::nullopt;
+  // far into it the shot ends, or infinity if it goes on.
+  virtual double follow(const Shot& /*shot*/, const StepInterpolant& /*step*/, double /*duration*/) {
+    return kInfinity;
   }
 
   // The ball is about to bounce off a surface, or to begin lasting contact. True ends the shot first.

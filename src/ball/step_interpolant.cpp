@@ -22,15 +22,15 @@ State StepInterpolant::at(double time, const Cubic<Vec3>& ownPath) const {
           straight ? from.velocity + share * (to.velocity - from.velocity) : ownPath.rate(time), spin};
 }
 
-std::optional<double> StepInterpolant::fallsTo(double height) const {
-  if (!mayFallTo(height)) return std::nullopt;
+double StepInterpolant::fallsTo(double height) const {
+  if (!mayFallTo(height)) return kInfinity;
   const Profile profile = Profile::ofHeight(*this);
   for (const Profile::Leg& leg : profile) {
     if (leg.to >= leg.from) continue;
     if (leg.from <= height) return leg.start;
     if (leg.to <= height) return profile.timeAt(leg, height);
   }
-  return std::nullopt;
+  return kInfinity;
 }
 
 void Profile::splitAtTurn(StepInterpolant::Form form) {

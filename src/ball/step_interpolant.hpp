@@ -33,8 +33,8 @@ struct StepInterpolant {
            std::min(from.velocity.z, to.velocity.z) < kFalling;
   }
 
-  // The first time at which the centre is moving down, at or below this height.
-  std::optional<double> fallsTo(double height) const;
+  // The first time at which the centre is moving down, at or below this height; or infinity.
+  double fallsTo(double height) const;
 
   static constexpr double kFalling = -1e-12;  // m/s; rounding gives less to a ball that rolls on the level
 };

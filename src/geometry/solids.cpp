@@ -111,7 +111,8 @@ Proximity proximityOf(const Tube& tube, const Vec3& point) { return proximity(tu
 Proximity proximityOf(const Facet& facet, const Vec3& point) { return proximity(facet, point); }
 
 double extentOf(const Plane& plane, const Vec3& direction) {
-  return length(direction - plane.normal) < 1e-12 ? dot(plane.point, direction) : kInfinity;
+  const Vec3 tilt = direction - plane.normal;
+  return dot(tilt, tilt) < 1e-24 ? dot(plane.point, direction) : kInfinity;
 }
 
 double extentOf(const SolidBox& box, const Vec3& direction) {
@@ -141,6 +142,23 @@ double extentOf(const Facet& facet, const Vec3& direction) {
   double most = -kInfinity;
   for (int i = 0; i < facet.count; ++i) most = std::max(most, dot(facet.corners[i], direction));
   return most;
+}
+
+template <class Form>
+Bounds boundsOfForm(const Form& form) {
+  return {{-extentOf(form, -kUnitX), -extentOf(form, -kUnitY), -extentOf(form, -kUnitZ)},
+          {extentOf(form, kUnitX), extentOf(form, kUnitY), extentOf(form, kUnitZ)}};
+}
+
+// Noise on a scene has these found for every run.
+Bounds boundsOfForm(const SolidBox& box) {
+  if (!box.axes.aligned) return boundsOfForm<SolidBox>(box);
+  return {box.center - box.halfSize, box.center + box.halfSize};
+}
+Bounds boundsOfForm(const Ring& ring) {
+  if (!ring.axes.aligned) return boundsOfForm<Ring>(ring);
+  const Vec3 reach(ring.radius, ring.radius, 0);
+  return {ring.center - reach - ring.tubeRadius, ring.center + reach + ring.tubeRadius};
 }
 
 }  // namespace
@@ -226,11 +244,7 @@ double extent(const Solid& solid, const Vec3& direction) {
 }
 
 Bounds boundsOf(const Solid& solid) {
-  const auto ofForm = [](const auto& form) {
-    return Bounds{{-extentOf(form, -kUnitX), -extentOf(form, -kUnitY), -extentOf(form, -kUnitZ)},
-                  {extentOf(form, kUnitX), extentOf(form, kUnitY), extentOf(form, kUnitZ)}};
-  };
-  return std::visit(ofForm, solid);
+  return std::visit([](const auto& form) { return boundsOfForm(form); }, solid);
 }
 
 TriangleMesh meshOf(const Tube& tube) {

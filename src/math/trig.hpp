@@ -8,10 +8,12 @@ namespace carom {
 inline constexpr double kPi = std::numbers::pi;
 inline constexpr double kRadiansPerDegree = kPi / 180;
 
-struct SinCos {
-  double sin;
-  double cos;
+template <class T>
+struct SinCosOf {
+  T sin;
+  T cos;
 };
+using SinCos = SinCosOf<double>;
 
 SinCos sinCos(double radians);
 SinCos sinCosDeg(double degrees);  // exact at multiples of 90

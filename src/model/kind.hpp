@@ -41,6 +41,8 @@ class Runs {
   bool filming = false;      // frames are among the records
   bool wantsColumns = true;  // false if only `result`, and `points` where a kind has them, will be read
   bool simd = true;
+  // Whether the run last loaded differs from the one before it only by noise on what aiming settles.
+  bool onlyErrorsChanged = false;
 };
 
 // One scenario's parameters, and whatever is worth keeping from run to run. Each thread has its own.
@@ -83,6 +85,7 @@ class Model {
   // Set by whoever changes a parameter outside the kind's playKeys; cleared by the model once it has
   // rebuilt what it derives from them.
   bool settingChanged = true;
+  std::uint64_t sceneEdition = 1;  // raised at the same time, unless the parameter is of `ball` or `world`
 
   std::uint64_t seed = 0;  // the scenario's, for what a kind draws itself
   struct DrawAddress {

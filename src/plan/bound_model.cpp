@@ -18,7 +18,9 @@ BoundModel::BoundModel(const Plan& plan, const Places& places, bool isSeen)
     const Slot slot = slotOf(noise.path);
     double* width = &(noise.measured.empty() ? widths_[noise.widthPath()] = noise.width : widths_[""] = 1);
     disturbances_.push_back(
-        {&noise, Draws(plan.seed, noise), width, slot.real ? *slot.real : 0, slot, isSetting(noise.path)});
+        {&noise, Draws(plan.seed, noise), width, slot.real ? *slot.real : 0, slot, partOf(noise.path)});
+    drawsOnlyErrors_ &= slot.aimed != nullptr && disturbances_.back().part == Part::Play;
+    mixes_ |= !noise.mixture.empty();
     // Noise on what aiming settles comes after aiming in any case.
     if (noise.unseen && slot.real && !slot.aimed && !isSeen && !seen_) {
       seen_.reset(new BoundModel(plan, places, true));
@@ -37,10 +39,11 @@ Slot BoundModel::slotOf(const std::string& path) {
   return findSlot([this](Fields& fields) { setup_->declare(fields); }, Reach::Offered, path).value_or(Slot());
 }
 
-bool BoundModel::isSetting(const std::string& path) {
+BoundModel::Part BoundModel::partOf(const std::string& path) {
   const bool ofCamera = isWithin(path, "camera");
   cameraVaries_ |= ofCamera;
-  return !ofCamera && !plan_.isPlay(path);
+  if (ofCamera || plan_.isPlay(path)) return Part::Play;
+  return isWithin(path, "ball") || isWithin(path, "world") ? Part::Physics : Part::Scene;
 }
 
 BoundModel::Target BoundModel::targetOf(const Variable& variable) {
@@ -54,7 +57,7 @@ BoundModel::Target BoundModel::targetOf(const Variable& variable) {
     throw InputError(fmt::format("{}: {}: has no effect in this scenario, so it cannot be varied",
                                  plan_.scenario.label, variable.path));
   }
-  return {slot.real, slot.whole, isSetting(variable.path)};
+  return {slot.real, slot.whole, partOf(variable.path)};
 }
 
 bool BoundModel::fits(const Places& places) const {
@@ -65,8 +68,10 @@ bool BoundModel::fits(const Places& places) const {
 }
 
 void BoundModel::write(const Target& target, double value) {
-  if (target.setting && value != (target.real ? *target.real : *target.whole))
+  if (target.part != Part::Play && value != (target.real ? *target.real : *target.whole)) {
     setup_->model->settingChanged = true;
+    if (target.part == Part::Scene) ++setup_->model->sceneEdition;
+  }
   if (target.real) {
     *target.real = value;
   } else {
@@ -105,6 +110,7 @@ void BoundModel::useSeed() {
   if (seed == setup_->model->seed) return;
   setup_->model->seed = seed;
   setup_->model->settingChanged = true;
+  ++setup_->model->sceneEdition;
   for (Disturbance& disturbance : disturbances_) disturbance.draws = Draws(seed, *disturbance.noise);
 }
 
@@ -115,7 +121,7 @@ bool BoundModel::disturb(Disturbance& disturbance, double& draw) {
   const Noise& noise = *disturbance.noise;
   const Quantity& range = slot.info.quantity;
   if (slot.aimed) {
-    write({&slot.aimed->noise, nullptr, disturbance.setting}, draw);
+    write({&slot.aimed->noise, nullptr, disturbance.part}, draw);
     slot.aimed->relative = noise.relative;
     slot.aimed->heldWithin = noise.clamp ? &range : nullptr;
   }
@@ -126,7 +132,7 @@ bool BoundModel::disturb(Disturbance& disturbance, double& draw) {
     value = std::clamp(value, range.min, range.max);
     draw = (value - base) / (noise.relative ? base : 1);
   }
-  if (!slot.aimed) write({slot.real, nullptr, disturbance.setting}, value);
+  if (!slot.aimed) write({slot.real, nullptr, disturbance.part}, value);
   return value >= range.min && value <= range.max;
 }
 
@@ -150,12 +156,12 @@ void BoundModel::mix(double* draws) const {
   }
 }
 
-bool BoundModel::loadSample(std::uint32_t row, std::uint64_t sample, double* draws) {
+[[gnu::flatten]] bool BoundModel::loadSample(std::uint32_t row, std::uint64_t sample, double* draws) {
   outOfRange_ = nullptr;
   setup_->model->draw = {row, sample};
   const std::size_t count = disturbances_.size();
   for (std::size_t i = 0; i < count; ++i) draws[i] = disturbances_[i].draws.at(row, sample);
-  mix(draws);
+  if (mixes_) mix(draws);
   for (std::size_t i = 0; i < count; ++i) {
     Disturbance& disturbance = disturbances_[i];
     draws[i] = !muted_.empty() && muted_[i] ? 0 : *disturbance.width * draws[i];

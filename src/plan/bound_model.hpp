@@ -34,7 +34,8 @@ class BoundModel {
 
   // Stores one draw for each of the plan's noises. False if a value has left its range.
   bool loadSample(std::uint32_t row, std::uint64_t sample, double* draws);
-  BadValue leftRange() const;  // the reason, after that
+  BadValue leftRange() const;                                // the reason, after that
+  bool drawsOnlyErrors() const { return drawsOnlyErrors_; }  // all its noise is on what aiming settles
 
   // Throws BadValue. The camera is checked whether or not frames are written, so that they change no result.
   void checkCamera() {
@@ -43,10 +44,11 @@ class BoundModel {
   }
 
  private:
+  enum class Part { Play, Physics, Scene };  // of the model; it must hear of a change to the last two
   struct Target {
     double* real = nullptr;
     int* whole = nullptr;
-    bool setting = false;  // the model must hear of a change
+    Part part = Part::Play;
   };
   struct Setter {
     std::size_t axis;
@@ -59,13 +61,13 @@ class BoundModel {
     double* width;    // shared by the noises of one key
     double base = 0;  // the value before noise
     Slot slot;
-    bool setting = false;
+    Part part = Part::Play;
   };
 
   BoundModel(const Plan& plan, const Places& places, bool isSeen);
 
   Slot slotOf(const std::string& path);
-  bool isSetting(const std::string& path);
+  Part partOf(const std::string& path);
   Target targetOf(const Variable& variable);
   void write(const Target& target, double value);
   bool disturb(Disturbance& disturbance, double& draw);
@@ -82,6 +84,8 @@ class BoundModel {
   std::vector<Setter> setters_;            // in the order of the axes
   double variedSeed_ = -1;                 // negative unless a table or sweep gives one
   const Disturbance* outOfRange_ = nullptr;
+  bool drawsOnlyErrors_ = true;
+  bool mixes_ = false;
   bool cameraVaries_ = false;
   bool cameraUnchecked_ = true;
 };

@@ -9,16 +9,24 @@ namespace carom {
 class BoundRuns : public Runs {
  public:
   bool load(std::size_t i) final {
+    onlyErrorsChanged = i > 0 && bound_.drawsOnlyErrors();
     for (; index_ < i; ++index_) {
       if (++sample_ != samples_.end) continue;
       sample_ = samples_.begin;
       nextPoint();
+      onlyErrorsChanged = false;
     }
     Outcome& outcome = outcomes[i];
+    if (constexpr std::size_t kAhead = 4; i + kAhead < outcomes.size()) {
+      __builtin_prefetch(&outcomes[i + kAhead], 1);
+      if (wantsColumns) __builtin_prefetch(&outcomes[i + kAhead].text, 1);
+    }
     outcome.result = Outcome::kInvalid;
     outcome.time = 0;
-    if (wantsColumns) outcome.own.fill(0);
-    outcome.text.clear();
+    if (wantsColumns) {
+      outcome.own.fill(0);
+      outcome.text.clear();
+    }
     if (!noisy_) {
       bound_.loadWithoutNoise();
     } else if (!bound_.loadSample(row_, sample_, draws_ + i * drawsPerRun_)) {

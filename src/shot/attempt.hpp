@@ -12,10 +12,11 @@ namespace carom {
 struct Setting {
   ball::Arena arena;
   ball::Simulator simulator{arena};
-  double maxTime = 0;         // s
-  std::uint64_t edition = 0;  // new whenever the arena changes
-  int index = 0;              // by which a kind finds its own part of it
-  int users = 0;              // runs that have not ended
+  double maxTime = 0;              // s
+  std::uint64_t edition = 0;       // new whenever the arena changes
+  std::uint64_t sceneEdition = 0;  // the model's, when the scene was built
+  int index = 0;                   // by which a kind finds its own part of it
+  int users = 0;                   // runs that have not ended
 };
 
 // One run of a kind with a single shot: its rules, and what they have seen so far.

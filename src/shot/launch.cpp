@@ -156,7 +156,8 @@ Launched releaseShot(const Launch& launch, const ball::Stance& stance, const Int
                    fmt::format("is {}; it must be from 0 to {} m/s", release.speed, ball::kFastestShot));
   }
   if (std::abs(release.azimuthDeg) > kAngle.max) release.azimuthDeg = std::fmod(release.azimuthDeg, 360);
-  return {release, launchState(stance, release), wheelHz};
+  // A copy of the whole, so soon after its parts were written, would stall.
+  return {{release.speed, release.elevationDeg, release.azimuthDeg}, launchState(stance, release), wheelHz};
 }
 
 void fixRelease(Launch& launch, const Launched& launched) {

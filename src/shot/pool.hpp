@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <vector>
 
@@ -12,13 +11,18 @@ template <class T>
 class Pool {
  public:
   T& operator[](int index) {
-    while (items_.size() <= static_cast<std::size_t>(index)) items_.push_back(std::make_unique<T>());
+    if (index >= count_) growTo(index);
     return *items_[index];
   }
   const T& operator[](int index) const { return *items_[index]; }
 
  private:
+  [[gnu::noinline]] void growTo(int index) {
+    for (; count_ <= index; ++count_) items_.push_back(std::make_unique<T>());
+  }
+
   std::vector<std::unique_ptr<T>> items_;
+  int count_ = 0;
 };
 
 // Hands out numbers from 0: the last one given back first, since its things are still in the cache.

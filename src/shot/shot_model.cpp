@@ -1,5 +1,7 @@
 #include "shot/shot_model.hpp"
 
+#include <new>
+
 #include "ball/trace.hpp"
 
 namespace carom {
@@ -20,10 +22,14 @@ void ShotModel::rebuildSetting() {
   ball::Arena& arena = setting_->arena;
   arena.physics = physicsOf(world_, sim_, ball_);
   arena.endHeight = sim_.endHeight.value_or(-kInfinity);
+  if (setting_->sceneEdition == sceneEdition) return buildRules();
+  setting_->sceneEdition = 0;
   arena.scene.clear();
-  buildSetting();
+  addFixtures(arena.scene);
+  buildRules();
   addObstacles(obstacles_, arena.scene);
   arena.scene.finish();
+  setting_->sceneEdition = sceneEdition;
 }
 
 void ShotModel::prepare(bool columns) {
@@ -97,7 +103,7 @@ void ShotModel::makeExplicit() {
 Attempt& ShotModel::start(int ticket, const ball::Stance& stance, const ball::State& first, bool columns,
                           bool recorded) {
   Attempt& attempt = newAttempt(ticket, stance, first, columns);
-  attempt.shot = {first, sim_.maxTime, &attempt};
+  new (&attempt.shot) ball::Shot{first, sim_.maxTime, &attempt};  // assigning would write it twice
   attempt.shot.wantsEnd = columns || recorded || !decidesEarly();
   return attempt;
 }
@@ -128,15 +134,25 @@ void ShotModel::enqueue(Runs& runs, std::size_t i) {
   const ball::Stance stance = stanceOf(launch_, bearing(), ball_.radius);
   const std::optional<ball::Target> target = seen ? std::nullopt : aimedAt(stance.bearing);
   const ball::AimTask* known = target ? knownAim(stance, *target) : nullptr;
+  if (!seen && (!target || (known != nullptr && known->aim))) {
+    address_ = {stance, target ? std::optional(intentOf(launch_, known->aim->release)) : std::nullopt};
+    return enqueueFrom(*address_, runs, i);
+  }
   const bool waits = target && known == nullptr && !readsRelease();
-  const std::optional<Launched> launched = waits              ? std::nullopt
-                                           : known != nullptr ? releaseAimed(launch_, *known)
-                                                              : launchFrom(stance);
+  const std::optional<Launched> launched = waits ? std::nullopt : launchFrom(stance);
   Attempt& attempt =
       start(queue_.nextTicket(), stance, launched ? launched->state : ball::State{0, stance.position},
             runs.wantsColumns, runs.recording);
   const ShotQueue::Entry entry{i, setting_, &attempt, placeTouches_};
-  waits ? queue_.addToAim(entry, launch_, stance, *target) : queue_.add(entry, launched);
+  waits ? queue_.addToAim(entry, launch_, stance, *target)
+        : queue_.add(entry, launched ? &*launched : nullptr);
+}
+
+void ShotModel::enqueueFrom(const Address& address, Runs& runs, std::size_t i) {
+  const Launched launched = releaseShot(launch_, address.stance, address.intent ? &*address.intent : nullptr);
+  Attempt& attempt =
+      start(queue_.nextTicket(), address.stance, launched.state, runs.wantsColumns, runs.recording);
+  queue_.add({i, setting_, &attempt, placeTouches_}, &launched);
 }
 
 // The lanes share one form of setting, so the first run of each form goes alone, and those that follow it in
@@ -146,8 +162,14 @@ void ShotModel::simulate(Runs& runs) {
   for (int i = 0; i < settingCount_; ++i) queue_.markIdle(settings_[i]);
   const bool lanes = runs.simd && !runs.filming && runs.outcomes.size() > 1;
   for (std::size_t i = 0; i < runs.outcomes.size(); ++i) {
-    if (!runs.load(i)) continue;
+    const bool loaded = runs.load(i);
+    if (!runs.onlyErrorsChanged) address_.reset();
+    if (!loaded) continue;
     try {
+      if (address_) {
+        enqueueFrom(*address_, runs, i);
+        continue;
+      }
       prepare(runs.wantsColumns || runs.filming);
       if (queue_.fits(*setting_)) {
         enqueue(runs, i);

@@ -22,8 +22,10 @@ class ShotModel : public Model {
   const ShotQueue& queue() const { return queue_; }
 
  protected:
-  // Adds the kind's own solids to the cleared scene. Throws BadValue.
-  virtual void buildSetting() = 0;
+  // Adds the kind's own solids to the cleared scene, which is kept while only `ball` and `world` change. Then
+  // derives its rules. Both throw BadValue.
+  virtual void addFixtures(ball::Scene& /*scene*/) const {}
+  virtual void buildRules() = 0;
   // Which steps its rules must see, in the finished scene. With `columns` false, only the result and the
   // points are wanted.
   virtual ball::Watch watch(bool columns) const = 0;
@@ -52,6 +54,12 @@ class ShotModel : public Model {
   std::vector<Obstacle> obstacles_;
 
  private:
+  // What a release is made from, apart from its errors.
+  struct Address {
+    ball::Stance stance;
+    std::optional<Intent> intent;  // none if the shot is not aimed
+  };
+
   void prepare(bool columns = true);
   void rebuildSetting();
   std::optional<ball::Target> aimedAt(const Vec2& bearing) const;
@@ -62,6 +70,7 @@ class ShotModel : public Model {
                  bool recorded);
   void runAlone(Outcome& outcome, Recorder* recorder, bool columns);
   void enqueue(Runs& runs, std::size_t i);
+  void enqueueFrom(const Address& address, Runs& runs, std::size_t i);
 
   Pool<Setting> settings_;
   int settingCount_ = 1;
@@ -69,6 +78,7 @@ class ShotModel : public Model {
   std::uint64_t editions_ = 0;
   ShotQueue queue_;
   ball::AimTask lastAim_;
+  std::optional<Address> address_;  // of the last run, if it went straight into a lane
   std::optional<Vec3> checkedPlace_;
   bool placeTouches_ = false;
   bool watchesColumns_ = false;

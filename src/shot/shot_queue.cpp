@@ -3,16 +3,9 @@
 namespace carom {
 namespace {
 
-constexpr std::size_t kAimedTogether = 32;
 constexpr std::size_t kMostInOrder = 256;  // runs; enough to keep the lanes full behind a long one
 
 }  // namespace
-
-std::optional<Launched> releaseAimed(const Launch& launch, const ball::AimTask& task) {
-  if (!task.aim) return std::nullopt;
-  const Intent intent = intentOf(launch, task.aim->release);
-  return releaseShot(launch, task.stance, &intent);
-}
 
 void ShotQueue::Slot::event(const Event& event) {
   writeTo != nullptr ? writeTo->recordEvent(run, event) : events.push_back(event);
@@ -80,7 +73,7 @@ int ShotQueue::enter(const Entry& entry) {
   return ticket;
 }
 
-void ShotQueue::add(const Entry& entry, const std::optional<Launched>& launched) {
+void ShotQueue::add(const Entry& entry, const Launched* launched) {
   if (runs_->recording) aimWaiting();  // or the earliest run might never be launched
   launch(enter(entry), launched);
 }
@@ -90,8 +83,8 @@ void ShotQueue::addToAim(const Entry& entry, const Launch& launch, const ball::S
   const Setting& setting = *entry.setting;
   if (tasks_.empty() || !tasks_.back().asks(setting.edition, stance, target))
     tasks_.push_back({&setting.arena, setting.edition, stance, target});
-  waiting_.push_back({enter(entry), tasks_.size() - 1, launch});
-  if (waiting_.size() == kAimedTogether) aimWaiting();
+  waiting_.emplace_back(enter(entry), tasks_.size() - 1, launch);
+  if (waiting_.size() == ball::kAimLanes) aimWaiting();
 }
 
 void ShotQueue::aimWaiting() {
@@ -104,23 +97,26 @@ void ShotQueue::aimWaiting() {
       aimedInLanes_ += task.settled && task.aim ? 1 : 0;
       if (!task.settled) task.aim = aimAlone_(*slots_[ticket].setting, task);
       task.settled = true;
-      launched = releaseAimed(keys, task);
+      if (task.aim) {
+        const Intent intent = intentOf(keys, task.aim->release);
+        launched = releaseShot(keys, task.stance, &intent);
+      }
     } catch (const BadValue& failure) {
       left(ticket, &failure);
       continue;
     }
-    launch(ticket, launched);
+    launch(ticket, launched ? &*launched : nullptr);
   }
   if (tasks_.back().settled) lastAimed_ = tasks_.back();
   waiting_.clear();
   tasks_.clear();
 }
 
-void ShotQueue::launch(int ticket, const std::optional<Launched>& launched) {
+void ShotQueue::launch(int ticket, const Launched* launched) {
   Slot& slot = slots_[ticket];
   Setting& setting = *slot.setting;
   ball::Shot& shot = slot.attempt->shot;
-  slot.launched = launched.has_value();
+  slot.launched = launched != nullptr;
   if (!launched) return left(ticket, nullptr);
   slot.attempt->takeRelease(*launched);
   try {

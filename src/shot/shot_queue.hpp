@@ -15,9 +15,6 @@
 
 namespace carom {
 
-// The shot as released; none if the task found no aim. Throws as releaseShot() does.
-std::optional<Launched> releaseAimed(const Launch& launch, const ball::AimTask& task);
-
 // Takes loaded runs through the lanes: first to be aimed, if they must be, and then to be flown. They end in
 // any order, unless their events are wanted.
 class ShotQueue final : private ball::LaneBatch::Owner {
@@ -47,7 +44,7 @@ class ShotQueue final : private ball::LaneBatch::Owner {
 
   // The ticket of the next run to be added, by which its attempt is kept apart from the others.
   int nextTicket();
-  void add(const Entry& entry, const std::optional<Launched>& launched);
+  void add(const Entry& entry, const Launched* launched);  // null if it cannot be aimed
   void addToAim(const Entry& entry, const Launch& launch, const ball::Stance& stance,
                 const ball::Target& target);
   void drain();
@@ -74,13 +71,14 @@ class ShotQueue final : private ball::LaneBatch::Owner {
     std::vector<Event> events;
   };
   struct Waiting {
+    Waiting(int ofRun, std::size_t ofAim, const Launch& keys) : ticket(ofRun), task(ofAim), launch(keys) {}
     int ticket;
     std::size_t task;
     Launch launch;
   };
 
   int enter(const Entry& entry);
-  void launch(int ticket, const std::optional<Launched>& launched);
+  void launch(int ticket, const Launched* launched);
   void aimWaiting();
   void left(int ticket, const BadValue* failure) override;
   void retire(int ticket);

@@ -70,6 +70,11 @@ VARIED = {
                   "noise": uniform({"shot.position.0": 4, "shot.backspin_hz": 60, "world.wind.0": 6})},
     "forms": {"kind": "basketball", "sweep": {"ball.lift": [0, 0.8], "world.wind.0": [0, 1, 2]},
               "noise": uniform({"shot.speed": 0.2})},
+    "wheels": {"kind": "basketball", "shot": {"launcher": {"top_wheel_hz": 8}, "carrier_velocity": [0, 1, 0]},
+               "noise": uniform({"shot.position.1": 5, "shot.carrier_velocity.1": 2, "shot.speed": 0.2})},
+    "straight": {"kind": "ball", "world": {"gravity": 0, "air_density": 0}, "shot": {"elevation_deg": 0},
+                 "goal": {"center": [5, 0, 1], "normal": [-1, 0, 0]},
+                 "noise": uniform({"shot.position.1": 3})},
     "shapes": {"kind": "ball", "goal": {"center": [5, 0, 1.5], "radius": 0.2}, "obstacles": TURNED,
                "sim": {"max_time": 12},
                "noise": uniform({"obstacles.0.yaw_deg": 20, "obstacles.2.to.2": 1, "obstacles.3.axis.0": 1,
@@ -83,3 +88,14 @@ def test_runs_whose_settings_differ_give_the_same_bytes_on_lanes(carom, name, ta
     scenario = {"samples": scaled(500), **VARIED[name]}
     alone = carom.table(scenario, "--simd", "off", table=table)
     assert carom.table(scenario, "--threads", "1", table=table) == alone
+
+
+@pytest.mark.parametrize("noise", [{"shot.speed": 0.3}, {"shot.speed": 0.3, "ball.mass": 0.1}])
+def test_nothing_that_is_kept_from_one_run_outlasts_a_change(carom, noise):
+    sweep = {"hoop.height": [3.05, 2.9], "shot.position.1": [0, 2], "ball.radius": [0.11, 0.12]}
+    scenario = {"kind": "basketball", "samples": 150, "noise": uniform(noise)}
+    together = carom.table({**scenario, "sweep": sweep}, "--threads", "1")
+    for first in range(0, len(together), 150):
+        rows = together[first:first + 150]
+        alone = carom.table(scenario, *(f"--set={path}={rows[0][path]}" for path in sweep))
+        assert [(row["time"], row["x"]) for row in rows] == [(row["time"], row["x"]) for row in alone]

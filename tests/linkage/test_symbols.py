@@ -41,7 +41,7 @@ def inexact():
 
 def strays(path):
     return {name for name in symbols(path, "--defined-only")
-            if not RUNTIME.fullmatch(name) and not re.match(r"_Z(N5carom4ball)?\d+flyLanes", name)}
+            if not RUNTIME.fullmatch(name) and not re.match(r"_Z(N5carom4ball)?\d+(step|aim)Lanes", name)}
 
 
 def test_no_layer_calls_a_transcendental_function_of_libm(inexact):
@@ -53,7 +53,7 @@ def test_no_layer_calls_a_transcendental_function_of_libm(inexact):
 def test_a_lane_kernel_exports_only_its_entry_point():
     """The linker might pick a kernel's copy of a shared function, and run AVX code on a CPU without it."""
     for path in files("kernels"):
-        assert any("flyLanes" in name for name in symbols(path, "--defined-only")), path
+        assert any(re.search("(step|aim)Lanes", name) for name in symbols(path, "--defined-only")), path
         assert {name for name in strays(path) if not HIGHWAY.fullmatch(name)} == set(), path
 
 

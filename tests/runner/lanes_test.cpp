@@ -35,7 +35,7 @@ InLanes countInLanes(const std::string& keys, const std::string& noisy = "shot.s
   return {queue.flown(), queue.aimed()};
 }
 
-std::uint64_t allButTheFirst() { return ball::vectorUnit().kernel != nullptr ? kBatchRuns - 1 : 0; }
+std::uint64_t allButTheFirst() { return ball::vectorUnit().step != nullptr ? kBatchRuns - 1 : 0; }
 
 const std::string kFreeThrow = R"("kind": "basketball")";
 

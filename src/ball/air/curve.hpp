@@ -52,9 +52,8 @@ CAROM_INLINE T valueOf(const Curve& curve, const T& anyX) {
   const T x = greater(lesser(anyX, T(curve.last)), T(curve.first));  // never NaN
   if (curve.pieces == 1) return T(curve.values[0]) + T(curve.slopes[0]) * (x - T(curve.first));
   if (curve.piecesPerX > 0) {
-    constexpr double kRounder = 0x1.8p52;  // adding it leaves a whole number
     const T place = x * T(curve.piecesPerX);
-    const T piece = lesser((place - T(0.5) + T(kRounder)) - T(kRounder), T(curve.pieces - 1.0));
+    const T piece = lesser(nearestWhole(place - T(0.5)), T(curve.pieces - 1.0));
     return entryAt(curve.values, piece) +
            entryAt(curve.slopes, piece) * ((place - piece) * T(1 / curve.piecesPerX));
   }

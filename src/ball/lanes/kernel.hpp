@@ -1,5 +1,5 @@
 #pragma once
-// The one piece of code that is compiled for each vector unit: a step of free flight for many balls.
+// The code that is compiled for each vector unit: a step of free flight for many balls, and their aims.
 
 #include <cstdint>
 
@@ -34,7 +34,6 @@ struct LaneJob {
   AirForm air;
   const SolidForm* solids;
   int solidCount;
-  bool watches;
   bool measures;               // as in Watch
   const SettingRow* settings;  // all the rows of the first kRowLanes lanes, then those of the next
   int rowCount;                // 0 if all lanes have one setting, so that only those first rows are read
@@ -45,13 +44,22 @@ struct LaneJob {
   std::uint64_t active;  // a bit for each lane
 };
 
+inline constexpr int kMostLaneAimSteps = 20'000;  // for all the flights of a group
+
+struct AimJob {
+  AirForm air;
+  bool freesElevation;
+  AimRow* rows;
+  int count;  // of lanes, from the first
+};
+
 // Takes one step in every active lane, and returns those that need scalar code: at a touch, at their end
 // time, or after a watched step.
-using LaneKernel = std::uint64_t (*)(const LaneJob& job);
+using StepKernel = std::uint64_t(const LaneJob& job);
+StepKernel stepLanesBaseline, stepLanesSse4, stepLanesAvx2, stepLanesAvx512;
 
-std::uint64_t flyLanesBaseline(const LaneJob& job);
-std::uint64_t flyLanesSse4(const LaneJob& job);
-std::uint64_t flyLanesAvx2(const LaneJob& job);
-std::uint64_t flyLanesAvx512(const LaneJob& job);
+// Replaces the first rows by their answers, and returns the lanes in which Newton's method converged.
+using AimKernel = std::uint64_t(const AimJob& job);
+AimKernel aimLanesBaseline, aimLanesSse4, aimLanesAvx2, aimLanesAvx512;
 
 }  // namespace carom::ball

@@ -1,12 +1,18 @@
 #pragma once
-// The numbers and vectors on which the templates of flight run in the kernel, which alone includes this. They
-// are internal to each copy of it.
+// The numbers and vectors on which the templates run in a kernel. A kernel is compiled once for each
+// instruction set, so all of it but CAROM_KERNEL must be internal. Otherwise the linker could pick one of
+// those copies for code that must run anywhere.
 
 #include <hwy/highway.h>
 
 #include <cstdint>
 
 #include "ball/lanes/kernel.hpp"
+
+#ifdef CAROM_KERNEL_TARGET
+static_assert(HWY_TARGET == CAROM_KERNEL_TARGET,
+              "the compiler flags do not select the intended Highway target");
+#endif
 
 namespace carom::ball {
 namespace {  // NOLINT(cert-dcl59-cpp, google-build-namespaces)
@@ -16,9 +22,8 @@ using Tag = hn::ScalableTag<double>;
 constexpr int kWidth = static_cast<int>(hn::MaxLanes(Tag()));
 
 // A step is one long chain of dependent operations, so several vectors go through it side by side.
-constexpr int kVectors = 2;
+constexpr int kVectors = CAROM_VECTORS;
 constexpr int kGroup = kWidth * kVectors;
-static_assert(kRowLanes % kGroup == 0);
 
 #define CAROM_EACH(Result, expression)                                                      \
   Result result;                                                                            \
@@ -60,11 +65,17 @@ HWY_INLINE Lanes operator/(const Lanes& a, const Lanes& b) {
 HWY_INLINE Lanes operator-(const Lanes& a) { CAROM_EACH(Lanes, hn::Neg(a.part[i])); }
 HWY_INLINE Lanes squareRoot(const Lanes& a) { CAROM_EACH(Lanes, hn::Sqrt(a.part[i])); }
 HWY_INLINE Lanes magnitude(const Lanes& a) { CAROM_EACH(Lanes, hn::Abs(a.part[i])); }
+HWY_INLINE Lanes withSignOf(const Lanes& size, const Lanes& x) {
+  CAROM_EACH(Lanes, hn::CopySign(size.part[i], x.part[i]));
+}
 HWY_INLINE Flags operator<(const Lanes& a, const Lanes& b) {
   CAROM_EACH(Flags, hn::Lt(a.part[i], b.part[i]));
 }
 HWY_INLINE Flags operator<=(const Lanes& a, const Lanes& b) {
   CAROM_EACH(Flags, hn::Le(a.part[i], b.part[i]));
+}
+HWY_INLINE Flags operator==(const Lanes& a, const Lanes& b) {
+  CAROM_EACH(Flags, hn::Eq(a.part[i], b.part[i]));
 }
 HWY_INLINE Flags operator&&(const Flags& a, const Flags& b) {
   CAROM_EACH(Flags, hn::And(a.part[i], b.part[i]));
@@ -82,6 +93,7 @@ HWY_INLINE Lanes lesser(const Lanes& a, const Lanes& b) { CAROM_EACH(Lanes, hn::
 HWY_INLINE Lanes greater(const Lanes& a, const Lanes& b) { CAROM_EACH(Lanes, hn::Max(a.part[i], b.part[i])); }
 #endif
 HWY_INLINE Lanes load(const double* numbers) { CAROM_EACH(Lanes, hn::Load(Tag(), numbers + i * kWidth)); }
+HWY_INLINE Lanes laneNumbers() { CAROM_EACH(Lanes, hn::Iota(Tag(), i * kWidth)); }
 
 // Adding 2^52 to a whole number leaves it in the lowest bits.
 HWY_INLINE Lanes entryAt(const double* numbers, const Lanes& place) {
@@ -110,6 +122,13 @@ HWY_INLINE std::uint64_t bitsOf(const Flags& flags) {
   }
   return bits;
 }
+
+struct LoadLanes {
+  static HWY_INLINE void pass(Lanes& lanes, const double* numbers) { lanes = load(numbers); }
+};
+struct StoreLanes {
+  static HWY_INLINE void pass(const Lanes& lanes, double* numbers) { store(lanes, numbers); }
+};
 
 // Vec3's counterpart, with its operations in the same order.
 struct Lanes3 {

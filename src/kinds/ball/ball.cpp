@@ -70,7 +70,7 @@ class BallModel final : public ShotModel {
  private:
   const Rules& rules() const { return rules_[setting().index]; }
 
-  void buildSetting() override {
+  void buildRules() override {
     checkGoalNames(goalSettings_, obstacles_);
     Rules& own = rules_[setting().index] = {&setting().arena};
     aimPoint_.reset();

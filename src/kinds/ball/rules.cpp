@@ -25,11 +25,10 @@ void Throw::reset(const Rules& rules, const ball::Stance& stance, bool columns) 
   tally_ = {.apex = origin_.z};
 }
 
-// When the shot is made in this step, if it is.
-std::optional<double> Throw::crossGoal(const ball::Shot& seen, const ball::StepInterpolant& step,
-                                       double duration) {
+// When the shot is made in this step; infinity if it is not.
+double Throw::crossGoal(const ball::Shot& seen, const ball::StepInterpolant& step, double duration) {
   const std::optional<Goal>& goal = rules_->goal;
-  if (!goal) return std::nullopt;
+  if (!goal) return kInfinity;
   const double level = dot(goal->center(), goal->normal());
   const ball::Profile profile(step, goal->normal());
   for (const ball::Profile::Leg& leg : profile) {
@@ -46,17 +45,16 @@ std::optional<double> Throw::crossGoal(const ball::Shot& seen, const ball::StepI
     if (seen.trace != nullptr) seen.trace->event("score", step.at(time));
     return time;
   }
-  return std::nullopt;
+  return kInfinity;
 }
 
-std::optional<double> Throw::follow(const ball::Shot& seen, const ball::StepInterpolant& step,
-                                    double duration) {
-  const std::optional<double> scored = crossGoal(seen, step, duration);
+double Throw::follow(const ball::Shot& seen, const ball::StepInterpolant& step, double duration) {
+  const double scored = crossGoal(seen, step, duration);
   if (columns_ && step.from.velocity.z > 0 && step.to.velocity.z <= 0) {
     const ball::Profile height = ball::Profile::ofHeight(step);
-    tally_.apex = std::max(tally_.apex, height.at(std::min(height.begin()->end, scored.value_or(duration))));
+    tally_.apex = std::max(tally_.apex, height.at(std::min({height.begin()->end, scored, duration})));
   }
-  if (!scored && hasEscaped(*rules_->arena, rules_->goal, step.to)) return duration;
+  if (scored == kInfinity && hasEscaped(*rules_->arena, rules_->goal, step.to)) return duration;
   return scored;
 }
 

@@ -72,8 +72,9 @@ class BasketballModel final : public ShotModel {
   }
 
  private:
-  void buildSetting() override {
-    addCourt(court_, setting().arena.scene);
+  void addFixtures(ball::Scene& scene) const override { addCourt(court_, scene); }
+
+  void buildRules() override {
     const Scoring& scoring = scorings_[setting().index] = scoringOf(court_, setting().arena);
     if (setting().arena.endHeight >= scoring.scoreHeight) {
       throw BadValue("sim.end_height",

@@ -62,8 +62,8 @@ void BasketballAttempt::crossRing(bool inside, const Profile::Leg& leg) {
   tally_.hasEntered = tally_.hasEntered || inside;
 }
 
-std::optional<double> BasketballAttempt::follow(const ball::Shot& seen, const ball::StepInterpolant& stretch,
-                                                double duration) {
+double BasketballAttempt::follow(const ball::Shot& seen, const ball::StepInterpolant& stretch,
+                                 double duration) {
   const Profile height = Profile::ofHeight(stretch);
   if (columns_) {
     measures_.apex = std::max(measures_.apex, height.at(std::min(height.begin()->end, duration)));
@@ -80,9 +80,7 @@ std::optional<double> BasketballAttempt::follow(const ball::Shot& seen, const ba
       seen.trace->event("score", stretch.at(height.timeAt(leg, scoring_->scoreHeight)));
     if (!seen.wantsEnd) return duration;
   }
-  // g++ writes one byte of a plain nullopt and reads back eight, which stalls.
-  static constexpr std::optional<double> kGoOn;
-  return kGoOn;
+  return kInfinity;
 }
 
 bool BasketballAttempt::hit(const ball::Shot& seen, int surface, const Vec3& normal) {

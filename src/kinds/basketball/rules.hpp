@@ -62,8 +62,7 @@ class BasketballAttempt final : public Attempt {
  public:
   void reset(const Scoring& scoring, const ball::Stance& stance, int points, bool columns);
 
-  std::optional<double> follow(const ball::Shot& seen, const ball::StepInterpolant& stretch,
-                               double duration) override;
+  double follow(const ball::Shot& seen, const ball::StepInterpolant& stretch, double duration) override;
   bool hit(const ball::Shot& seen, int surface, const Vec3& normal) override;
   void placedOn(const ball::Shot& seen, int surface, const Vec3& normal) override;
   bool rolledOnto(const ball::Shot& seen, int surface) override;

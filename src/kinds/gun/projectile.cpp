@@ -35,17 +35,17 @@ Projectile::End Projectile::finish(std::int64_t& steps) {
                       kMostSteps, stretch_.to.t));
     }
     step();
-    const std::optional<double> lost = stretch_.fallsTo(lowest);
+    const double lost = stretch_.fallsTo(lowest);
     const ball::Profile ahead(stretch_, kUnitX);
     for (const ball::Profile::Leg& leg : ahead) {
       if (!leg.crosses(range_->wall.distance)) continue;
       const double time = ahead.timeAt(leg, range_->wall.distance);
-      if (time > lost.value_or(kInfinity)) break;
+      if (time > lost) break;
       ball::State state = stretch_.at(time);
       state.position.x = range_->wall.distance;
       return {state, true};
     }
-    if (lost) return {stretch_.at(*lost), false};
+    if (lost < kInfinity) return {stretch_.at(lost), false};
   }
   return {stretch_.to, false};
 }

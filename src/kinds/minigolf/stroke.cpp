@@ -25,11 +25,10 @@ class PassReferee final : public ball::Referee {
         cup_(practice.hole().lip.center + practice.settings().ball.radius * practice.hole().lip.axes.z),
         heading_(unitOr(velocity, kUnitX)) {}
 
-  std::optional<double> follow(const ball::Shot&, const ball::StepInterpolant& step,
-                               double duration) override {
+  double follow(const ball::Shot&, const ball::StepInterpolant& step, double duration) override {
     constexpr int kProbes = 4;
     const double reach = duration * std::max(length(step.from.velocity), length(step.to.velocity));
-    if (atLip_ || length(step.from.position - cup_) - reach > pass.gap) return {};
+    if (atLip_ || length(step.from.position - cup_) - reach > pass.gap) return kInfinity;
     for (int i = 0; i <= kProbes && !atLip_; ++i) {
       const double time = duration * i / kProbes;
       const ball::State state = step.at(time);
@@ -39,7 +38,7 @@ class PassReferee final : public ball::Referee {
       if (i < kProbes && ahead > 0 && ahead < speed2 * duration / kProbes)
         note(step.at(time + ahead / speed2));
     }
-    return {};
+    return kInfinity;
   }
 
   bool hit(const ball::Shot& shot, int surface, const Vec3&) override {

@@ -1,19 +1,15 @@
-// Compiled once for each instruction set. All but CAROM_KERNEL is internal to this file, or the linker could
-// pick one of these copies for code that must run anywhere.
-
-#include "ball/lanes/kernel.hpp"
+// The kernel that takes a step of free flight among a few solids.
 
 #include <type_traits>
 
+#define CAROM_VECTORS 2  // its parts are short, and more would only spill
 #include "ball/lanes/lane_types.hpp"
-
-#ifdef CAROM_KERNEL_TARGET
-static_assert(HWY_TARGET == CAROM_KERNEL_TARGET,
-              "the compiler flags do not select the intended Highway target");
-#endif
 
 namespace carom::ball {
 namespace {
+
+static_assert(kRowLanes % kGroup == 0);
+using RowReader = RowCursor<LoadLanes, const SettingRow>;
 
 // The counterparts of the solids and of Watch.
 struct LaneAxes {
@@ -40,18 +36,6 @@ struct LaneWatch {
   Lanes3 center, normal;
   Lanes halfSpacing, margin, radius, fallingBelow, entryHeight;
   bool measures;
-};
-
-struct RowReader {
-  const SettingRow* row;
-  int at;
-
-  HWY_INLINE void read(Lanes& number) { number = load((row++)->lanes + at); }
-  HWY_INLINE void read(Lanes3& vector) { (*this)(vector.x, vector.y, vector.z); }
-  template <class... Parts>
-  HWY_INLINE void operator()(Parts&... parts) {
-    (read(parts), ...);
-  }
 };
 
 // The counterpart of Simulator::stepRungeKutta. Each part of it goes through all lanes before the next, since
@@ -115,7 +99,6 @@ class LaneStep {
     forEachGroup([&](int at) {
       const Lanes h = load(job_.step + at);
       stopped |= bitsOf(h <= Lanes(0.0) || load(job_.constants->endTime + at) <= load(job_.to->t + at)) << at;
-      if (!job_.watches) return;
       LaneWatch watch;
       watch.measures = job_.measures;
       passWatch(watch, rowsAt(kWatchRow, at));
@@ -177,7 +160,7 @@ class LaneStep {
 };
 
 template <bool kConstant>
-HWY_FLATTEN HWY_NOINLINE std::uint64_t stepLanes(const LaneJob& job) {
+HWY_FLATTEN HWY_NOINLINE std::uint64_t stepAll(const LaneJob& job) {
   LaneStep<kConstant> step(job);
   step.lookAhead();
   step.keepClear();
@@ -188,7 +171,7 @@ HWY_FLATTEN HWY_NOINLINE std::uint64_t stepLanes(const LaneJob& job) {
 }  // namespace
 
 std::uint64_t CAROM_KERNEL(const LaneJob& job) {
-  return job.air.constant ? stepLanes<true>(job) : stepLanes<false>(job);
+  return job.air.constant ? stepAll<true>(job) : stepAll<false>(job);
 }
 
 }  // namespace carom::ball
