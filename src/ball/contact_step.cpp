@@ -51,11 +51,10 @@ bool Contact::stepOnPlane(Shot& shot) {
   PathBound<Vec3> path = planar.path();
   path.horizon = std::min(
       {path.horizon, shot.endTime - shot.state.t, timeOnFace(touch.piece->solid, touch.normal(), path)});
-  const Plane plane = tangentPlane(touch, shot.state.position, physics_.radius);
   const double travel = travelOf(path);
-  const Ground ground{plane, touch.surface,
-                      room_.id == touch.id && !shot.inOpening && room_.holds(path.position, travel) &&
-                          isBehind(touch.piece->solid, plane)};
+  const bool alone = room_.id == touch.id && !shot.inOpening && room_.holds(path.position, travel);
+  const Ground ground{tangentPlane(touch, shot.state.position, physics_.radius), touch.surface,
+                      alone ? touch.piece : nullptr};
   const double h = arena_.scene.clearTimeAt(shot.state.t, path, shot.inOpening, &ground);
   if (!(h > 0)) return false;
 

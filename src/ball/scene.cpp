@@ -187,7 +187,10 @@ void Scene::placeMeshes() {
     time = std::min(time, timeInCylinder(*rim_, rim_->radius, false, path));
   }
 
-  if (tree_.empty() || (ground != nullptr && ground->alone && !mayBeOverlaid)) return time;
+  if (tree_.empty()) return time;
+  if (ground != nullptr && ground->alone != nullptr && !mayBeOverlaid &&
+      ball::isBehind(ground->alone->solid, ground->plane))
+    return time;
   const std::size_t treePieces = pieces_.size() - looseCount_;
   const PathReach reach(path);
   tree_.search(

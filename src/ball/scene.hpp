@@ -46,7 +46,7 @@ struct Mover {
 struct Ground {
   Plane plane;
   int surface;
-  bool alone = false;  // the path stays within a room about a piece that lies behind the plane
+  const Piece* alone = nullptr;  // if the path stays within a room about it
 };
 
 // A sphere for the centre of a ball, within which it can touch only one of the fixed pieces.

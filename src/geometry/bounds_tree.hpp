@@ -37,8 +37,7 @@ class BoundsTree {
       for (std::uint32_t i = 0; i < node.count; ++i) visit(node.link + i);
       if (node.count > 0) continue;
       if (node.fetches) {
-        const std::size_t size =
-            std::size_t{2} * (node.link - index);  // about that of its nodes, and of its items
+        const std::uint32_t size = 2 * (node.link - index);  // about as many nodes, and items
         fetch(std::span(nodes_), index, size);
         fetch(std::span(items_), node.firstPlace, size);
         fetch(byPlace, node.firstPlace, size);
@@ -56,8 +55,8 @@ class BoundsTree {
     std::uint32_t link = 0;  // a leaf's first place, or a branch's high side; its low side is the next node
     std::uint32_t count : 3 = 0;
     std::uint32_t axis : 2 = 0;
-    std::uint32_t fetches : 1 =
-        0;  // all that is under it, at once, instead of waiting for each level in turn
+    // Whether all that is under it is fetched at once, instead of waiting for each level in turn.
+    std::uint32_t fetches : 1 = 0;
     std::uint32_t firstPlace : 26 = 0;
   };
   struct Entry;
