@@ -217,6 +217,7 @@ double Contact::stepLength(const Shot& shot, const Pull<Vec3>& pull) {
 
   near_.cover(arena_.scene, state.position,
               radius + h * (ownSpeed + 0.5 * spread * h) + 2 * radius * square(kTurnPerStep), travel);
+  near_.relink(touches_);
   return untilOtherTouch(shot, {state.position, state.velocity, {}, spread, h, radius});
 }
 

@@ -90,6 +90,14 @@ void Neighbourhood::cover(const Scene& scene, const Vec3& point, double reach, d
   scene.collect(point, reach_, pieces_, store_);
 }
 
+void Neighbourhood::relink(Touches& touches) const {
+  for (const Piece& piece : store_) {
+    for (Touch& touch : touches) {
+      if (touch.id == piece.id) touch.piece = &piece;
+    }
+  }
+}
+
 void Neighbourhood::addFixed(const Scene& scene, const Vec3& center, double radius, double margin,
                              bool inOpening, Touches& touches) {
   cover(scene, center, radius + margin);

@@ -56,6 +56,9 @@ class Neighbourhood {
   void cover(const Scene& scene, const Vec3& point, double reach, double spare = 0);
   const std::vector<const Piece*>& pieces() const { return pieces_; }
 
+  // Points touches that were found before the last cover() to where their pieces now are.
+  void relink(Touches& touches) const;
+
   // Lists the places whose gap at time t is at most `margin` (m), nearest first. Of the faces that meet in a
   // seam or a convex edge only one is listed, by preference one in `previous`. With no time, the movers are
   // left out.

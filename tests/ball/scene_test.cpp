@@ -99,3 +99,21 @@ TEST_CASE("within its room a ball touches no other piece, and none shortens its 
   CHECK(roomy > 100);
   CHECK(cramped > 10);
 }
+
+TEST_CASE("a touch finds its face of a large mesh again when the neighbourhood has grown") {
+  TriangleMesh strip;
+  for (int i = 0; i < 600; ++i)
+    addPolygon(strip, std::array{Vec3(i, 0, 0), Vec3(i + 1, 0, 0), Vec3(i, 1, 0)});
+  ball::Scene scene;
+  scene.addMesh({std::make_shared<const MeshTree>(strip), {false}}, scene.addSurface({}));
+  scene.finish();
+  const Vec3 center(300.3, 0.3, 0.1);
+  ball::Neighbourhood near;
+  ball::Touches touches;
+  near.findTouches(scene, center, 0.1, 1e-6, false, {}, touches);
+  REQUIRE(touches.size() == 1);
+  near.cover(scene, center, 20);
+  near.relink(touches);
+  REQUIRE(std::count(near.pieces().begin(), near.pieces().end(), touches[0].piece) == 1);
+  CHECK(std::get<Facet>(touches[0].piece->solid).corners[0].x == 300);
+}
