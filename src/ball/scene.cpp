@@ -213,8 +213,10 @@ void Scene::placeMeshes() {
               if (!instance.shared->mayReach(face, inFile, time)) return;
               if (const auto& placed = meshes_[mesh].placed; !placed.empty()) {
                 if (placed[face]) test(*placed[face]);
-              } else if (const auto piece = meshPiece(mesh, face)) {
-                test(*piece);
+              } else if (mayBeOverlaid ||
+                         !instance.shared->isBeyond(face, inFile.position,
+                                                    reach.farthest(time) / instance.placement.leastScale())) {
+                if (const auto piece = meshPiece(mesh, face)) test(*piece);
               }
             },
             std::span(instance.shared->corners));
@@ -245,8 +247,8 @@ void Scene::forEachNear(const Vec3& point, const double& distance, const Visit& 
               const double before = distance;
               if (const auto& placed = meshes_[mesh].placed; !placed.empty()) {
                 if (placed[face]) visit(*placed[face], true);
-              } else if (const auto piece = meshPiece(mesh, face)) {
-                visit(*piece, false);
+              } else if (!instance.shared->isBeyond(face, inFile, reach)) {
+                if (const auto piece = meshPiece(mesh, face)) visit(*piece, false);
               }
               if (distance < before) reach = distance / instance.placement.leastScale();
             });

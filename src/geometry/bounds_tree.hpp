@@ -111,6 +111,9 @@ class PathReach {
     return mayReachPlane(offset, std::sqrt(squared), squared, path_, time);
   }
 
+  // More than the ball can reach (m) from where its centre is, within such a time.
+  double farthest(double time) const { return path_.radius + 2 * kTouchGap + 1.01 * speed_ * time; }
+
  private:
   const PathBound<Vec3>& path_;
   double speed_;  // m/s, a bound on its mean

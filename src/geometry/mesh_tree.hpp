@@ -21,6 +21,18 @@ struct MeshTree {
     return mayReachPlane(std::copysign(1.0, height) * plane.area, plane.size, std::abs(height), path, time);
   }
 
+  // True only if the face is farther than `distance` from the point. This too is quicker than making a facet.
+  bool isBeyond(std::uint32_t face, const Vec3& point, double distance) const {
+    const auto& [a, b, c] = corners[face];
+    const Vec3 area = cross(b - a, c - a);
+    const double left = 1.001 * square(distance) * dot(area, area) - square(dot(point - a, area));
+    const auto isPast = [&](const Vec3& from, const Vec3& edge) {
+      const double depth = lesser(dot(point - from, cross(area, edge)), 0.0);
+      return square(depth) > left * dot(edge, edge);
+    };
+    return isPast(a, b - a) || isPast(b, c - b) || isPast(c, a - c);
+  }
+
   std::size_t groupOf(std::uint32_t triangle) const;  // in a mesh that has groups
 
   TriangleMesh mesh;
