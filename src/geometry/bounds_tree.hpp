@@ -61,8 +61,9 @@ class BoundsTree {
   };
   struct Entry;
 
+  // Out of line, g++ would drop it as having no effect.
   template <class T>
-  static void fetch(std::span<const T> all, std::size_t first, std::size_t count) {
+  CAROM_INLINE static void fetch(std::span<const T> all, std::size_t first, std::size_t count) {
     const auto* bytes = reinterpret_cast<const char*>(all.data());
     for (std::size_t at = first * sizeof(T); at < std::min(first + count, all.size()) * sizeof(T); at += 64)
       __builtin_prefetch(bytes + at);

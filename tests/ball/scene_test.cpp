@@ -17,6 +17,9 @@ TEST_CASE("the trees of a placed mesh never hide a triangle that the ball reache
                std::array{middle + dice.inCube(0.6), middle + dice.inCube(0.6), middle + dice.inCube(0.6)});
   }
   const auto shared = std::make_shared<const MeshTree>(soup);
+  // Beside this one, far away, there is no room to keep the facets of the other.
+  const auto filler = std::make_shared<const MeshTree>(
+      TriangleMesh{{{99, 0, 0}, {99, 1, 0}, {99, 0, 1}}, std::vector(kSmallMesh, std::array{0U, 1U, 2U})});
   int stopped = 0;
   for (int trial = 0; trial < 300; ++trial) {
     const MeshInstance mesh{shared,
@@ -28,6 +31,7 @@ TEST_CASE("the trees of a placed mesh never hide a triangle that the ball reache
                              turnBy(dice.inCube(3)),
                              trial % 3 == 0}};
     ball::Scene scene;
+    if (trial % 5 < 2) scene.addMesh({filler, {}}, scene.addSurface({}));
     scene.addMesh(mesh, scene.addSurface({}));
     scene.finish();
     const PathBound<Vec3> path{dice.inCube(2),       dice.inCube(10), dice.inCube(10), 0, 0.5,
@@ -40,6 +44,10 @@ TEST_CASE("the trees of a placed mesh never hide a triangle that the ball reache
       return distance - path.radius;
     };
     if (gapAt(0) <= 0) continue;
+    ball::Touches touches;
+    ball::Neighbourhood().findTouches(scene, path.position, path.radius, gapAt(0) + kTouchGap, false, {},
+                                      touches);
+    REQUIRE(!touches.empty());
     const double clear = scene.clearTime(path, false);
     stopped += clear < path.horizon ? 1 : 0;
     for (int i = 1; i <= 12; ++i) REQUIRE(gapAt(clear * i / 12) > -kTouchGap);
