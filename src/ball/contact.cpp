@@ -10,7 +10,8 @@ namespace {
 
 using Hold = Touch::Hold;
 
-constexpr double kSlowParting = 0.01;  // m/s, which gravity undoes within 5 µm
+constexpr double kLeastClosing = 1e-9;  // m/s
+constexpr double kSlowParting = 0.01;   // m/s, which gravity undoes within 5 µm
 
 // The ball's state with its velocity taken against the touched surface.
 State seenFrom(const Touch& touch, State state) {
@@ -55,8 +56,23 @@ void Contact::meet(Shot& shot) {
   if (std::all_of(touches_.begin(), touches_.end(), isParting)) {
     touches_.clear();
     step(shot);
+  } else if (touches_.size() == 1 && reboundsClear(shot, touches_[0])) {
+    return;
   }
   play(shot);
+}
+
+// Most flights end in one plain bounce, which is the first turn of play() without its searches. Returns
+// whether that is all there is to do.
+bool Contact::reboundsClear(Shot& shot, Touch& touch) {
+  const double closing = -touch.parting(shot.state);
+  if (touch.mover != nullptr || closing <= kLeastClosing || !bounces(touch, closing) ||
+      stridesOverFacets(shot))
+    return false;
+  if (announce(shot, touch, true, false)) return true;
+  shot.steps += 1;
+  bounce(physics_, arena_.scene.surface(touch.surface), touch.normal(), shot.state);
+  return touch.parting(shot.state) > kPartingSpeed;
 }
 
 // Each turn takes a step, and the arena limits their number.
@@ -98,7 +114,7 @@ void Contact::resolveImpacts(Shot& shot) {
   State& state = shot.state;
   for (int count = 0; count <= kMostInOneInstant; ++count) {
     Touch* fastest = nullptr;
-    double closing = 1e-9;  // m/s
+    double closing = kLeastClosing;
     for (Touch& touch : touches_) {
       const double speed = -touch.parting(state);
       if (speed <= closing) continue;

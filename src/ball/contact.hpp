@@ -28,6 +28,7 @@ class Contact {
  private:
   // contact.cpp: the events of a touch.
   void play(Shot& shot);
+  bool reboundsClear(Shot& shot, Touch& touch);
   void resolveImpacts(Shot& shot);
   bool bounces(const Touch& touch, double closing) const;
   bool announce(Shot& shot, Touch& touch, bool isHit, bool lasting);

@@ -27,8 +27,12 @@ void LaneBatch::stepAll() {
   if (lanes_.round() % kRoundsUnattended == 0) stopped = lanes_.active();
   // Like work is done together, which the CPU predicts better.
   std::uint64_t touching = 0;
-  for (std::uint64_t left = stopped; left != 0; left &= left - 1)
-    touching |= std::uint64_t{lanes_.lastStep(std::countr_zero(left)) <= 0} << std::countr_zero(left);
+  for (std::uint64_t left = stopped; left != 0; left &= left - 1) {
+    const int lane = std::countr_zero(left);
+    touching |= std::uint64_t{lanes_.lastStep(lane) <= 0} << lane;
+    __builtin_prefetch(&flying_[lane].shot->state);
+    __builtin_prefetch(&flying_[lane].shot->steps);
+  }
   attendAll(touching);
   attendAll(stopped & ~touching);
 }

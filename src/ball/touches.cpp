@@ -134,11 +134,10 @@ void Neighbourhood::addMoving(const Scene& scene, const Vec3& center, double rad
 }
 
 void Neighbourhood::findTouches(const Scene& scene, const Vec3& center, double radius, double margin,
-                                bool inOpening, const Touches& previous, Touches& touches,
-                                std::optional<double> t) {
+                                bool inOpening, const Touches& previous, Touches& touches, double t) {
   touches.clear();
   addFixed(scene, center, radius, margin, inOpening, touches);
-  if (t && !scene.movers().empty()) addMoving(scene, center, radius, margin, *t, touches);
+  if (!scene.movers().empty() && t < kInfinity) addMoving(scene, center, radius, margin, t, touches);
   if (touches.size() > 1) dropShadowed(scene, previous, touches);
   if (touches.size() > kMostTouches) keepSpread(touches);
 }

@@ -1,7 +1,6 @@
 #pragma once
 // Finding what a ball touches.
 
-#include <optional>
 #include <vector>
 
 #include "ball/scene.hpp"
@@ -60,10 +59,10 @@ class Neighbourhood {
   void relink(Touches& touches) const;
 
   // Lists the places whose gap at time t is at most `margin` (m), nearest first. Of the faces that meet in a
-  // seam or a convex edge only one is listed, by preference one in `previous`. With no time, the movers are
-  // left out.
+  // seam or a convex edge only one is listed, by preference one in `previous`. With no finite time, the
+  // movers are left out.
   void findTouches(const Scene& scene, const Vec3& center, double radius, double margin, bool inOpening,
-                   const Touches& previous, Touches& touches, std::optional<double> t = std::nullopt);
+                   const Touches& previous, Touches& touches, double t = kInfinity);
 
  private:
   void addFixed(const Scene& scene, const Vec3& center, double radius, double margin, bool inOpening,

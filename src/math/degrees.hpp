@@ -1,6 +1,9 @@
 #pragma once
 // The sine and cosine of an angle in degrees, on plain numbers or on vector lanes, with the same bits.
 
+#include <array>
+#include <cstdint>
+
 #include "math/lanewise.hpp"
 #include "math/trig.hpp"
 
@@ -29,18 +32,20 @@ CAROM_INLINE T seriesAfterOne(const T& y) {
   return y * ((pair(0) + y2 * pair(2)) + (y2 * y2) * (pair(4) + y2 * pair(6)));
 }
 
+// The sine and cosine that many whole quarter turns further on. The lane types overload it.
+inline SinCos turnedByQuarters(const SinCos& angle, double quarters) {
+  const std::array<double, 4> turned{angle.sin + 0.0, angle.cos, 0.0 - angle.sin, -angle.cos};  // never -0
+  const auto count = static_cast<std::uint64_t>(static_cast<std::int64_t>(quarters));
+  return {turned[count % 4], turned[(count + 1) % 4]};
+}
+
 // For under 10⁹ degrees. They reduce exactly, which makes it about twice as quick as SLEEF's.
 template <class T>
 CAROM_INLINE SinCosOf<T> sinCosOfFewTurns(const T& degrees) {
   const T quarters = nearestWhole(degrees * T(1.0 / 90));
   const T x = (degrees - T(90.0) * quarters) * T(kRadiansPerDegree);
-  const T sin = x + x * seriesAfterOne<3>(x * x);
-  const T cos = T(1.0) + seriesAfterOne<2>(x * x);
-  const T quarter = quarters - T(4.0) * nearestWhole(T(0.25) * quarters - T(0.375));  // from 0 to 3
-  const auto odd = magnitude(quarter - T(2.0)) == T(1.0);
-  const T even = choose(quarter == T(0.0) || quarter == T(3.0), sin + T(0.0), T(0.0) - sin);  // never -0
-  const T other = choose(quarter < T(2.0), cos, -cos);
-  return {choose(odd, other, even), choose(odd, even, other)};
+  return turnedByQuarters(SinCosOf<T>{x + x * seriesAfterOne<3>(x * x), T(1.0) + seriesAfterOne<2>(x * x)},
+                          quarters);
 }
 
 }  // namespace carom

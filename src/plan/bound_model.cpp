@@ -146,7 +146,8 @@ void BoundModel::loadWithoutNoise() {
 }
 
 // A mixture takes only from earlier noises and its own, so going backwards it finds them still independent.
-void BoundModel::mix(double* draws) const {
+void BoundModel::drawMixed(std::uint32_t row, std::uint64_t sample, double* draws) {
+  for (std::size_t i = 0; i < disturbances_.size(); ++i) draws[i] = disturbances_[i].draws.at(row, sample);
   for (std::size_t i = plan_.noise.size(); i-- > 0;) {
     const std::vector<Noise::Term>& mixture = plan_.noise[i].mixture;
     if (mixture.empty()) continue;
@@ -160,16 +161,17 @@ void BoundModel::mix(double* draws) const {
   outOfRange_ = nullptr;
   setup_->model->draw = {row, sample};
   const std::size_t count = disturbances_.size();
-  for (std::size_t i = 0; i < count; ++i) draws[i] = disturbances_[i].draws.at(row, sample);
-  if (mixes_) mix(draws);
+  if (mixes_) drawMixed(row, sample, draws);
   for (std::size_t i = 0; i < count; ++i) {
     Disturbance& disturbance = disturbances_[i];
-    draws[i] = !muted_.empty() && muted_[i] ? 0 : *disturbance.width * draws[i];
+    double draw = mixes_ ? draws[i] : disturbance.draws.at(row, sample);
+    draw = !muted_.empty() && muted_[i] ? 0 : *disturbance.width * draw;
     if (seen_) {
-      double noticed = disturbance.noise->unseen ? 0 : draws[i];
+      double noticed = disturbance.noise->unseen ? 0 : draw;
       seen_->disturb(seen_->disturbances_[i], noticed);
     }
-    if (!disturb(disturbance, draws[i]) && !outOfRange_) outOfRange_ = &disturbance;
+    if (!disturb(disturbance, draw) && !outOfRange_) outOfRange_ = &disturbance;
+    draws[i] = draw;
   }
   return !outOfRange_;
 }

@@ -71,7 +71,7 @@ class BoundModel {
   Target targetOf(const Variable& variable);
   void write(const Target& target, double value);
   bool disturb(Disturbance& disturbance, double& draw);
-  void mix(double* draws) const;
+  void drawMixed(std::uint32_t row, std::uint64_t sample, double* draws);
   void useSeed();
 
   const Plan& plan_;

@@ -19,6 +19,7 @@ class BoundRuns : public Runs {
     Outcome& outcome = outcomes[i];
     if (constexpr std::size_t kAhead = 4; i + kAhead < outcomes.size()) {
       __builtin_prefetch(&outcomes[i + kAhead], 1);
+      __builtin_prefetch(draws_ + (i + kAhead) * drawsPerRun_, 1);
       if (wantsColumns) __builtin_prefetch(&outcomes[i + kAhead].text, 1);
     }
     outcome.result = Outcome::kInvalid;

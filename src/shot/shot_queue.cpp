@@ -60,7 +60,10 @@ int ShotQueue::enter(const Entry& entry) {
   const int ticket = nextTicket();
   nextTicket_.reset();
   Slot& slot = slots_[ticket];
-  static_cast<Entry&>(slot) = entry;
+  slot.run = entry.run;  // part by part, as a copy of the whole so soon after they were written would stall
+  slot.setting = entry.setting;
+  slot.attempt = entry.attempt;
+  slot.placeTouches = entry.placeTouches;
   slot.failure = nullptr;
   Setting& setting = *entry.setting;
   ++setting.users;

@@ -9,6 +9,16 @@
 namespace carom::ball {
 namespace {
 
+SinCosOf<Lanes> turnedByQuarters(const SinCosOf<Lanes>& angle, const Lanes& quarters) {
+  const Lanes zero(0.0);
+  const Lanes quarter =
+      quarters - Lanes(4.0) * nearestWhole(Lanes(0.25) * quarters - Lanes(0.375));  // 0 to 3
+  const Lanes sin = choose(quarter == zero || quarter == Lanes(3.0), angle.sin + zero, zero - angle.sin);
+  const Lanes cos = choose(quarter < Lanes(2.0), angle.cos, -angle.cos);
+  const Flags odd = magnitude(quarter - Lanes(2.0)) == Lanes(1.0);
+  return {choose(odd, cos, sin), choose(odd, sin, cos)};
+}
+
 // One lane at a time, as it is seldom needed.
 Lanes arcTan2(const Lanes& y, const Lanes& x) {
   alignas(64) double numbers[2][kGroup];
