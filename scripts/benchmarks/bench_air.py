@@ -42,7 +42,7 @@ def compare_presets(folder: Path) -> None:
         drag = "0.5" if "tennis" in preset else "0.3"
         constant = ["--set", f"ball.drag={drag}", "--set", "ball.lift=0.8", "--set", "ball.spin_decay=0"]
         best = best_of({"preset": run(scenario, "--summary", "-"),
-                        "constant": run(scenario, "--summary", "-", *constant)})
+                        "constant": run(scenario, "--summary", "-", *constant)}, rounds=9)
         cost = best["preset"].cpu_s / best["constant"].cpu_s
         report(f"{preset} against constant laws, for {seconds} s", f"{cost:.2f}x the time", "2x", cost <= 2)
 
@@ -102,11 +102,12 @@ def compare_with_numpy(folder: Path) -> None:
     error = numpy.abs(few[:, 3] - exact).max()
     rate = next(hz for hz in range(1, 200) if numpy.abs(numpy_carries(few, 1 / hz) - exact).max() <= error)
     numpy_s = numpy.inf
-    for _ in range(3):
+    for _ in range(15):
         start = time.process_time()
         numpy_carries(shots, 1 / rate)
         numpy_s = min(numpy_s, time.process_time() - start)
-    best = best_of({"carom": run(scenario, "--samples", str(SHOTS), "--columns", "carry", "-o", "/dev/null")})
+    best = best_of({"carom": run(scenario, "--samples", str(SHOTS), "--columns", "carry", "-o", "/dev/null")},
+                   rounds=15)
     ratio = SHOTS / best["carom"].cpu_s / (NUMPY_SHOTS / numpy_s)
     report(f"NumPy at {rate} steps a second, for carries within {1000 * error:.2f} mm",
            f"{NUMPY_SHOTS / numpy_s:,.0f} drives/s")

@@ -8,13 +8,13 @@ from measure import CAROM, PEERS, ROOT, Command, best_of, peak_memory_mb, report
 
 BENCHMARK = Path(__file__).with_name("benchmark.json")
 REFERENCE = ROOT / "tests/reference/free-throws.json"  # drawn like the benchmark, with known outcomes
-SHOTS = 500_000
+SHOTS = 300_000
 FILMED_SHOTS = 5000
 # The program, its steps a second, and how often it plays the reference shots.
 ENGINES = {
-    "ODE at 240 Hz": ("ode_hoop", 240, 4),
+    "ODE at 240 Hz": ("ode_hoop", 240, 2),
     "ODE at 1 kHz": ("ode_hoop", 1000, 1),
-    "Bullet at 240 Hz": ("bullet_hoop", 240, 2),
+    "Bullet at 240 Hz": ("bullet_hoop", 240, 1),
     "Bullet at 1 kHz": ("bullet_hoop", 1000, 1),
 }
 
@@ -46,7 +46,7 @@ def compare_with_engines(folder: Path) -> None:
     commands = {name: command for name, (command, _) in cases.items()}
     for name, (program, hz, times) in ENGINES.items():
         commands[name] = [PEERS / program, folder / "shots", str(hz), str(times)]
-    best = best_of(commands, rounds=5)
+    best = best_of(commands, rounds=15)
 
     speeds = {name: len(known) * times / best[name].cpu_s for name, (_, _, times) in ENGINES.items()}
     for name, speed in speeds.items():
@@ -64,9 +64,9 @@ def measure_alone() -> None:
     filming = shots(BENCHMARK, FILMED_SHOTS, "--frames", "-", "--no-header")
     best = best_of({
         "frames": filming,
-        "one thread": shots(BENCHMARK, 4 * SHOTS, "--summary", "-"),
-        "two threads": shots(BENCHMARK, 4 * SHOTS, "--summary", "-", threads=2),
-    }, rounds=5)
+        "one thread": shots(BENCHMARK, 6 * SHOTS, "--summary", "-"),
+        "two threads": shots(BENCHMARK, 6 * SHOTS, "--summary", "-", threads=2),
+    }, rounds=9)
     rows = best["frames"].stdout.count("\n") / best["frames"].cpu_s
     report("frames as CSV", f"{rows:,.0f} rows/s", "600,000", rows >= 600_000)
     gain = best["one thread"].wall_s / best["two threads"].wall_s

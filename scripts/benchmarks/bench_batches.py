@@ -41,7 +41,7 @@ def compare_with_release(folder: Path) -> None:
     for name, (scenario, runs, flags, target) in batches.items():
         words = ["run", str(scenario), "-q", "--threads", "1", "--samples", str(runs), *flags]
         # The release writes CSV under the name .npy.
-        best = best_of({"old": [old, *words], "new": [CAROM, *words]})
+        best = best_of({"old": [old, *words], "new": [CAROM, *words]}, rounds=9)
         gain = best["old"].cpu_s / best["new"].cpu_s
         report(name, f"{runs / best['new'].cpu_s:,.0f} samples/s, {gain:.2f}x {RELEASE}",
                f"{target}x" if target else "", gain >= target)

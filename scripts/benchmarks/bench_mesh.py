@@ -6,7 +6,7 @@ from pathlib import Path
 
 from measure import CAROM, Command, best_of, report
 
-SHOTS = 20_000
+SHOTS = 100_000
 
 
 def write_hills(path: Path, cells: int, side_m: float) -> None:
