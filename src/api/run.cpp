@@ -67,6 +67,8 @@ Totals writeTables(Play& play, const RunRequest& request, Listener& listener) {
   runner.validateCheaply(own);
   const BatchTables tables(plan, request.choices, request.summary.wanted());
   ColumnUnits units(plan, outcomeColumns(plan), request.units);
+  for (const std::string& warning : units.warningsOn(request.choices.where, request.choices.by))
+    listener.warn(warning);
   if (request.shard && request.summary.wanted() && !request.units.empty())
     throw InputError("--unit: a shard's summary must be in carom's own units, for carom merge");
 

@@ -170,6 +170,7 @@ solve::AnswerTotals solveBatch(const SolveRequest& request, Listener& listener) 
   const solve::Question question = questionOf(request, sort, plan, listener);
   ColumnUnits units(plan, solve::trialColumns(plan), request.units);
   for (const char* end : {"from", "to"}) units.share(question.ranges[0].path(), end);
+  for (const std::string& warning : units.warningsOn(request.where)) listener.warn(warning);
   Outputs outputs;
   outputs.protect(plan);
   const solve::AnswerTotals totals = solve::writeAnswers(

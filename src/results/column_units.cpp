@@ -61,6 +61,25 @@ void ColumnUnits::share(const std::string& column, const std::string& other) {
   if (changes_.contains(column)) changes_[other] = changes_[column];
 }
 
+std::vector<std::string> ColumnUnits::warningsOn(const std::vector<Condition>& where,
+                                                 const std::vector<std::string>& by) const {
+  std::vector<std::string> warnings;
+  const auto check = [&](std::string_view flag, const std::string& column) {
+    const auto change = std::find_if(changes_.begin(), changes_.end(), [&](const auto& named) {
+      return lowered("." + named.first).ends_with(lowered("." + column));
+    });
+    if (change == changes_.end()) return;
+    warnings.push_back(fmt::format("{} takes {} in carom's own unit, and not in {}, in which it is written",
+                                   flag, column, change->second.unit));
+  };
+  for (const Condition& condition : where) check("--where", condition.column);
+  for (const std::string& key : by) {
+    if (const std::size_t colon = key.find(':'); colon != std::string::npos)
+      check("--by", key.substr(0, colon));
+  }
+  return warnings;
+}
+
 TableSink* ColumnUnits::before(TableSink* sink) {
   return sink && !changes_.empty() ? &converters_.emplace_back(changes_, *sink) : sink;
 }

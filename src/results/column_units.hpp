@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "results/columns.hpp"
+#include "results/filter.hpp"
 #include "tables/table_sink.hpp"
 
 namespace carom {
@@ -24,6 +25,11 @@ class ColumnUnits {
 
   // Gives a column of another name the unit of this one.
   void share(const std::string& column, const std::string& other);
+
+  // One for each condition, and each "COLUMN:WIDTH" of `by`, whose number a user may take to be in the new
+  // unit.
+  std::vector<std::string> warningsOn(const std::vector<Condition>& where,
+                                      const std::vector<std::string>& by = {}) const;
 
   // What to write to in place of `sink`, which its owner still finishes. Null stays null.
   TableSink* before(TableSink* sink);

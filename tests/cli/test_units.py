@@ -110,3 +110,10 @@ def test_answers_are_written_in_a_unit(carom, best, names):
 ])
 def test_a_wrong_unit_of_output_is_refused(carom, words, message):
     assert message in carom.error(BALL, "--unit", *words.split())
+
+
+@pytest.mark.parametrize("flags, warns", [("--where carry>1", True), ("--by carry:20 --summary -", True),
+                                          ("--where apex>1", False), ("--by made --summary -", False)])
+def test_a_limit_on_a_column_in_another_unit_gets_a_warning(carom, flags, warns):
+    said = carom("run", carom.write("s.json", BALL), "-q", "--unit", "carry=yd", *flags.split()).stderr
+    assert ("takes carry in carom's own unit, and not in yd" in said) == warns
