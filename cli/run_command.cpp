@@ -30,9 +30,8 @@ Command runCommand() {
   command.examples = {
       "carom run shot.json --set shot.speed=7.3 --frames path.csv",
       "carom run shot.json --table shots.csv --keep shooter -o outcomes.csv",
-      "carom run shot.json --sweep shot.elevation_deg=40:60:2 --noise shot.speed=normal:1% --samples 5000 "
-      "--summary -",
-      "carom run shot.json --samples 5000 --stats apex --unit apex=ft",
+      "carom run shot.json --sweep shot.elevation_deg=40:60:2 --samples 5000 --summary -",
+      "carom run shot.json --noise shot.speed=normal:1% --samples 5000 --stats apex --unit apex=ft",
       "carom run shot.json --samples 1000000 --runs 4711 --events -",
   };
   command.run = [request] { return run(*request); };

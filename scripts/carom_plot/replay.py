@@ -127,8 +127,9 @@ def playing_speed(run: Run, options: Namespace) -> float:
 
 def paletted(screen: Screen, moments: list[tuple[float, float]]) -> list[Image.Image]:
     """All frames share one palette, so that colours do not flicker and only what changes is stored."""
-    sample = Image.fromarray(np.vstack([screen.picture(*moments[i]) for i in (0, len(moments) // 2, -1)]))
-    rough = sample.quantize(128, Image.Quantize.MAXCOVERAGE)
+    sample = Image.fromarray(
+        np.vstack([np.asarray(screen.picture(*moments[i])) for i in (0, len(moments) // 2, -1)]))
+    rough = sample.quantize(128, Image.Quantize.MAXCOVERAGE.value)
 
     def indexed(picture: Image.Image) -> Image.Image:
         return picture.quantize(palette=rough, dither=Image.Dither.NONE)
