@@ -4,4 +4,4 @@
 
 [[gnu::noinline]] inline double plantedInline(double x) { return std::cos(x); }
 
-double flyLanesPlanted(double x, float y) { return plantedInline(x) + std::pow(y, y) + std::fmod(x, y); }
+double stepLanesPlanted(double x, float y) { return plantedInline(x) + std::pow(y, y) + std::fmod(x, y); }

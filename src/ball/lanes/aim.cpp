@@ -105,10 +105,12 @@ class LaneTrials {
 }  // namespace
 
 std::uint64_t CAROM_KERNEL(const AimJob& job) {
+  AimRow laneNumbers;
+  for (int lane = 0; lane < kAimLanes; ++lane) laneNumbers.lanes[lane] = lane;
   std::uint64_t converged = 0;
   for (int at = 0; at < job.count; at += kGroup) {
     LaneTrials trials(job, at);
-    const Flags open = laneNumbers() < Lanes(job.count - at);
+    const Flags open = load(laneNumbers.lanes + at) < Lanes(job.count);
     converged |= bitsOf(aimByNewton(trials, trials.tolerance, open, trials.x)) << at;
     passAnswer(trials.x, trials.arrival, RowCursor<StoreLanes, AimRow>{job.rows, at});
   }

@@ -93,7 +93,6 @@ HWY_INLINE Lanes lesser(const Lanes& a, const Lanes& b) { CAROM_EACH(Lanes, hn::
 HWY_INLINE Lanes greater(const Lanes& a, const Lanes& b) { CAROM_EACH(Lanes, hn::Max(a.part[i], b.part[i])); }
 #endif
 HWY_INLINE Lanes load(const double* numbers) { CAROM_EACH(Lanes, hn::Load(Tag(), numbers + i * kWidth)); }
-HWY_INLINE Lanes laneNumbers() { CAROM_EACH(Lanes, hn::Iota(Tag(), i * kWidth)); }
 
 // Adding 2^52 to a whole number leaves it in the lowest bits.
 HWY_INLINE Lanes entryAt(const double* numbers, const Lanes& place) {
