@@ -3,38 +3,21 @@
 #include <algorithm>
 #include <array>
 
+#include "math/avx/four_sines.hpp"
 #include "math/trig.hpp"
 #include "support/instruction_set.hpp"
 
 namespace carom {
-
-#ifdef __x86_64__
-using AvxVector [[gnu::vector_size(32)]] = double;
-struct AvxSinCos {
-  AvxVector sin, cos;
-};
-
-// It has the bits of SLEEF's plain form, and is quicker even for one angle. SLEEF's header declares it only
-// where the whole unit is compiled for AVX.
-CAROM_AVX2 AvxSinCos sleefSinCos(AvxVector radians) asm("Sleef_cinz_sincosd4_u10avx");
-#endif
-
 namespace {
 
 using FourAngles = std::array<double, 4>;  // rad
 using FourSinCos = std::array<SinCos, 4>;
 
-#ifdef __x86_64__
-CAROM_AVX2 void sinCosByAvx(const FourAngles& angles, FourSinCos& pairs) {
-  const AvxSinCos all = sleefSinCos(AvxVector{angles[0], angles[1], angles[2], angles[3]});
-  for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = {all.sin[i], all.cos[i]};
-}
-#endif
-
 void sinCosOfFirst(std::size_t count, const FourAngles& angles, FourSinCos& pairs) {
 #ifdef __x86_64__
   const InstructionSet set = instructionSet();
-  if (set == InstructionSet::Avx512 || set == InstructionSet::Avx2) return sinCosByAvx(angles, pairs);
+  if (set == InstructionSet::Avx512 || set == InstructionSet::Avx2)
+    return fourSinCosByAvx(angles.data(), pairs.data());
 #endif
   for (std::size_t i = 0; i < count; ++i) pairs[i] = sinCos(angles[i]);
 }
