@@ -10,6 +10,9 @@ permissions:
 
 jobs:
   ci:
+    strategy:
+      matrix:
+        check: [.ci/run, scripts/sanitize asan]
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 45
@@ -26,6 +29,6 @@ jobs:
       - uses: actions/cache@v6
         with:
           path: /tmp/ccache
-          key: ccache-${{ github.sha }}
-          restore-keys: ccache-
-      - run: bash .ci/run
+          key: ccache-${{ strategy.job-index }}-${{ github.sha }}
+          restore-keys: ccache-${{ strategy.job-index }}-
+      - run: bash ${{ matrix.check }}

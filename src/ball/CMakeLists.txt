@@ -12,7 +12,10 @@ function(carom_kernel name target)
       target_compile_definitions(${kernel} PRIVATE CAROM_KERNEL_TARGET=${target})
     endif()
     target_compile_options(${kernel} PRIVATE ${ARGN})
-    if(CAROM_SANITIZE)
+    if(CAROM_SANITIZE AND job STREQUAL aim AND NOT name STREQUAL Sse4)
+      # The sanitizers make this kernel five times as slow to compile, so they check only its narrowest form.
+      target_compile_options(${kernel} PRIVATE -fno-sanitize=all)
+    elseif(CAROM_SANITIZE)
       # With these checks a flattened kernel takes minutes to compile. Its addresses are still checked, and the
       # same templates have all the checks in the scalar code.
       target_compile_options(${kernel} PRIVATE -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
