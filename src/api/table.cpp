@@ -2,19 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <optional>
 #include <set>
-#include <string_view>
+#include <utility>
 
 #include "tables/table_reader.hpp"
-#include "text/numbers.hpp"
 #include "text/strings.hpp"
 #include "text/text.hpp"
 
 namespace carom {
 namespace {
 
-constexpr std::size_t kCellsInBlock = 1 << 16;
+constexpr std::size_t kCellsInBlock = 1 << 11;  // few enough that their words stay in the cache
 
 TableSchema schemaOfTable(const TableReader& table) {
   TableSchema schema;
@@ -27,14 +25,6 @@ TableSchema schemaOfTable(const TableReader& table) {
       schema.back().name = fmt::format("{}.{}", name, i);
   }
   return schema;
-}
-
-// A number keeps its digits where any program can read them, so that 007 and a long serial number stay whole.
-std::string cleanCell(const TableReader& table, std::size_t column) {
-  const std::string_view cell = table.text(column);
-  const std::optional<double> number = table.number(column);
-  const bool plain = isJsonNumber(cell) || cell.find_first_not_of("0123456789") == cell.npos;
-  return number && !plain ? formatNumber(*number) : std::string(cell);
 }
 
 }  // namespace
@@ -56,7 +46,11 @@ void rewriteTable(const TableRequest& request, Listener& listener) {
   sink->begin(schema);
   ColumnBlock block(schema);
   while (table.next()) {
-    for (std::size_t i = 0; i < schema.size(); ++i) block.columns[i].add(cleanCell(table, i));
+    for (std::size_t i = 0; i < schema.size(); ++i) {
+      // Most cells are numbers that differ, so a search for an equal word would be wasted.
+      Word cell{CellType::Copied, table.cleanText(i)};
+      cell.text.empty() ? block.columns[i].addEmpty() : block.columns[i].add(std::move(cell));
+    }
     if (block.rows() * schema.size() < kCellsInBlock) continue;
     sink->write(block);
     block.clear();

@@ -15,9 +15,12 @@
 namespace carom {
 namespace {
 
+// Only a mark in this place may be either a decimal mark or a separator of thousands.
+char beforeLastThree(std::string_view cell) { return cell.size() > 4 ? cell[cell.size() - 4] : '0'; }
+
 // A cell with at most one mark, where that can only be the decimal mark. Nearly every number is one.
 std::optional<double> readOrdinary(TableSource& source, std::size_t column, std::string_view cell) {
-  const char beforeThree = cell.size() > 4 ? cell[cell.size() - 4] : '0';
+  const char beforeThree = beforeLastThree(cell);
   if (const auto value = parseNumber(cell)) {
     if (beforeThree != '.' || !source.mayHaveDecimalCommas) return value;
     return (source.decimalMark(column) | DecimalMark::Point) == DecimalMark::Point ? value : std::nullopt;
@@ -93,6 +96,14 @@ std::string TableReader::portableText(std::size_t column) const {
   const bool decimal = cell.find(',') != cell.npos && source_->decimalMark(column) == DecimalMark::Comma;
   const auto number = decimal ? readCellNumber(cell) : std::nullopt;
   return number ? number->plain : std::string(cell);
+}
+
+std::string TableReader::cleanText(std::size_t column) const {
+  const std::string_view cell = text(column);
+  const bool plain = isJsonNumber(cell) || cell.find_first_not_of("0123456789") == cell.npos;
+  if (plain && beforeLastThree(cell) != '.') return std::string(cell);
+  const std::optional<double> value = number(column);
+  return value && !plain ? formatNumber(*value) : std::string(cell);
 }
 
 std::string TableReader::place() const { return placeOf(source_->label, source_->line); }

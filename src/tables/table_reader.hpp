@@ -57,6 +57,10 @@ class TableReader {
   // For a cell that is copied and not read: text(), but with a decimal comma as a point. Never throws.
   std::string portableText(std::size_t column) const;
 
+  // text(), but with a number spelt so that any program can read it. One that is so already keeps its digits,
+  // so that 007 and a long serial number stay whole. Throws as number() does.
+  std::string cleanText(std::size_t column) const;
+
   // For the user: the rows that were passed over so far, each message with its place.
   const std::vector<std::string>& notes() const;
 
