@@ -15,6 +15,7 @@ dependencies:
   - fmt
   - glm
   - libhwy
+  - libiconv
   - libsqlite
   - zlib
   - nlohmann_json

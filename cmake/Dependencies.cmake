@@ -13,6 +13,7 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 11)
   target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 endif()
 find_package(glm REQUIRED)
+find_package(Iconv REQUIRED)  # part of glibc, but conda-forge puts the header of its own library first
 find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
 if(NOT TARGET SQLite3::SQLite3)  # its name in newer CMakes, which warn about the old one
