@@ -86,8 +86,8 @@ def test_wheels_give_their_mean_speed_and_the_spin_of_their_difference(carom):
                                       shot({"launcher": WHEELS, "carrier_velocity": [0, 1, 0]})])
 def test_a_solved_wheel_makes_the_shot_and_a_noisy_run_can_be_written_out(carom, scenario):
     aimed = outcome(carom, scenario)
-    given = outcome(carom, scenario, "--set", f"shot.launcher.wheel_hz={aimed.wheel_hz!r}",
-                    "--set", f"shot.azimuth_deg={aimed.azimuth_deg!r}")
+    given = outcome(carom, scenario, "--set", f"shot.launcher.wheel_hz={aimed.wheel_hz}",
+                    "--set", f"shot.azimuth_deg={aimed.azimuth_deg}")
     assert aimed.made and list(given[XYZ]) == list(aimed[XYZ])
 
     noisy = {**scenario, "noise": uniform({"shot.launcher.wheel_hz": 2, "shot.speed": 0.2})}
