@@ -3,6 +3,7 @@
 Run as a program, it tries random combinations of ends: range_ends.py SECONDS [SEED [KIND...]].
 """
 import copy
+import csv
 import json
 import random
 import re
@@ -124,6 +125,17 @@ class Fault(Exception):
     pass
 
 
+def lacks_a_value(frames):
+    """The writer leaves NaN out. Only a pixel may be missing, or a reading on a body that has no sensors."""
+    def optional(column, body):
+        return column in ("px", "py") or (column.startswith("sensor_") and body != "kart")
+
+    lines = frames.splitlines()
+    gapped = (line for line in lines[1:] if ",," in line or line.endswith(","))
+    return any(not cell and not optional(column, row["body"])
+               for row in csv.DictReader([*lines[:1], *gapped]) for column, cell in row.items())
+
+
 def trial(scenario, folder):
     """Runs the scenario, and gives its refusal or None. Raises Fault."""
     def run(*tables):
@@ -145,8 +157,7 @@ def trial(scenario, folder):
     if any(word in table for word in (",nan", ",inf", ",-nan", ",-inf")
            for table in (done.stdout, frames, events)):
         raise Fault("a table holds NaN or inf")
-    # The writer leaves such a value out, and in a frame only the pixel may be missing.
-    if ",," in frames.replace(",,\n", "\n") or re.search(r"^\d+,,", events, re.M):
+    if lacks_a_value(frames) or re.search(r"^\d+,,", events, re.M):
         raise Fault("a frame or an event has an empty cell")
     return None
 

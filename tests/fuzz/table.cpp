@@ -23,7 +23,9 @@ void readAsNumber(const TableReader& table, std::size_t column) {
 void fuzz(const InputFile& input) {
   TableReader table(input);
   TableLayout layout{TableFormat::JsonLines};
-  for (const TableColumn& column : table.columns()) layout.columns.push_back(column.header);
+  // Headers may repeat, and the encoder leaves it to its caller to tell them apart.
+  for (const TableColumn& column : table.columns())
+    layout.columns.push_back(column.header + "." + std::to_string(layout.columns.size()));
   RowEncoder json(layout);
   RowEncoder csv({TableFormat::Csv, layout.columns});
   while (table.next() && !layout.columns.empty()) {
