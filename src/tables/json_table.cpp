@@ -43,10 +43,11 @@ class ObjectTable final : public TableSource {
          separated = take(',') || !inArray) {
       if (text.empty()) fail("the list of rows is never closed with ]; was the file cut short?");
       if (!separated) fail("expected a comma or ] after a row, but found " + excerpt(text));
-      const std::string_view ownLine = text.substr(0, text.find_first_of("\r\n"));
+      // Sought only after a fault, as all the rows may be on one line.
+      const auto ownLine = [&text] { return text.substr(0, text.find_first_of("\r\n")); };
       Value row;
       try {
-        if (!text.starts_with('{')) failNotRow(ownLine);
+        if (!text.starts_with('{')) failNotRow(ownLine());
         row = takeJson(text, source, line);
       } catch (const InputError& error) {
         // In JSON Lines the fault is that row's alone, and is raised when the reader comes to it.
@@ -56,7 +57,7 @@ class ObjectTable final : public TableSource {
         faults_[rows_.size()] = error.what();
         row.type = Value::Type::Object;
         row.line = line;
-        text.remove_prefix(ownLine.size());
+        text.remove_prefix(ownLine().size());
       }
       addRow(row);
     }
@@ -99,9 +100,11 @@ class ObjectTable final : public TableSource {
   }
 
   void addItems(const Value& parent, const std::string& prefix) {
+    std::string path = prefix;
     for (std::size_t i = 0; i < parent.items.size(); ++i) {
       const Value& item = parent.items[i];
-      const std::string path = prefix + (parent.type == Value::Type::List ? std::to_string(i) : item.key);
+      path.resize(prefix.size());
+      parent.type == Value::Type::List ? path += std::to_string(i) : path += item.key;
       item.items.empty() ? addCell(columnNamed(trimmed(path)), item) : addItems(item, path + '.');
     }
   }

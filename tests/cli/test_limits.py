@@ -62,6 +62,16 @@ def test_a_limit_of_a_file(carom, limit):
     assert stated in refusal(carom, "run", carom.write("s.json", scenario) if scenario else "input")
 
 
+@pytest.mark.parametrize("opening,between,closing", [("[", ", ", "]"), ("", " ", ""), ("", "\r", "\r")])
+def test_many_json_rows_with_no_line_feed_are_within_the_limits(carom, opening, between, closing):
+    """json.dump and pandas write a whole table on one line. The CPU time is capped only to catch a hang."""
+    numbers = [str(i) for i in range(200_000)]
+    carom.write("input", opening + between.join(f'{{"shot": {i}}}' for i in numbers) + closing)
+    done = subprocess.run(capped(carom.program, "table", "input", seconds=20), cwd=carom.folder, text=True,
+                          capture_output=True, check=True)
+    assert done.stdout.split() == ["shot", *numbers]
+
+
 @pytest.mark.parametrize("kind,words,stated", [
     ("ball", "run --samples 1000000000000001", "1000000000000000"),
     ("ball", "run --samples 1e15 --sweep shot.speed=1,2", "1000000000000000"),
