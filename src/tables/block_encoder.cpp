@@ -39,25 +39,30 @@ char* copyPadded(const void* text, std::size_t size, char* out) {
   return out + size;
 }
 
+struct Spelling {
+  std::size_t start;
+  std::size_t size;
+};
+
 struct ColumnText {
   const double* values;
   CellType type;
   Padded prefix;
-  std::vector<Padded> words;  // for text and flags: each spelt with the prefix, and last an empty cell
+  std::vector<Spelling> words;  // for text and flags: each spelt with the prefix, and last an empty cell
   int digits = 0;
 };
 
 // These two add a cell to each of several rows, whose ends they move on.
-void appendWords(const ColumnText& column, const double* values, std::span<char*> ends) {
-  const Padded* const words = column.words.data();
+void appendWords(const ColumnText& column, const double* values, const char* spelt, std::span<char*> ends) {
+  const Spelling* const words = column.words.data();
   const auto empty = static_cast<std::int64_t>(column.words.size() - 1);
   const bool flag = column.type == CellType::Flag;
   for (char*& end : ends) {
     const double value = *values++;
-    const Padded& word = words[!std::isfinite(value) ? empty
-                               : flag                ? value != 0
-                                                     : static_cast<std::int64_t>(value)];
-    end = copyPadded(word.bytes.data(), word.size, end);
+    const Spelling& word = words[!std::isfinite(value) ? empty
+                                 : flag                ? value != 0
+                                                       : static_cast<std::int64_t>(value)];
+    end = copyPadded(spelt + word.start, word.size, end);
   }
 }
 
@@ -104,9 +109,11 @@ void RowEncoder::rows(const ColumnBlock& block) {
   RowEncoder speller({format_, {""}, digits_});
   speller.prefixes_.assign(1, "");
   const auto spelt = [&speller](std::string_view prefix, const Word& word) {
-    speller.size_ = speller.column_ = 0;
+    const std::size_t start = speller.size_;
+    speller.endCell(std::copy(prefix.begin(), prefix.end(), speller.reserve(prefix.size())));
+    speller.column_ = 0;
     speller.cell(word.type, word.number, word.text);
-    return Padded(std::string(prefix).append(speller.block()));
+    return Spelling{start, speller.size_ - start};
   };
 
   std::vector<ColumnText> columns;
@@ -126,6 +133,7 @@ void RowEncoder::rows(const ColumnBlock& block) {
     if (cells.type != CellType::Flag && cells.words.empty()) continue;
     if (cells.type == CellType::Flag)
       column.words = {spelt(prefix, {cells.type, "", 0}), spelt(prefix, {cells.type, "", 1})};
+    column.words.reserve(cells.words.size() + 1);
     std::size_t longest = 0;
     for (const Word& word : cells.words)
       longest = std::max(longest, column.words.emplace_back(spelt(prefix, word)).size);
@@ -134,6 +142,7 @@ void RowEncoder::rows(const ColumnBlock& block) {
   }
   ending += csv ? "\n" : format_ == TableFormat::Json ? "}" : "}\n";
   const Padded closing(ending);
+  std::fill_n(speller.reserve(kStride), kStride, 0);  // for copyPadded()
 
   // Several rows grow side by side, a column at a time, so that no cell waits for the one before it.
   const std::size_t lineCount = std::clamp<std::size_t>(kMostLineBytes / longestRow, 1, kMostNumbersAtOnce);
@@ -144,7 +153,7 @@ void RowEncoder::rows(const ColumnBlock& block) {
     for (std::size_t i = 0; i < ends.size(); ++i) ends[i] = &lines[i * longestRow];
     for (const ColumnText& column : columns) {
       column.words.empty() ? appendNumbers(column, column.values + first, empty, ends)
-                           : appendWords(column, column.values + first, ends);
+                           : appendWords(column, column.values + first, speller.block().data(), ends);
     }
     for (std::size_t i = 0; i < ends.size(); ++i) {
       char* const line = &lines[i * longestRow];

@@ -100,7 +100,8 @@ std::string TableReader::portableText(std::size_t column) const {
 
 std::string TableReader::cleanText(std::size_t column) const {
   const std::string_view cell = text(column);
-  const bool plain = isJsonNumber(cell) || cell.find_first_not_of("0123456789") == cell.npos;
+  const bool plain =
+      isPlainDecimal(cell) || isJsonNumber(cell) || cell.find_first_not_of("0123456789") == cell.npos;
   if (plain && beforeLastThree(cell) != '.') return std::string(cell);
   const std::optional<double> value = number(column);
   return value && !plain ? formatNumber(*value) : std::string(cell);

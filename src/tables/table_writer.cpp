@@ -140,6 +140,7 @@ void RowEncoder::text(std::string_view value) {
 }
 
 void RowEncoder::copied(std::string_view value) {
+  if (isPlainDecimal(value)) return literal(value);
   if (parseNumber(value) && (format_ == TableFormat::Csv || isJsonNumber(value))) return literal(value);
   text(value);
 }

@@ -120,12 +120,17 @@ class Builder final : public nlohmann::json_sax<Json> {
  private:
   // Copies the text, or its first list or object, with blanks for comments and trailing commas.
   void makeStrict(bool firstOnly) {
-    std::size_t values = 1;
     std::size_t comma = text_.npos;  // the last token, if it is a comma after a value
     std::vector<std::pair<std::size_t, std::size_t>> blanks;
     char previous = '[';
     for (std::size_t at = 0, depth = 0; at < text_.size();) {
       const char c = text_[at];
+      if (isDigit(c)) {  // most of a table, and none of the cases below
+        while (at < text_.size() && isDigit(text_[at])) ++at;
+        comma = text_.npos;
+        previous = c;
+        continue;
+      }
       if (const std::size_t end = skipJsonBlanks(text_, at); end > at) {
         if (c != ' ' || end > at + 1) blanks.emplace_back(at, end);
         at = end;
@@ -137,7 +142,7 @@ class Builder final : public nlohmann::json_sax<Json> {
       const bool closes = c == ']' || c == '}';
       if (closes && comma != text_.npos) blanks.emplace_back(comma, comma + 1);
       comma = c == ',' && previous != '[' && previous != '{' ? at : text_.npos;
-      if ((c == ',' || opens) && ++values > kMaxJsonValues)
+      if ((c == ',' || opens) && ++values_ > kMaxJsonValues)
         fail(0, fmt::format("too many values; the limit is {}. Keep a long table in its own file",
                             kMaxJsonValues));
       previous = c;
@@ -172,7 +177,7 @@ class Builder final : public nlohmann::json_sax<Json> {
     if (open_.size() == kMaxJsonDepth)
       fail(currentLine(), fmt::format("nested too deeply; the limit is {} levels", kMaxJsonDepth));
     open_.push_back(&add(type));
-    if (open_.size() == 1) root_.items.reserve(8);  // most rows of a table then need no more
+    if (open_.size() == 1) root_.items.reserve(std::min<std::size_t>(values_, 64));  // a row of a table
     return true;
   }
 
@@ -234,6 +239,7 @@ class Builder final : public nlohmann::json_sax<Json> {
   std::shared_ptr<const std::string> source_;
   int firstLine_;
   int line_;
+  std::size_t values_ = 1;
   std::size_t counted_ = 0;
   const char* read_ = nullptr;
   Value root_;

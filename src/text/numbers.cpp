@@ -133,6 +133,15 @@ std::optional<std::uint64_t> parseUnsigned(std::string_view text) {
   return minus && size != 0U ? std::nullopt : size;
 }
 
+bool isPlainDecimal(std::string_view text) {
+  if (text.starts_with('-')) text.remove_prefix(1);
+  if (text.empty() || text.size() > kNumberRoom || !isDigit(text.front()) || !isDigit(text.back()))
+    return false;
+  int others = 0;  // counted with no branch, as this sees every cell of a copied table
+  for (const char c : text) others += isDigit(c) ? 0 : c == '.' ? 1 : 2;
+  return others < 2 && (text.size() == 1 || text[0] != '0' || text[1] == '.');
+}
+
 bool isJsonNumber(std::string_view text) {
   if (text.starts_with('-')) text.remove_prefix(1);
   const std::string_view whole = takeDigits(text);

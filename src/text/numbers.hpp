@@ -20,6 +20,9 @@ std::optional<std::uint64_t> parseUnsigned(std::string_view text);
 // Whether `text` is a number as JSON spells one.
 bool isJsonNumber(std::string_view text);
 
+// Whether it is also short and has no exponent, so that it is finite. This is far quicker than parsing it.
+bool isPlainDecimal(std::string_view text);
+
 // The double nearest to `value` rounded to `digits` significant decimal digits, from 1 to kMaxDigits.
 double roundedToDigits(double value, int digits);
 

@@ -200,3 +200,16 @@ TEST_CASE("JSON is written for people") {
 }
 )");
 }
+
+TEST_CASE("the plain decimals are the finite JSON numbers that have no exponent") {
+  std::vector<std::string> texts{""};
+  for (std::size_t i = 0; texts[i].size() < 6; ++i) {
+    for (const char c : "07.-e+ "s) texts.push_back(texts[i] + c);
+  }
+  for (const std::string& text : texts) {
+    const bool expected = isJsonNumber(text) && text.find('e') == text.npos;
+    if (isPlainDecimal(text) != expected) FAIL(text);
+  }
+  CHECK(isPlainDecimal("-0.000478318643356585"));
+  CHECK_FALSE(isPlainDecimal(std::string(400, '9')));  // too large for a double
+}
