@@ -2,6 +2,7 @@
 
 #include "text/text.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "fuzz.hpp"
@@ -47,11 +48,20 @@ void asStream(const InputFile& input) {
   for (LineStream lines(file.path()); lines.next();) expect(isUtf8(lines.text()), "a streamed line is UTF-8");
 }
 
+// Spellings may differ: 7333333333333333333.3 is written with an exponent, and then reads as a whole number.
+bool isSame(const Value& first, const Value& again) {
+  const auto whole = first.type == Value::Type::Number ? parseUnsigned(first.text) : std::nullopt;
+  return first.type == again.type && first.key == again.key && first.flag == again.flag &&
+         first.number == again.number && (!whole || whole == parseUnsigned(again.text)) &&
+         (first.type != Value::Type::Text || first.text == again.text) &&
+         std::equal(first.items.begin(), first.items.end(), again.items.begin(), again.items.end(), isSame);
+}
+
 void asJson(const InputFile& input) {
   const Value value = readJson(input);
   try {
-    const Value again = readJson({"written", formatJson(value)});
-    expect(formatJsonLine(again) == formatJsonLine(value), "JSON reads back as it was written");
+    for (const std::string& written : {formatJson(value), formatJsonLine(value)})
+      expect(isSame(value, readJson({"written", written})), "JSON reads back as it was written");
   } catch (const InputError& error) {
     expect(false, error.what());
   }
