@@ -240,6 +240,7 @@ std::string fitScenario(const FitRequest& request, Listener& listener) {
   const fit::Problem& problem = *attempt.problem;
   const fit::Answer& answer = attempt.answer;
   std::string failure = (data.areCounts ? fit::failureOfCounts : fit::failureOf)(problem, answer);
+  if (!failure.empty() && !data.isTrack()) fit::requireValidShot(*attempt.problem, answer);
   if (failure.empty() && !request.save.empty()) failure = fit::unknownSpread(problem, answer);
   std::vector<std::string> notes;
   if (failure.empty() && !request.save.empty())

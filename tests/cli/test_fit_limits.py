@@ -90,6 +90,17 @@ def test_outcomes_that_the_scenario_cannot_give_fail(carom):
     assert "does not give the measured carry" in said
 
 
+@pytest.mark.parametrize("data, flags", [
+    ("speed,far\n9,8\n12,13\n", ("--match", "carry=far")),
+    ("speed,hits,shots\n9,80,100\n12,30,100\n",
+     ("--match", "made=hits", "--tries", "shots", "--noise", "shot.elevation_deg=1")),
+])
+def test_a_scenario_that_can_play_no_shot_is_blamed_and_not_the_data(carom, data, flags):
+    sunk = BALL | {"obstacles": [{"shape": "plane", "point": [0, 0, 1]}], "goal": {"center": [8, 0, 2]}}
+    rows, said = fit(carom, sunk, data, *flags, "--for", "ball.drag", status=2)
+    assert rows == [] and "error: fit.json: shot.position: puts the ball's centre" in said
+
+
 def test_a_fit_that_a_goal_holds_back_fails(carom):
     rows = carom.table(BALL, "--set", "ball.drag=0.3", "--sweep", "shot.speed=9:18:3")
     goal = {"center": [float(rows[-1]["carry"]) - 0.5, 0, 1], "normal": [-1, 0, 0], "radius": 50}

@@ -88,6 +88,18 @@ Answer findAnswer(Problem& problem, const SearchOptions& options) {
   return answer;
 }
 
+void requireValidShot(Problem& problem, const Answer& answer) {
+  std::vector<Simulated> groups(answer.groups.size());
+  problem.forEach(groups.size(), [&](Worker& worker, std::size_t g) {
+    groups[g] = problem.simulate(worker, answer.groups[g].estimate);
+  });
+  for (const Simulated& group : groups) {
+    if (std::ranges::count(group.results, Outcome::kInvalid) < std::ssize(group.results)) return;
+  }
+  throw InputError(fmt::format("{}: {} (no shot of {} can be simulated)", problem.plan.scenario.label,
+                               groups[0].failure, problem.data.source));
+}
+
 void writeValues(const Problem& problem, const Answer& answer, TableSink& sink) {
   TableSchema schema;
   for (const Unknown& unknown : problem.unknowns)

@@ -32,6 +32,10 @@ struct Answer {
 // Throws InputError if there are too few points, or the scenario cannot be simulated.
 Answer findAnswer(Problem& problem, const SearchOptions& options);
 
+// Throws InputError if no shot can be simulated with the answer's values, since the scenario is then at
+// fault.
+void requireValidShot(Problem& problem, const Answer& answer);
+
 // A row for each group, and a row for each point.
 void writeValues(const Problem& problem, const Answer& answer, TableSink& sink);
 void writeResiduals(const Problem& problem, const Answer& answer, TableSink& sink);
