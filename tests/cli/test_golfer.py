@@ -81,6 +81,15 @@ def test_a_penalty_is_added_and_play_goes_on_from_the_last_lie(carom):
     assert [strokes[0][key] for key in "xy"] == [strokes[1][key] for key in "xy"]
 
 
+def test_a_crushed_ball_is_played_again_with_the_penalty(carom):
+    press = {"shape": "box", "center": [0, 0.5, 0.4], "size": [0.6, 0.6, 0.2],
+             "motion": {"swing": [0, 0, -0.3], "period": 8}}
+    hole = lane(2, 2, obstacles=[press], strokes=[{"speed": 0.7, "azimuth_deg": 90}, {"speed": 1.4}])
+    assert [(row["result"], row["strokes"]) for row in carom.table(hole)] == [("crushed", "1")]
+    assert [(row["result"], row["strokes"]) for row in carom.table(hole, "--set", "penalty=1")] == \
+        [("holed", "3")]
+
+
 @release_only
 def test_a_play_replays_as_a_script_and_is_the_same_alone_or_in_any_batch(carom):
     gate = {"shape": "box", "center": [0.8, 0, 0.03], "size": [0.05, 0.2, 0.06],

@@ -230,13 +230,14 @@ class MinigolfModel final : public Model {
     const int most = byGolfer ? rules_.golfer.maxStrokes : rules_.maxStrokes.value_or(INT_MAX);
     ball::Shot& shot = round.shot;
     const Result result = resultOf(shot.ending, round);
-    const bool goesOn = result == kRest || (result == kOut && penalty);
-    if (goesOn && result == kOut) round.strokes = std::min(round.strokes + *penalty, most);
+    const bool isLost = result == kOut || result == kCrushed;
+    const bool goesOn = result == kRest || (isLost && penalty);
+    if (goesOn && isLost) round.strokes = std::min(round.strokes + *penalty, most);
     if (goesOn && (round.strokes >= most || (byGolfer && round.played.size() == kMostStrokes))) {
       round.result = kPickedUp;
     } else if (!goesOn || (!byGolfer && round.played.size() == round.script.size())) {
       round.result = result;
-    } else if (result == kOut) {
+    } else if (isLost) {
       if (shot.trace != nullptr) shot.trace->event("penalty", shot.state);
       shot.state = {shot.state.t, round.lie};
       shot.inOpening = round.inHazard = false;
