@@ -33,7 +33,7 @@ int main(int argc, char** argv) try {
   const Pickups pickups = Pickups::ofSpheres(pickupSpheres(p), p.size.z);
   const Track track{scene, pickups, {onFloor(p.size) / 2.0}, startPose(p)};
   const PairCounts pairs = drive(track, p.handling, p.sim, p.controls).pairs;
-  fmt::print("{} {} {} {} {} {}\n", scene.pieces().size(), pairs.all, pairs.quadtree, pairs.spheres,
+  fmt::print("{} {} {} {} {} {}\n", scene.pieces.size(), pairs.all, pairs.quadtree, pairs.spheres,
              pairs.boxes, pairs.touches);
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());

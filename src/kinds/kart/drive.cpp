@@ -21,28 +21,9 @@ class Drive {
  public:
   Drive(const Track& track, const Handling& handling, const SimSettings& sim,
         const std::vector<Control>& controls, const DriveOptions& options)
-      : track_(track),
-        sim_(sim),
-        controls_(controls),
-        options_(options),
-        effort_(kEffortForRun + kEffortForControl * static_cast<std::int64_t>(controls.size())),
-        sweeper_(track.scene, effort_, options.broadPhase),
-        clock_(sim.fps, 0, options.recorder ? options.recorder->times : std::span<const double>()),
-        walls_(handling.walls == Handling::kSlide
-                   ? slidingWalls(handling, track.hull, sim.restSpeed, track.scene, effort_)
-                   : bouncingWalls(handling, track.hull, sim.restSpeed)),
-        taken_(track.pickups.items().size()),
-        gates_(track.gates, track.laps) {
+      : track_(track), handling_(handling), sim_(sim), controls_(controls), options_(options) {
     timeline_.start(controls);
-    kart_.pose = {track.start.position, wrappedDeg(track.start.headingDeg)};
-  }
-
-  // The script always ends with an empty entry for the next tick, so that a replay does not come to rest
-  // early.
-  void closeLoop(Controller& controller, std::vector<Control>& script) {
-    controller_ = &controller;
-    script_ = &script;
-    awaitTick();
+    if (options.controller) awaitTick();
   }
 
   Lap run() {
@@ -60,18 +41,11 @@ class Drive {
     if (wantsFrames()) frame(kart_.time, kart_.pose, kart_.speed * lastCourse_, lastTurnRate_);
     lap_.time = kart_.time;
     lap_.pose = kart_.pose;
-    lap_.pairs = sweeper_.counts();
-    return lap_;
+    lap_.pairs = sweeper_.counts;
+    return std::move(lap_);
   }
 
  private:
-  // A pickup or a gate that a leg reaches.
-  struct Mark {
-    double at;  // in the time of the leg's shape
-    bool isGate;
-    std::size_t index;
-  };
-
   // Each step reaches a control, the end of a change of speed, a touch, or the end of a wait.
   void step() {
     effort_.spend(Effort::kStep);
@@ -100,10 +74,10 @@ class Drive {
     if (touch) meet(*touch, leg);
   }
 
-  double nextControl() const { return script_ ? script_->back().t : timeline_.nextTime(); }
+  double nextControl() const { return options_.controller ? lap_.answers.back().t : timeline_.nextTime(); }
 
   void applyControls() {
-    if (script_ && kart_.time >= nextControl() && kart_.time < sim_.maxTime) askController();
+    if (options_.controller && kart_.time >= nextControl() && kart_.time < sim_.maxTime) askController();
     timeline_.takeThrough(kart_.time, [&](std::size_t index) { apply(controls_[index]); });
   }
 
@@ -114,34 +88,34 @@ class Drive {
   }
 
   void askController() {
-    const Action action = controller_->answer({.t = kart_.time,
-                                               .position = kart_.pose.position,
-                                               .headingDeg = kart_.pose.headingDeg,
-                                               .speed = kart_.speed,
-                                               .sensors = readings(kart_.pose, kart_.time)});
-    Control& control = script_->back();
+    const Action action = options_.controller->answer({.t = kart_.time,
+                                                       .position = kart_.pose.position,
+                                                       .headingDeg = kart_.pose.headingDeg,
+                                                       .speed = kart_.speed,
+                                                       .sensors = readings(kart_.pose, kart_.time)});
+    Control& control = lap_.answers.back();
     control.throttle = std::clamp(action.throttle, -1.0, 1.0) + 0.0;
     control.steer = std::clamp(action.steer, -1.0, 1.0) + 0.0;
     apply(control);
     awaitTick();
   }
 
+  // The answers always end with an empty entry for the next tick, so that a replay does not come to rest
+  // early.
   void awaitTick() {
-    const double t = static_cast<double>(script_->size()) / sim_.controlHz;
-    script_->push_back({t < sim_.maxTime ? t : std::min(sim_.maxTime + 1, kLongestRun)});
+    const double t = static_cast<double>(lap_.answers.size()) / sim_.controlHz;
+    lap_.answers.push_back({t < sim_.maxTime ? t : std::min(sim_.maxTime + 1, kLongestRun)});
     effort_.grant(kEffortForControl);
   }
 
-  void findMarks(const Motion& shape, double end) {
-    marks_.clear();
-    for (const Collection& got : sweeper_.collect(shape, track_.hull, end, track_.pickups, taken_))
-      marks_.push_back({got.t, false, got.pickup});
+  std::vector<Mark> findMarks(const Motion& shape, double end) {
+    std::vector<Mark> marks = sweeper_.collect(shape, track_.hull, end, track_.pickups, taken_);
     for (double from = 0; const std::optional<double> at = gates_.follow(shape, {from, end}, effort_);) {
       from = *at;
       const std::size_t gate = (gates_.passed() - 1) % track_.gates.size();
-      const auto later = [&](const Mark& mark) { return mark.at > from; };
-      marks_.insert(std::find_if(marks_.begin(), marks_.end(), later), {from, true, gate});
+      marks.insert(std::ranges::upper_bound(marks, from, {}, &Mark::t), {from, gate, true});
     }
+    return marks;
   }
 
   // A first lap that begins away from the finish line is of another length than the rest.
@@ -167,11 +141,10 @@ class Drive {
 
   // Follows the leg for `duration`, which ends at the time `until`. True if it wins on the way.
   bool advance(const Leg& leg, double duration, double until) {
-    findMarks(leg.shape(), leg.along(duration));
-    for (const Mark& mark : marks_) {
-      const double after = leg.timeAt(mark.at, duration);
+    for (const Mark& mark : findMarks(leg.shape(), leg.along(duration))) {
+      const double after = leg.timeAt(mark.t, duration);
       const double t = std::min(kart_.time + after, until);
-      if (!reach(mark, t, leg.shape().placementAt(mark.at).position)) continue;
+      if (!reach(mark, t, leg.shape().placementAt(mark.t).position)) continue;
       duration = after;
       until = t;
       end(kWon);
@@ -208,7 +181,7 @@ class Drive {
 
   bool wantsFrames() const { return options_.recorder != nullptr && options_.recorder->wantsFrames; }
   bool wantsEvents() const { return options_.recorder != nullptr && options_.recorder->wantsEvents; }
-  Vec3 centerAt(const Vec2& position) const { return {position, track_.scene.kartHeight() / 2}; }
+  Vec3 centerAt(const Vec2& position) const { return {position, track_.scene.kartHeight / 2}; }
 
   std::span<const double> readings(const Pose& pose, double t) const {
     return options_.sensors ? options_.sensors->read(pose, t) : std::span<const double>();
@@ -232,25 +205,26 @@ class Drive {
   }
 
   const Track& track_;
+  const Handling& handling_;
   const SimSettings& sim_;
   const std::vector<Control>& controls_;
   const DriveOptions& options_;
-  Effort effort_;
-  Sweeper sweeper_;
+  Effort effort_{kEffortForRun + kEffortForControl * std::ssize(controls_)};
+  Sweeper sweeper_{track_.scene, effort_};
   Timeline timeline_;
-  FrameClock clock_;
-  std::unique_ptr<WallLaw> walls_;
-  Controller* controller_ = nullptr;
-  std::vector<Control>* script_ = nullptr;
+  FrameClock clock_{sim_.fps, 0, options_.recorder ? options_.recorder->times : std::span<const double>()};
+  std::unique_ptr<WallLaw> walls_ =
+      handling_.walls == Handling::kSlide
+          ? slidingWalls(handling_, track_.hull, sim_.restSpeed, track_.scene, effort_)
+          : bouncingWalls(handling_, track_.hull, sim_.restSpeed);
 
-  KartState kart_;
+  KartState kart_{.pose = {track_.start.position, wrappedDeg(track_.start.headingDeg)}};
   Vec2 lastCourse_{1, 0};
   double lastTurnRate_ = 0;  // rad/s
   Lap lap_;
   bool ended_ = false;
-  std::vector<bool> taken_;
-  std::vector<Mark> marks_;
-  LapCounter gates_;
+  std::vector<bool> taken_ = std::vector<bool>(track_.pickups.items.size());
+  LapCounter gates_{track_.gates, track_.laps};
   double lapStart_ = 0;  // s
 };
 
@@ -258,21 +232,12 @@ class Drive {
 
 Lap drive(const Track& track, const Handling& handling, const SimSettings& sim,
           const std::vector<Control>& controls, const DriveOptions& options) {
-  return Drive(track, handling, sim, controls, options).run();
-}
-
-Lap driveBy(Controller& controller, const Track& track, const Handling& handling, const SimSettings& sim,
-            std::vector<Control>& script, const DriveOptions& options) {
-  if (sim.maxTime * sim.controlHz >= kMostTicks) {
+  if (options.controller && sim.maxTime * sim.controlHz >= kMostTicks) {
     throw BadValue("sim.control_hz",
                    fmt::format("is {:g} for a sim.max_time of {:g} s; a run must have fewer than {} ticks",
                                sim.controlHz, sim.maxTime, kMostTicks));
   }
-  script.clear();
-  const std::vector<Control> none;
-  Drive drive(track, handling, sim, none, options);
-  drive.closeLoop(controller, script);
-  return drive.run();
+  return Drive(track, handling, sim, controls, options).run();
 }
 
 std::string gateName(std::size_t index) { return fmt::format("gate.{}", index); }

@@ -34,23 +34,19 @@ struct Lap {
   int laps = 0;
   double bestLap = kAbsent;  // s
   PairCounts pairs;
+  std::vector<Control> answers;  // a controller's, as controls that give this drive again, bit for bit
 };
 
 struct DriveOptions {
   Recorder* recorder = nullptr;
   Result whenStill = kRest;  // the result if it ends still, with no control left
-  BroadPhase broadPhase = BroadPhase::Quadtree;
   Sensors* sensors = nullptr;
+  Controller* controller = nullptr;  // only for a drive with no controls
 };
 
 // Throws BadValue for a run that takes more work than one run may.
 Lap drive(const Track& track, const Handling& handling, const SimSettings& sim,
           const std::vector<Control>& controls, const DriveOptions& options = {});
-
-// The same with a controller, whose answers become `script`: controls that give this drive again, bit for
-// bit.
-Lap driveBy(Controller& controller, const Track& track, const Handling& handling, const SimSettings& sim,
-            std::vector<Control>& script, const DriveOptions& options);
 
 std::string pickupName(std::size_t index);
 std::string gateName(std::size_t index);

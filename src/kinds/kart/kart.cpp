@@ -50,14 +50,16 @@ class KartModel final : public Model {
     const std::uint64_t edition = variation.edition({Part::Physics});
     if (built_ == edition) return;
     refreshScene();
-    refreshKart();
+    pickups_ = Pickups::ofSpheres(pickupSpheres(p_), p_.size.z);
+    start_ = startPose(p_);
+    hull_.half = onFloor(p_.size) / 2.0;
     checkGoals();
     requireClearStart();
     built_ = edition;
   }
 
   bool hasErrors() const override {
-    return std::any_of(p_.sensors.begin(), p_.sensors.end(), [](const Sensor& s) { return s.noise > 0; });
+    return std::ranges::any_of(p_.sensors, [](const Sensor& s) { return s.noise > 0; });
   }
 
   std::size_t sensorCount() const override { return p_.sensors.size(); }
@@ -67,15 +69,14 @@ class KartModel final : public Model {
     const bool isAuto = !controller && p_.driver != Parameters::kScript;
     const Planned* planned = isAuto ? &asSeen(*this).driverPlan() : nullptr;
     const std::vector<Control>& controls = controller ? answers_ : planned ? planned->controls : p_.controls;
-    Sensors sensors = makeSensors();
-    DriveOptions options{.whenStill = planned && !planned->hasRoute ? kUnreachable : kRest,
-                         .sensors = &sensors};
+    Sensors sensors(p_.sensors, scene_, hull_, p_.sim.controlHz, sensorSeed());
+    const Result whenStill = planned && !planned->hasRoute ? kUnreachable : kRest;
 
     // A drive that takes too much work must be refused before its first record, so it is recorded second.
-    const Lap lap = controller ? driveBy(*controller, track(), p_.handling, p_.sim, answers_, options)
-                               : drive(track(), p_.handling, p_.sim, controls, options);
-    options.recorder = recorder;
-    if (recorder != nullptr) drive(track(), p_.handling, p_.sim, controls, options);
+    answers_.clear();
+    Lap lap = drive(track(), p_.handling, p_.sim, controls, {nullptr, whenStill, &sensors, controller});
+    answers_ = std::move(lap.answers);
+    if (recorder != nullptr) drive(track(), p_.handling, p_.sim, controls, {recorder, whenStill, &sensors});
 
     outcome.result = lap.result;
     outcome.time = lap.time;
@@ -132,7 +133,7 @@ class KartModel final : public Model {
   }
 
  private:
-  Track track() const { return {*scene_, pickups_, hull_, start_, p_.gates, p_.laps}; }
+  Track track() const { return {scene_, pickups_, hull_, start_, p_.gates, p_.laps}; }
 
   // Each run has a seed of its own, and the first has the scenario's. A run that is written out as a scenario
   // thus only needs that seed to draw the same errors.
@@ -140,8 +141,6 @@ class KartModel final : public Model {
     if (!draw || (draw->row == 0 && draw->sample == 0)) return seed;
     return mixed(mixed(mixed(seed, 1) ^ draw->sample, 2), draw->row);
   }
-
-  Sensors makeSensors() const { return {p_.sensors, *scene_, hull_, p_.sim.controlHz, sensorSeed()}; }
 
   void checkGoals() const {
     for (std::size_t i = 0; i < p_.gates.size(); ++i) {
@@ -154,39 +153,31 @@ class KartModel final : public Model {
                                          "circuit, and list the finish line last",
                                          p_.laps));
     }
-    if (p_.driver == Parameters::kShortest && pickups_.items().size() > kMostOrdered) {
+    if (p_.driver == Parameters::kShortest && pickups_.items.size() > kMostOrdered) {
       throw BadValue("driver",
                      fmt::format("is shortest, which orders at most {} pickups, but there are {}; use auto",
-                                 kMostOrdered, pickups_.items().size()));
+                                 kMostOrdered, pickups_.items.size()));
     }
   }
 
   void refreshScene() {
     const std::uint64_t edition = variation.edition({Part::Physics, Part::Placement});
     if (sceneBuilt_ == edition) return;
-    scene_.reset();
-    auto scene = std::make_unique<Scene>(p_.size.z);
-    forEachSolid(p_, [&](const Scenery::Part& part) { scene->add(part.name, part.shape); });
-    scene->finish();
-    scene_ = std::move(scene);
+    scene_ = Scene(p_.size.z);
+    forEachSolid(p_, [&](const Scenery::Part& part) { scene_.add(part.name, part.shape); });
+    scene_.finish();
     sceneBuilt_ = edition;
   }
 
-  void refreshKart() {
-    pickups_ = Pickups::ofSpheres(pickupSpheres(p_), p_.size.z);
-    start_ = startPose(p_);
-    hull_.half = onFloor(p_.size) / 2.0;
-  }
-
   void requireClearStart() const {
-    const Placement at{start_.position, directionDeg(start_.headingDeg)};
-    scene_->tree().search(Rect::around(at.position, hull_.outerRadius()), [&](std::uint32_t piece) {
-      const double depth = -separation(at, hull_, scene_->footprint(piece));
+    const Placement at = start_.placement();
+    scene_.tree.search(Rect::around(at.position, hull_.outerRadius()), [&](std::uint32_t piece) {
+      const double depth = -separation(at, hull_, scene_.footprint(piece));
       if (depth <= kDeepestStart) return;
       throw BadValue("kart.position",
                      fmt::format("[{:g}, {:g}] puts the kart {:.3g} m inside \"{}\"; it must start clear of "
                                  "every wall and obstacle",
-                                 at.position.x, at.position.y, depth, scene_->nameOf(piece)));
+                                 at.position.x, at.position.y, depth, scene_.nameOf(piece)));
     });
   }
 
@@ -214,7 +205,7 @@ class KartModel final : public Model {
 
   // Each edition is that of what follows it.
   std::uint64_t sceneBuilt_ = 0;
-  std::unique_ptr<Scene> scene_;
+  Scene scene_{0};
   std::uint64_t built_ = 0;
   Pickups pickups_;
   Hull hull_;

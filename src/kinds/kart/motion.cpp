@@ -30,7 +30,7 @@ double wrappedDeg(double degrees) {
 }
 
 Motion::Motion(const Pose& start, double speed, double acceleration, double turnRateDeg)
-    : start_{start.position, directionDeg(start.headingDeg)},
+    : start_(start.placement()),
       headingDeg_(start.headingDeg),
       speed_(speed),
       acceleration_(acceleration),

@@ -12,15 +12,7 @@ inline double signOf(double x) { return x > 0 ? 1 : x < 0 ? -1 : 0; }
 Vec2 directionDeg(double headingDeg);
 double wrappedDeg(double degrees);  // into (-180, 180]
 
-struct Pose {
-  Vec2 position;  // m
-  double headingDeg = 0;
-
-  Pose ahead(double distance) const { return {position + distance * directionDeg(headingDeg), headingDeg}; }
-  bool operator==(const Pose&) const = default;
-};
-
-// A pose with its heading as a unit vector.
+// A place, and a heading as a unit vector.
 struct Placement {
   Vec2 position;  // m
   Vec2 forward;
@@ -28,6 +20,15 @@ struct Placement {
   Vec2 local(const Vec2& point) const {
     return {dot(forward, point - position), cross(forward, point - position)};
   }
+};
+
+struct Pose {
+  Vec2 position;  // m
+  double headingDeg = 0;
+
+  Pose ahead(double distance) const { return {position + distance * directionDeg(headingDeg), headingDeg}; }
+  Placement placement() const { return {position, directionDeg(headingDeg)}; }
+  bool operator==(const Pose&) const = default;
 };
 
 // Constant acceleration along the heading and a constant rate of turn. It is only used for as long as the

@@ -43,8 +43,7 @@ Points levelPart(std::span<const Vec3> vertices, double height) {
 
 // Andrew's monotone chain.
 void appendHull(std::span<Vec2> points, std::vector<Corner>& corners) {
-  std::sort(points.begin(), points.end(),
-            [](const Vec2& a, const Vec2& b) { return a.x != b.x ? a.x < b.x : a.y < b.y; });
+  std::ranges::sort(points, {}, [](const Vec2& point) { return std::pair(point.x, point.y); });
   for (int chain = 0; chain < 2; ++chain) {
     const std::size_t first = corners.size();
     for (const Vec2& point : points) {
@@ -66,8 +65,7 @@ void appendHull(std::span<Vec2> points, std::vector<Corner>& corners) {
 void appendFootprint(std::span<const Vec3> vertices, double height, std::vector<Corner>& corners) {
   const auto onOrUnderFloor = [](const Vec3& v) { return v.z <= kFloorRoughness; };
   const auto overhead = [height](const Vec3& v) { return v.z >= height - kRounding; };
-  if (std::all_of(vertices.begin(), vertices.end(), onOrUnderFloor)) return;
-  if (std::all_of(vertices.begin(), vertices.end(), overhead)) return;
+  if (std::ranges::all_of(vertices, onOrUnderFloor) || std::ranges::all_of(vertices, overhead)) return;
 
   const std::size_t first = corners.size();
   Points points = levelPart(vertices, height);
@@ -158,10 +156,7 @@ Rect boundsOnFloor(const Box& box) {
 
 void Scene::add(const std::string& name, const Shape& boxOrMesh) {
   if (names_.empty() || names_.back() != name) names_.push_back(name);
-  if (const Box* box = std::get_if<Box>(&boxOrMesh)) {
-    addPiece(*box, verticesOf(*box));
-    return;
-  }
+  if (const Box* box = std::get_if<Box>(&boxOrMesh)) return addPiece(*box, verticesOf(*box));
   const TriangleMesh& mesh = *std::get<SharedMesh>(boxOrMesh);
   for (const auto& triangle : mesh.triangles) {
     const std::array face{mesh.vertices[triangle[0]], mesh.vertices[triangle[1]], mesh.vertices[triangle[2]]};
@@ -171,35 +166,35 @@ void Scene::add(const std::string& name, const Shape& boxOrMesh) {
 
 void Scene::addPiece(const Box& box, std::span<const Vec3> vertices) {
   const auto first = static_cast<std::uint32_t>(corners_.size());
-  appendFootprint(vertices, kartHeight_, corners_);
+  appendFootprint(vertices, kartHeight, corners_);
   const auto count = static_cast<std::uint32_t>(corners_.size()) - first;
   if (count == 0) return;
-  pieces_.push_back({box, length(box.halfSize), first, count, static_cast<std::uint32_t>(names_.size() - 1)});
+  pieces.push_back({box, length(box.halfSize), first, count, static_cast<std::uint32_t>(names_.size() - 1)});
 }
 
 void Scene::finish() {
   std::vector<Rect> rects;
-  rects.reserve(pieces_.size());
-  for (const Piece& piece : pieces_) rects.push_back(boundsOnFloor(piece.box));
-  tree_ = Quadtree(rects);
+  rects.reserve(pieces.size());
+  for (const Piece& piece : pieces) rects.push_back(boundsOnFloor(piece.box));
+  tree = Quadtree(rects);
 }
 
 Pickups Pickups::ofSpheres(const std::vector<Sphere>& spheres, double kartHeight) {
-  std::vector<Pickup> items;
+  std::vector<Pickup> pickups;
   for (const Sphere& sphere : spheres) {
     const double apart = std::max({0.0, -sphere.center.z, sphere.center.z - kartHeight});
     const double radius = apart > sphere.radius ? -1 : std::sqrt(square(sphere.radius) - square(apart));
-    items.push_back({onFloor(sphere.center), radius});
+    pickups.push_back({onFloor(sphere.center), radius});
   }
-  return Pickups(std::move(items));
+  return Pickups(std::move(pickups));
 }
 
-Pickups::Pickups(std::vector<Pickup> items) : items_(std::move(items)) {
+Pickups::Pickups(std::vector<Pickup> pickups) : items(std::move(pickups)) {
   std::vector<Rect> rects;
-  rects.reserve(items_.size());
-  for (const Pickup& pickup : items_)
+  rects.reserve(items.size());
+  for (const Pickup& pickup : items)
     rects.push_back(Rect::around(pickup.center, std::max(pickup.radius, 0.0)));
-  tree_ = Quadtree(rects);
+  tree = Quadtree(rects);
 }
 
 }  // namespace carom::kart

@@ -40,27 +40,25 @@ Rect boundsOnFloor(const Box& box);
 
 class Scene {
  public:
-  explicit Scene(double kartHeight) : kartHeight_(kartHeight) {}
+  explicit Scene(double height) : kartHeight(height) {}
 
   void add(const std::string& name, const Shape& boxOrMesh);
   void finish();  // after the last add
 
-  double kartHeight() const { return kartHeight_; }  // m
-  const std::vector<Piece>& pieces() const { return pieces_; }
-  const Quadtree& tree() const { return tree_; }
-  const std::string& nameOf(std::uint32_t piece) const { return names_[pieces_[piece].name]; }
+  const std::string& nameOf(std::uint32_t piece) const { return names_[pieces[piece].name]; }
   Footprint footprint(std::uint32_t piece) const {
-    return Footprint(corners_).subspan(pieces_[piece].firstCorner, pieces_[piece].cornerCount);
+    return Footprint(corners_).subspan(pieces[piece].firstCorner, pieces[piece].cornerCount);
   }
+
+  double kartHeight;  // m
+  std::vector<Piece> pieces;
+  Quadtree tree;
 
  private:
   void addPiece(const Box& box, std::span<const Vec3> vertices);
 
-  double kartHeight_;
-  std::vector<Piece> pieces_;
   std::vector<Corner> corners_;
   std::vector<std::string> names_;
-  Quadtree tree_;
 };
 
 // A pickup as the kart's outline meets it.
@@ -69,18 +67,12 @@ struct Pickup {
   double radius;  // m, at the kart's level; negative if it is wholly above or below
 };
 
-class Pickups {
- public:
-  Pickups() = default;
-  explicit Pickups(std::vector<Pickup> items);
+struct Pickups {
+  explicit Pickups(std::vector<Pickup> pickups = {});
   static Pickups ofSpheres(const std::vector<Sphere>& spheres, double kartHeight);
 
-  const std::vector<Pickup>& items() const { return items_; }
-  const Quadtree& tree() const { return tree_; }
-
- private:
-  std::vector<Pickup> items_;
-  Quadtree tree_;
+  std::vector<Pickup> items;
+  Quadtree tree;
 };
 
 }  // namespace carom::kart

@@ -33,7 +33,7 @@ double castRay(const Scene& scene, const Vec2& origin, const Vec2& direction, do
   for (double from = 0; from < nearest; from += stride, stride *= 2) {
     Rect stretch = Rect::around(origin + from * direction, 0);
     stretch.include(Rect::around(origin + std::min(from + stride, nearest) * direction, 0));
-    scene.tree().search(stretch, [&](std::uint32_t piece) {
+    scene.tree.search(stretch, [&](std::uint32_t piece) {
       nearest = std::min(nearest, distanceAlongRay(scene.footprint(piece), {origin, direction}));
     });
   }
@@ -60,14 +60,14 @@ std::span<const double> Sensors::read(const Pose& pose, double t) {
   if (sensors_.empty()) return {};
   const double nearestTick = std::round(t * controlHz_);
   const auto tick = static_cast<std::uint64_t>(nearestTick / controlHz_ > t ? nearestTick - 1 : nearestTick);
-  const Vec2 forward = directionDeg(pose.headingDeg);
+  const Placement kart = pose.placement();
   for (std::size_t i = 0; i < sensors_.size(); ++i) {
     const Sensor& sensor = sensors_[i];
-    const Vec2 origin = pose.position + turned(forward, sensor.position);
-    double reading =
-        isPastWall({pose.position, forward}, sensor.position)
-            ? 0
-            : castRay(scene_, origin, turned(forward, directions_[i]), sensor.range, 4 * hull_.outerRadius());
+    const Vec2 origin = pose.position + turned(kart.forward, sensor.position);
+    double reading = isPastWall(kart, sensor.position)
+                         ? 0
+                         : castRay(scene_, origin, turned(kart.forward, directions_[i]), sensor.range,
+                                   4 * hull_.outerRadius());
     if (sensor.noise > 0 && reading < sensor.range)
       reading = std::clamp(reading + sensor.noise * errors_[i].normal(0, tick), 0.0, sensor.range);
     readings_[i] = reading + 0.0;

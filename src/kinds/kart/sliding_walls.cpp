@@ -30,7 +30,7 @@ class WallContact {
 
   // Finds what the kart touches here, and the walls of the last call that it has barely left.
   void update(const Pose& pose) {
-    const Placement at{pose.position, directionDeg(pose.headingDeg)};
+    const Placement at = pose.placement();
     const double radius = hull_.outerRadius();
     rounding_ = touchingGap(at.position, 2 * radius);
     std::swap(normals_, lastNormals_);
@@ -38,15 +38,14 @@ class WallContact {
     points_.clear();
     edges_.clear();
     pieceEnds_.clear();
-    scene_.tree().search(Rect::around(at.position, radius * (1 + kSkin)),
-                         [&](std::uint32_t piece) { addPiece(at, scene_.footprint(piece)); });
+    scene_.tree.search(Rect::around(at.position, radius * (1 + kSkin)),
+                       [&](std::uint32_t piece) { addPiece(at, scene_.footprint(piece)); });
   }
 
   bool isEmpty() const { return pieceEnds_.empty(); }
 
   bool leansOn(const Vec2& normal) const {
-    return std::any_of(normals_.begin(), normals_.end(),
-                       [&](const Vec2& own) { return dot(own, normal) > kSameWall; });
+    return std::ranges::any_of(normals_, [&](const Vec2& own) { return dot(own, normal) > kSameWall; });
   }
 
   // The open direction nearest to `wanted` for a step of that distance (m) and turn (rad, small). There is
@@ -101,19 +100,9 @@ class WallContact {
     forEachAxis(at, hull_, footprint, [&](const Axis& axis) {
       if (axis.gap < std::min(-touching, widest.gap)) return;
       const std::size_t first = points_.size();
-      const Vec2 n = axis.local;
-      const double reach = hull_.half.x * std::abs(n.x) + hull_.half.y * std::abs(n.y);
-      if (axis.fixedToKart) {
-        for (const Corner& corner : footprint) {
-          const Vec2 seen = at.local(corner.point);
-          points_.push_back({-dot(n, seen) - reach, cross(seen, n)});
-        }
-      } else {
-        for (const double x : {-hull_.half.x, hull_.half.x}) {
-          for (const double y : {-hull_.half.y, hull_.half.y})
-            points_.push_back({axis.gap + (reach + dot(n, Vec2{x, y})), cross(Vec2{x, y}, n)});
-        }
-      }
+      forEachFacingCorner(at, hull_, footprint, axis, [&](const Vec2& corner, double gap) {
+        points_.push_back({gap, cross(corner, axis.local)});
+      });
       edges_.push_back({axis.normal, first, points_.size()});
     });
     pieceEnds_.push_back(edges_.size());

@@ -45,7 +45,7 @@ void Sweeper::forEachWindow(const Motion& motion, const Hull& hull, double durat
     effort_.spend(Effort::kStep);
     const Span span{from, std::min(from + window, duration)};
     near_.clear();
-    find(sweptBox(motion, hull, scene_.kartHeight(), span));
+    find(sweptBox(motion, hull, scene_.kartHeight, span));
     if (near_.size() > kCrowded && window > shortest) {
       window /= 2;
       continue;
@@ -59,31 +59,25 @@ void Sweeper::forEachWindow(const Motion& motion, const Hull& hull, double durat
 }
 
 void Sweeper::findPiecesNear(const Box& swept) {
-  const std::vector<Piece>& pieces = scene_.pieces();
   const double radius = length(swept.halfSize);
-  const PairCounts before = counts_;
-  const auto sift = [&](std::uint32_t index) {
-    ++counts_.quadtree;
-    const Piece& piece = pieces[index];
+  const PairCounts before = counts;
+  counts.all += std::ssize(scene_.pieces);
+  scene_.tree.search(boundsOnFloor(swept), [&](std::uint32_t index) {
+    ++counts.quadtree;
+    const Piece& piece = scene_.pieces[index];
     const Vec3 between = piece.box.center - swept.center;
     if (dot(between, between) > square(radius + piece.radius)) return;
-    ++counts_.spheres;
+    ++counts.spheres;
     if (separatingAxis(swept, piece.box)) return;
-    ++counts_.boxes;
+    ++counts.boxes;
     near_.push_back(index);
-  };
-  counts_.all += static_cast<std::int64_t>(pieces.size());
-  if (broadPhase_ == BroadPhase::Quadtree) {
-    scene_.tree().search(boundsOnFloor(swept), sift);
-  } else {
-    for (std::uint32_t index = 0; index < pieces.size(); ++index) sift(index);
-  }
-  effort_.spend(counts_.quadtree - before.quadtree + 3 * (counts_.spheres - before.spheres));
+  });
+  effort_.spend(counts.quadtree - before.quadtree + 3 * (counts.spheres - before.spheres));
 }
 
 std::optional<Touch> Sweeper::firstTouch(const Motion& motion, const Hull& hull, double duration) {
   std::optional<Touch> first;
-  if (motion.isStill() || scene_.pieces().empty()) return first;
+  if (motion.isStill() || scene_.pieces.empty()) return first;
   const auto search = [&](Span span) {
     for (const std::uint32_t piece : near_) {
       const auto touch = kart::firstTouch(motion, hull, scene_.footprint(piece), span, effort_);
@@ -95,7 +89,7 @@ std::optional<Touch> Sweeper::firstTouch(const Motion& motion, const Hull& hull,
   };
   forEachWindow(
       motion, hull, duration, [&](const Box& swept) { findPiecesNear(swept); }, search);
-  if (first) ++counts_.touches;
+  if (first) ++counts.touches;
   return first;
 }
 
@@ -105,7 +99,7 @@ bool Sweeper::isHidden(const Pickup& pickup, const Vec2& point, double margin) {
   const Hull beam{{length(between) / 2, margin}};
   bool hidden = false;
   const Vec2 reach{std::abs(between.x) / 2 + margin, std::abs(between.y) / 2 + margin};
-  scene_.tree().search(Rect::around(middle.position, reach), [&](std::uint32_t piece) {
+  scene_.tree.search(Rect::around(middle.position, reach), [&](std::uint32_t piece) {
     effort_.spend(3);
     if (hidden || separation(middle, beam, scene_.footprint(piece)) > kSweepPadding) return;
     const double apart = signedDistance(scene_.footprint(piece), pickup.center);
@@ -145,30 +139,28 @@ std::optional<double> Sweeper::firstReach(const Motion& motion, const Hull& hull
   return std::nullopt;
 }
 
-const std::vector<Collection>& Sweeper::collect(const Motion& motion, const Hull& hull, double duration,
-                                                const Pickups& pickups, std::vector<bool>& taken) {
-  collected_.clear();
-  if (pickups.items().empty()) return collected_;
+std::vector<Mark> Sweeper::collect(const Motion& motion, const Hull& hull, double duration,
+                                   const Pickups& pickups, std::vector<bool>& taken) {
+  std::vector<Mark> collected;
+  if (pickups.items.empty()) return collected;
   const auto find = [&](const Box& swept) {
-    pickups.tree().search(boundsOnFloor(swept), [&](std::uint32_t pickup) {
+    pickups.tree.search(boundsOnFloor(swept), [&](std::uint32_t pickup) {
       effort_.spend(1);
       if (!taken[pickup]) near_.push_back(pickup);
     });
   };
   const auto search = [&](Span span) {
     for (const std::uint32_t pickup : near_) {
-      const auto t = firstReach(motion, hull, pickups.items()[pickup], span);
+      const auto t = firstReach(motion, hull, pickups.items[pickup], span);
       if (!t) continue;
       taken[pickup] = true;
-      collected_.push_back({*t, pickup});
+      collected.push_back({*t, pickup});
     }
     return false;
   };
   forEachWindow(motion, hull, duration, find, search);
-  std::sort(collected_.begin(), collected_.end(), [](const Collection& a, const Collection& b) {
-    return a.t != b.t ? a.t < b.t : a.pickup < b.pickup;
-  });
-  return collected_;
+  std::ranges::sort(collected, {}, [](const Mark& mark) { return std::pair(mark.t, mark.index); });
+  return collected;
 }
 
 }  // namespace carom::kart

@@ -20,20 +20,19 @@ struct PairCounts {
   std::int64_t touches = 0;
 };
 
-enum class BroadPhase { Quadtree, EveryPiece };  // the second is the reference for the first
-
 // While a wall hides a pickup that the kart touches, it looks again each time that it has moved this far.
 inline constexpr double kSightStep = 0.02;  // inner radii
 
-struct Collection {
-  double t;  // s
-  std::uint32_t pickup;
+// A pickup or a gate that a motion reaches.
+struct Mark {
+  double t;  // in the motion's own time
+  std::size_t index;
+  bool isGate = false;
 };
 
 class Sweeper {
  public:
-  Sweeper(const Scene& scene, Effort& effort, BroadPhase broadPhase = BroadPhase::Quadtree)
-      : scene_(scene), effort_(effort), broadPhase_(broadPhase) {}
+  Sweeper(const Scene& scene, Effort& effort) : scene_(scene), effort_(effort) {}
 
   // The first touch within `duration` (s). Of simultaneous ones, that of the first piece.
   std::optional<Touch> firstTouch(const Motion& motion, const Hull& hull, double duration);
@@ -47,10 +46,10 @@ class Sweeper {
                                    double margin = 0);
 
   // The pickups not yet `taken` that the motion reaches, in order of time. They are marked as taken.
-  const std::vector<Collection>& collect(const Motion& motion, const Hull& hull, double duration,
-                                         const Pickups& pickups, std::vector<bool>& taken);
+  std::vector<Mark> collect(const Motion& motion, const Hull& hull, double duration, const Pickups& pickups,
+                            std::vector<bool>& taken);
 
-  const PairCounts& counts() const { return counts_; }
+  PairCounts counts;
 
  private:
   void findPiecesNear(const Box& swept);
@@ -61,10 +60,7 @@ class Sweeper {
 
   const Scene& scene_;
   Effort& effort_;
-  BroadPhase broadPhase_;
-  PairCounts counts_;
   std::vector<std::uint32_t> near_;
-  std::vector<Collection> collected_;
 };
 
 }  // namespace carom::kart

@@ -55,7 +55,6 @@ class Approach {
  public:
   Approach(const Motion& motion, const Hull& hull, Footprint footprint, double t, double end)
       : motion_(motion), hull_(hull), footprint_(footprint), t_(t), now_(motion, t, end) {
-    radius_ = hull.outerRadius();
     double extent = radius_;
     for (const Corner& corner : footprint) {
       extent = std::max(extent, std::abs(corner.point.x) + std::abs(corner.point.y));
@@ -100,23 +99,11 @@ class Approach {
 
   double turningFor(const Axis& axis) const {
     const Vec2 n = axis.local;
-    const double reach = hull_.half.x * std::abs(n.x) + hull_.half.y * std::abs(n.y);
     double shortest = kInfinity;
-    if (axis.fixedToKart) {
-      for (const Corner& corner : footprint_) {
-        const Vec2 seen = now_.placement.local(corner.point);
-        const double rate = -dot(n, now_.apparentVelocity(seen));
-        shortest = std::min(shortest, cornerFor(-dot(n, seen) - reach, rate, now_.apparentBound(seen, n)));
-      }
-      return shortest;
-    }
-    const double bound = now_.cornerBound(radius_, n.x);
-    for (const double x : {-hull_.half.x, hull_.half.x}) {
-      for (const double y : {-hull_.half.y, hull_.half.y}) {
-        const double rate = -dot(n, now_.apparentVelocity({x, y}));
-        shortest = std::min(shortest, cornerFor(axis.gap + (reach + dot(n, Vec2{x, y})), rate, bound));
-      }
-    }
+    forEachFacingCorner(now_.placement, hull_, footprint_, axis, [&](const Vec2& corner, double gap) {
+      const double bound = axis.fixedToKart ? now_.apparentBound(corner, n) : now_.cornerBound(radius_, n.x);
+      shortest = std::min(shortest, cornerFor(gap, -dot(n, now_.apparentVelocity(corner)), bound));
+    });
     return shortest;
   }
 
@@ -131,8 +118,8 @@ class Approach {
   Footprint footprint_;
   double t_;  // s
   Instant now_;
-  double radius_;    // m
-  double touching_;  // m
+  double radius_ = hull_.outerRadius();  // m
+  double touching_;                      // m
 
   // The parting axis that driving closes least, and the gap that it gains for each metre driven. Where a
   // corner meets a corner, that is the axis which lets the kart slip by.

@@ -41,6 +41,7 @@ struct Hull {
 
   double outerRadius() const { return length(half); }
   double innerRadius() const { return std::min(half.x, half.y); }
+  double reachAlong(const Vec2& unit) const { return half.x * std::abs(unit.x) + half.y * std::abs(unit.y); }
   Hull grownBy(double margin) const { return {half + margin, false}; }
   double signedDistance(const Vec2& localPoint) const;  // m, negative inside
 };
@@ -97,7 +98,7 @@ void forEachAxis(const Placement& at, const Hull& hull, Footprint footprint, Vis
   Rect seen;
   for (const Corner& corner : footprint) {
     const Vec2 local{dot(at.forward, corner.normal), cross(at.forward, corner.normal)};
-    const double reach = hull.half.x * std::abs(local.x) + hull.half.y * std::abs(local.y);
+    const double reach = hull.reachAlong(local);
     visit(Axis{corner.normal, local, dot(corner.normal, at.position) - corner.offset - reach, false});
     seen.include(Rect::around(at.local(corner.point), 0));
   }
@@ -105,6 +106,25 @@ void forEachAxis(const Placement& at, const Hull& hull, Footprint footprint, Vis
                         seen.low.y - hull.half.y};
   for (std::size_t i = 0; i < kSides.size(); ++i) {
     visit(Axis{kSides[i].x * at.forward + kSides[i].y * leftOf(at.forward), kSides[i], gaps[i], true});
+  }
+}
+
+// Calls `visit(corner, gap)` for each corner of the outline that faces the axis's edge, in the kart's own
+// axes.
+template <class Visit>
+void forEachFacingCorner(const Placement& at, const Hull& hull, Footprint footprint, const Axis& axis,
+                         Visit&& visit) {
+  const double reach = hull.reachAlong(axis.local);
+  if (axis.fixedToKart) {
+    for (const Corner& corner : footprint) {
+      const Vec2 seen = at.local(corner.point);
+      visit(seen, -dot(axis.local, seen) - reach);
+    }
+    return;
+  }
+  for (const double x : {-hull.half.x, hull.half.x}) {
+    for (const double y : {-hull.half.y, hull.half.y})
+      visit(Vec2{x, y}, axis.gap + (reach + dot(axis.local, Vec2{x, y})));
   }
 }
 

@@ -71,11 +71,13 @@ TEST_CASE("a kart stops only when it touches, whatever the tilt of the box") {
 TEST_CASE("the quadtree gives the same bytes as testing every obstacle") {
   for (int seed = 100; seed < 110; ++seed) {
     CAPTURE(seed);
-    const Trial trial = clutteredRoom(seed);
+    Trial trial = clutteredRoom(seed);
     const Trace quick = trial.run();
-    const Trace thorough = trial.run(BroadPhase::EveryPiece);
+    trial.triesEveryPiece = true;
+    const Trace thorough = trial.run();
     CHECK((quick.bytes == thorough.bytes));
     CHECK(quick.lap.pairs.boxes == thorough.lap.pairs.boxes);
+    CHECK(thorough.lap.pairs.quadtree == thorough.lap.pairs.all);
     CHECK(quick.lap.pairs.quadtree < thorough.lap.pairs.quadtree / 2);
   }
 }

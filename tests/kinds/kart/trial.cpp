@@ -50,6 +50,8 @@ struct Built {
       scene.add(std::to_string(index++), trial.asMeshes ? Shape(facesOf(box)) : Shape(box));
     }
     scene.finish();
+    const Rect everywhere = Rect::around({0, 0}, 1e9);
+    if (trial.triesEveryPiece) scene.tree = Quadtree(std::vector(scene.pieces.size(), everywhere));
   }
 
   kart::Scene scene;
@@ -105,12 +107,11 @@ bool Trial::plan() {
   return route.has_value();
 }
 
-Trace Trial::run(kart::BroadPhase broadPhase) const {
+Trace Trial::run() const {
   const Built built(*this);
   Trace trace;
   Tape tape(trace);
-  trace.lap =
-      kart::drive(built.track, handling, sim, controls, {.recorder = &tape, .broadPhase = broadPhase});
+  trace.lap = kart::drive(built.track, handling, sim, controls, {.recorder = &tape});
   tape.keep({trace.lap.time, trace.lap.distance, trace.lap.pose.headingDeg});
   return trace;
 }

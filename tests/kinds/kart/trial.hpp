@@ -22,6 +22,7 @@ struct Trial {
   SimSettings sim{.fps = 20, .maxTime = 600};
   std::vector<Box> boxes;
   bool asMeshes = false;
+  bool triesEveryPiece = false;  // the reference for the quadtree
   std::vector<kart::Pickup> pickups;
   std::vector<kart::Gate> gates;
   int laps = 1;
@@ -38,7 +39,7 @@ struct Trial {
   // Replaces the controls by the driver's. False if it finds no route.
   bool plan();
 
-  Trace run(kart::BroadPhase broadPhase = kart::BroadPhase::Quadtree) const;
+  Trace run() const;
 
   // How many frames show the kart more than a nanometre inside a box.
   int overlaps(const Trace& trace) const;

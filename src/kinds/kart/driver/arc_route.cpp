@@ -27,39 +27,27 @@ constexpr std::array<Lattice, 3> kLattices{{{1.013, 10, 150'000}, {0.417, 5, 300
 class ArcSearch {
  public:
   // The first gate is not crossed in the way `shunned`, unless that is 0.
-  ArcSearch(const Handling& handling, const FloorPlan& plan, Probe& probe, double shunned)
-      : handling_(handling),
-        plan_(plan),
-        probe_(probe),
-        track_(probe.track),
-        onSpot_(handling.steering == Handling::kSpot),
-        radius_(track_.hull.outerRadius()),
-        tightest_(onSpot_                ? (probe.abilities.turns ? 0.5 / radius_ : 0)
-                  : handling.grip == 0.0 ? 0
-                                         : curvatureAtSteer(handling, 1)),
-        floods_{Flood(plan, probe), Flood(plan, probe)},
-        shunned_(shunned),
-        here_{track_.start, {track_.gates, track_.laps}} {}
+  ArcSearch(const Handling& handling, const FloorPlan& plan, double shunned)
+      : handling_(handling), plan_(plan), shunned_(shunned) {}
 
   double firstWay() const { return firstWay_; }  // across the first gate; 0 until it has come there
 
-  // Adds the moves to the first goal. False if there is no way.
-  bool extend(const std::vector<Goal>& goals, std::vector<Move>& moves) {
-    goals_ = goals;
-    if (hasPassed(here_, goals[0])) return true;
-    guide(here_);
-    between_.reset();
-    std::optional<std::uint32_t> end;
-    for (const auto* lattice = kLattices.begin(); !end && between_ != kInfinity && lattice != kLattices.end();
-         ++lattice)
-      end = search(*lattice);
-    if (!end || between_ == kInfinity) return false;
-    for (const Node& node : nodes_.wayTo(*end)) {
-      moves.push_back(node.move);
-      here_ = {node.pose, node.gates, node.move, node.onStartLine};
-      if (node.reached > 0) break;
+  std::optional<std::vector<Move>> run(bool shortest, double maxTime) {
+    GoalOrder order(plan_, shortest);
+    std::vector<Move> moves;
+    for (double leastTime = 0; leastTime <= maxTime; goals_.erase(goals_.begin())) {
+      while (goals_.size() < 2 && !order.done()) {
+        const std::optional<Goal> goal = order.next();
+        if (!goal) return std::nullopt;
+        goals_.push_back(*goal);
+      }
+      if (goals_.empty()) break;
+      const std::size_t before = moves.size();
+      if (!extend(moves)) return std::nullopt;
+      for (const Move& move : std::span(moves).subspan(before))
+        leastTime += move.length > 0 ? move.length / topSpeedOn(move, handling_) : 0;
     }
-    return true;
+    return moves;
   }
 
  private:
@@ -71,6 +59,24 @@ class ArcSearch {
     std::uint32_t reached = 0;
     double cost = 0;  // m
   };
+
+  // Adds the moves to the first goal. False if there is no way.
+  bool extend(std::vector<Move>& moves) {
+    if (hasPassed(here_, goals_[0])) return true;
+    guide(here_);
+    between_.reset();
+    std::optional<std::uint32_t> end;
+    for (const Lattice& lattice : kLattices) {
+      if (!end && between_ != kInfinity) end = search(lattice);
+    }
+    if (!end || between_ == kInfinity) return false;
+    for (const Node& node : nodes_.wayTo(*end)) {
+      moves.push_back(node.move);
+      here_ = {node.pose, node.gates, node.move, node.onStartLine};
+      if (node.reached > 0) break;
+    }
+    return true;
+  }
 
   std::optional<std::uint32_t> search(const Lattice& lattice) {
     const double wide = tightest_ > 0 ? std::min(0.2 / tightest_, 4 * radius_) : 0;
@@ -132,12 +138,11 @@ class ArcSearch {
     node.cost += costOf(node.move, move);
     node.move = move;
     node.onStartLine &= motion.turnRate() == 0;
-    if (!probe_.isClear(motion, node.onStartLine ? track_.hull : track_.hull.grownBy(probe_.margin()), step_))
+    if (!probe_.isClear(motion, node.onStartLine ? track_.hull : track_.hull.grownBy(probe_.margin), step_))
       return;
     if (!keepsToCourse(node.gates, motion)) return;
     const Goal& goal = goals_[node.reached];
-    if (goal.isGate ? hasPassed(node, goal)
-                    : probe_.reaches(motion, track_.pickups.items()[goal.index], step_))
+    if (goal.isGate ? hasPassed(node, goal) : probe_.reaches(motion, track_.pickups.items[goal.index], step_))
       ++node.reached;
     const double left = wayLeft(node);
     if (left != kInfinity) nodes_.offer(node, from, node.cost + kGreed * left);
@@ -177,7 +182,7 @@ class ArcSearch {
     std::vector<GateWay> barred = node.gates.setbacks();
     if (node.gates.passed() == 0 && shunned_ != 0) barred.push_back({track_.gates.data(), shunned_});
     if (node.gates.passed() == 1) firstWay_ = node.gates.lastPassed().way;
-    floodFrom(goals_[node.reached], floods_[node.reached], plan_, probe_, std::move(barred));
+    floodFrom(goals_[node.reached], floods_[node.reached], std::move(barred));
   }
 
   // The way on from the first goal is measured where that is first reached. Until then it counts for nothing.
@@ -195,7 +200,7 @@ class ArcSearch {
     const double direct = length(toward);
     double least = kInfinity;
     plan_.searchAround(plan_.leafAt(point), [&](std::uint32_t leaf) {
-      const Vec2 center = plan_.cells()[leaf].center;
+      const Vec2 center = plan_.cells[leaf].center;
       if (!floods_[goal].isBarred(point, center))
         least = std::min(least, floods_[goal].costOf(leaf) + length(center - point));
     });
@@ -205,45 +210,27 @@ class ArcSearch {
     const bool inSight =
         least < 2 * direct + 8 * radius_ && !floods_[goal].isBarred(point, point + toward) &&
         (direct == 0 || castRay(track_.scene, point, toward / direct, direct, 4 * radius_) == direct);
-    return inSight || track_.scene.pieces().empty() ? direct : std::max(least, direct);
+    return inSight || track_.scene.pieces.empty() ? direct : std::max(least, direct);
   }
 
   const Handling& handling_;
   const FloorPlan& plan_;
-  Probe& probe_;
-  const Track& track_;
-  bool onSpot_;
-  double radius_;    // m
-  double tightest_;  // 1/m
-  std::array<Flood, 2> floods_;
   double shunned_;
+  Probe& probe_ = plan_.probe;
+  const Track& track_ = probe_.track;
+  bool onSpot_ = handling_.steering == Handling::kSpot;
+  double radius_ = track_.hull.outerRadius();  // m
+  double tightest_ = onSpot_                 ? (probe_.abilities.turns ? 0.5 / radius_ : 0)
+                     : handling_.grip == 0.0 ? 0
+                                             : curvatureAtSteer(handling_, 1);  // 1/m
+  std::array<Flood, 2> floods_{Flood(plan_), Flood(plan_)};
   double firstWay_ = 0;
-  Node here_;
+  Node here_{track_.start, {track_.gates, track_.laps}};
   std::vector<Goal> goals_;
   double step_ = 0;                // m
   std::optional<double> between_;  // m
   BestFirst<Node> nodes_;
 };
-
-std::optional<std::vector<Move>> movesThroughGoals(const Handling& handling, bool shortest, double maxTime,
-                                                   const FloorPlan& plan, Probe& probe, ArcSearch& search) {
-  GoalOrder order(plan, probe, shortest ? shortestOrder(probe) : std::vector<std::uint32_t>());
-  std::vector<Move> moves;
-  std::vector<Goal> goals;
-  for (double leastTime = 0; leastTime <= maxTime; goals.erase(goals.begin())) {
-    while (goals.size() < 2 && !order.done()) {
-      const std::optional<Goal> goal = order.next();
-      if (!goal) return std::nullopt;
-      goals.push_back(*goal);
-    }
-    if (goals.empty()) break;
-    const std::size_t before = moves.size();
-    if (!search.extend(goals, moves)) return std::nullopt;
-    for (std::size_t i = before; i < moves.size(); ++i)
-      leastTime += moves[i].length > 0 ? moves[i].length / topSpeedOn(moves[i], handling) : 0;
-  }
-  return moves;
-}
 
 }  // namespace
 
@@ -263,12 +250,11 @@ std::optional<std::vector<Move>> planArcs(const Track& track, const Handling& ha
     while (plan.refine(kSealingSide * track.hull.innerRadius())) {
     }
     plan.requireFine();
-    ArcSearch search(handling, plan, probe, 0);
-    auto moves = movesThroughGoals(handling, shortest, maxTime, plan, probe, search);
+    ArcSearch search(handling, plan, 0);
+    auto moves = search.run(shortest, maxTime);
     if (moves || search.firstWay() == 0) return moves;
     // The nearest way to the first gate may have been the wrong way round.
-    ArcSearch otherWay(handling, plan, probe, search.firstWay());
-    return movesThroughGoals(handling, shortest, maxTime, plan, probe, otherWay);
+    return ArcSearch(handling, plan, search.firstWay()).run(shortest, maxTime);
   });
 }
 

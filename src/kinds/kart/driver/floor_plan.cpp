@@ -1,8 +1,5 @@
 #include "kinds/kart/driver/floor_plan.hpp"
 
-#include <functional>
-#include <numbers>
-
 #include "base/error.hpp"
 
 namespace carom::kart {
@@ -17,54 +14,52 @@ constexpr double kDoubtfulWeight = 20;           // of a cell whose centre is to
 
 }  // namespace
 
-double FloorPlan::Cell::radius() const { return half * std::numbers::sqrt2; }
-
-FloorPlan::FloorPlan(Probe& probe) : probe_(probe) {
+FloorPlan::FloorPlan(Probe& itsProbe) : probe(itsProbe) {
   const Track& track = probe.track;
-  Rect bounds = track.scene.tree().bounds();
-  bounds.include(track.pickups.tree().bounds());
+  Rect bounds = track.scene.tree.bounds();
+  bounds.include(track.pickups.tree.bounds());
   bounds.include(Rect::around(track.start.position, 0));
   for (const Gate& gate : track.gates) {
     for (const Vec2& end : {gate.from, gate.to}) bounds.include(Rect::around(end, 0));
   }
   const Vec2 size = bounds.high - bounds.low;
 
-  const double usualSide = kUsualSide * probe.turningRoom();
+  const double usualSide = kUsualSide * probe.turningRoom;
   side_ = usualSide;
-  while (side_ < std::max(size.x, size.y) + 2 * kBorder * probe.turningRoom()) side_ *= 2;
+  while (side_ < std::max(size.x, size.y) + 2 * kBorder * probe.turningRoom) side_ *= 2;
   addCell(bounds.center(), side_ / 2, kInfinity, doubtful_);
-  while (cells_.size() < kPlentyOfCells && refine(usualSide)) {
+  while (cells.size() < kPlentyOfCells && refine(usualSide)) {
   }
 }
 
 void FloorPlan::addCell(const Vec2& center, double half, double mostClearance,
                         std::vector<std::uint32_t>& doubtful) {
-  const double room = probe_.turningRoom();
+  const double room = probe.turningRoom;
   Cell cell{center, half, 0};
-  cell.clearance = probe_.clearance(center, std::min(mostClearance, kAmpleClearance * room + cell.radius()));
+  cell.clearance = probe.clearance(center, std::min(mostClearance, kAmpleClearance * room + cell.radius()));
   bool inDoubt = !isBlocked(cell) && cell.clearance - cell.radius() < room;
 
   // Small cells let a flood meet the pickups in order of distance, and keep to one side of a gate.
   if (!inDoubt && half > room) {
-    for (const Gate& gate : probe_.track.gates)
+    for (const Gate& gate : probe.track.gates)
       inDoubt = inDoubt || length(nearestOnGate(gate, center) - center) <= cell.radius();
-    const Pickups& pickups = probe_.track.pickups;
-    pickups.tree().search(cell.rect(), [&](std::uint32_t pickup) {
-      probe_.effort.spend(1);
-      inDoubt = inDoubt || cell.rect().meets(Rect::around(pickups.items()[pickup].center, 0));
+    const Pickups& pickups = probe.track.pickups;
+    pickups.tree.search(cell.rect(), [&](std::uint32_t pickup) {
+      probe.effort.spend(1);
+      inDoubt = inDoubt || cell.rect().meets(Rect::around(pickups.items[pickup].center, 0));
     });
   }
-  if (inDoubt) doubtful.push_back(static_cast<std::uint32_t>(cells_.size()));
-  cells_.push_back(cell);
+  if (inDoubt) doubtful.push_back(static_cast<std::uint32_t>(cells.size()));
+  cells.push_back(cell);
 }
 
 bool FloorPlan::refine(double leastSide) {
-  if (side_ <= leastSide || doubtful_.empty() || cells_.size() + 4 * doubtful_.size() > kMostCells)
+  if (side_ <= leastSide || doubtful_.empty() || cells.size() + 4 * doubtful_.size() > kMostCells)
     return false;
   std::vector<std::uint32_t> doubtful;
   for (const std::uint32_t index : doubtful_) {
-    cells_[index].firstChild = static_cast<std::uint32_t>(cells_.size());
-    const Cell parent = cells_[index];
+    cells[index].firstChild = static_cast<std::uint32_t>(cells.size());
+    const Cell parent = cells[index];
     const double half = parent.half / 2;
     const double mostClearance = std::max(parent.clearance, 0.0) + parent.radius() / 2;
     for (const double y : {-half, half}) {
@@ -77,7 +72,7 @@ bool FloorPlan::refine(double leastSide) {
 }
 
 void FloorPlan::requireFine() const {
-  if (doubtful_.empty() || side_ <= kUsualSide * probe_.turningRoom()) return;
+  if (doubtful_.empty() || side_ <= kUsualSide * probe.turningRoom) return;
   throw BadValue("driver",
                  "is auto, but the level has too much detail to map for a kart of this size; about as "
                  "much as a maze of 400 x 400 cells, each two karts long, is allowed");
@@ -85,8 +80,8 @@ void FloorPlan::requireFine() const {
 
 std::uint32_t FloorPlan::leafAt(const Vec2& point) const {
   std::uint32_t index = 0;
-  while (cells_[index].firstChild != 0) {
-    const Cell& cell = cells_[index];
+  while (cells[index].firstChild != 0) {
+    const Cell& cell = cells[index];
     index = cell.firstChild + (point.x >= cell.center.x ? 1 : 0) + (point.y >= cell.center.y ? 2 : 0);
   }
   return index;
@@ -94,15 +89,14 @@ std::uint32_t FloorPlan::leafAt(const Vec2& point) const {
 
 // Each point has an empty disc around it, and the way between is narrowest where the two circles cross.
 bool FloorPlan::isRoomyBetween(double clearanceA, double clearanceB, double distance) const {
-  const double room = probe_.turningRoom();
+  const double room = probe.turningRoom;
   if (clearanceA < room || clearanceB < room) return false;
   return std::sqrt(square(clearanceA) - square(room)) + std::sqrt(square(clearanceB) - square(room)) >=
          distance;
 }
 
 bool Flood::isBarred(const Vec2& from, const Vec2& to) const {
-  return std::any_of(barred_.begin(), barred_.end(),
-                     [&](const GateWay& way) { return way.isTaken(from, to); });
+  return std::ranges::any_of(barred_, [&](const GateWay& way) { return way.isTaken(from, to); });
 }
 
 void Flood::restart(Through through, std::vector<GateWay> barred) {
@@ -110,8 +104,13 @@ void Flood::restart(Through through, std::vector<GateWay> barred) {
   barred_ = std::move(barred);
   for (const std::uint32_t leaf : marked_) marks_[leaf] = {};
   marked_.clear();
-  heap_.clear();
-  marks_.resize(plan_.cells().size());
+  open_ = {};
+  marks_.resize(plan.cells.size());
+}
+
+void Flood::restartAt(const Vec2& point) {
+  restart(Through::Unblocked);
+  offer(plan.leafAt(point), 0);
 }
 
 void Flood::offer(std::uint32_t leaf, double cost, std::uint32_t from) {
@@ -119,30 +118,28 @@ void Flood::offer(std::uint32_t leaf, double cost, std::uint32_t from) {
   if (cost >= mark.cost) return;
   if (mark.cost == kInfinity) marked_.push_back(leaf);
   mark = {cost, from};
-  heap_.emplace_back(cost, leaf);
-  std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
+  open_.emplace(cost, leaf);
 }
 
 double Flood::weight(const FloorPlan::Cell& cell) const {
-  if (cell.clearance < probe_.track.hull.innerRadius()) return kDoubtfulWeight;
-  return 1 + std::min(square(probe_.turningRoom() / cell.clearance), kDoubtfulWeight / 2);
+  if (cell.clearance < plan.probe.track.hull.innerRadius()) return kDoubtfulWeight;
+  return 1 + std::min(square(plan.probe.turningRoom / cell.clearance), kDoubtfulWeight / 2);
 }
 
 std::uint32_t Flood::next() {
-  while (!heap_.empty()) {
-    std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
-    const std::uint32_t leaf = heap_.back().second;
-    heap_.pop_back();
+  while (!open_.empty()) {
+    const std::uint32_t leaf = open_.top().second;
+    open_.pop();
     if (marks_[leaf].settled) continue;
     marks_[leaf].settled = true;
-    probe_.effort.spend(2 * Effort::kStep);
+    plan.probe.effort.spend(2 * Effort::kStep);
 
-    const FloorPlan::Cell& here = plan_.cells()[leaf];
-    plan_.searchAround(leaf, [&](std::uint32_t other) {
-      const FloorPlan::Cell& there = plan_.cells()[other];
-      if (marks_[other].settled || plan_.isBlocked(there) || isBarred(there.center, here.center)) return;
+    const FloorPlan::Cell& here = plan.cells[leaf];
+    plan.searchAround(leaf, [&](std::uint32_t other) {
+      const FloorPlan::Cell& there = plan.cells[other];
+      if (marks_[other].settled || plan.isBlocked(there) || isBarred(there.center, here.center)) return;
       const double distance = length(there.center - here.center);
-      if (through_ == Through::Roomy && !plan_.isRoomyBetween(here.clearance, there.clearance, distance))
+      if (through_ == Through::Roomy && !plan.isRoomyBetween(here.clearance, there.clearance, distance))
         return;
       offer(other, marks_[leaf].cost + distance * (weight(here) + weight(there)) / 2, leaf);
     });
@@ -152,7 +149,7 @@ std::uint32_t Flood::next() {
 }
 
 double Flood::costOf(std::uint32_t leaf) {
-  if (plan_.isBlocked(plan_.cells()[leaf])) return kInfinity;
+  if (plan.isBlocked(plan.cells[leaf])) return kInfinity;
   while (!marks_[leaf].settled && next() != kNone) {
   }
   return marks_[leaf].cost;

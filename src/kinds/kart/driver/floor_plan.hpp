@@ -3,6 +3,9 @@
 // small where it is in doubt whether the kart fits.
 
 #include <cstdint>
+#include <functional>
+#include <numbers>
+#include <queue>
 #include <vector>
 
 #include "kinds/kart/driver/probe.hpp"
@@ -18,11 +21,11 @@ class FloorPlan {
     double clearance;              // m, at its centre; cut off where there is plenty
     std::uint32_t firstChild = 0;  // of four; 0 for a leaf
 
-    double radius() const;
+    double radius() const { return half * std::numbers::sqrt2; }
     Rect rect() const { return Rect::around(center, half); }
   };
 
-  explicit FloorPlan(Probe& probe);
+  explicit FloorPlan(Probe& itsProbe);
 
   // Halves the cells in doubt, unless they are down to `leastSide` (m) or too many. True if it did.
   bool refine(double leastSide);
@@ -30,15 +33,14 @@ class FloorPlan {
   // Throws BadValue if its smallest cells are still too large to show an ordinary way through.
   void requireFine() const;
 
-  const std::vector<Cell>& cells() const { return cells_; }
   std::uint32_t leafAt(const Vec2& point) const;
 
   // Whether the kart can turn freely at the cell's centre.
-  bool isRoomy(const Cell& cell) const { return cell.clearance >= probe_.turningRoom(); }
+  bool isRoomy(const Cell& cell) const { return cell.clearance >= probe.turningRoom; }
 
   // Whether the kart's middle is certain to be nowhere in the cell.
   bool isBlocked(const Cell& cell) const {
-    return cell.clearance + cell.radius() < probe_.track.hull.innerRadius();
+    return cell.clearance + cell.radius() < probe.track.hull.innerRadius();
   }
 
   // Whether it can turn freely anywhere between two points with those clearances.
@@ -47,7 +49,7 @@ class FloorPlan {
   // Calls `found(index)` for each leaf that meets `area`.
   template <class Found>
   void search(const Rect& area, Found&& found, std::uint32_t below = 0) const {
-    const Cell& cell = cells_[below];
+    const Cell& cell = cells[below];
     if (cell.firstChild == 0) return found(below);
     for (std::uint32_t quarter = 0; quarter < 4; ++quarter) {
       const bool inX = (quarter & 1) != 0 ? area.high.x >= cell.center.x : area.low.x <= cell.center.x;
@@ -59,14 +61,15 @@ class FloorPlan {
   // The same for a leaf and those that touch it.
   template <class Found>
   void searchAround(std::uint32_t leaf, Found&& found) const {
-    search(Rect::around(cells_[leaf].center, cells_[leaf].half + side_ / 4), found);
+    search(Rect::around(cells[leaf].center, cells[leaf].half + side_ / 4), found);
   }
+
+  Probe& probe;
+  std::vector<Cell> cells;
 
  private:
   void addCell(const Vec2& center, double half, double mostClearance, std::vector<std::uint32_t>& doubtful);
 
-  Probe& probe_;
-  std::vector<Cell> cells_;
   std::vector<std::uint32_t> doubtful_;
   double side_;  // m, of the smallest cells
 };
@@ -83,17 +86,20 @@ class Flood {
   };
   static constexpr std::uint32_t kNone = UINT32_MAX;
 
-  Flood(const FloorPlan& plan, Probe& probe) : plan_(plan), probe_(probe) {}
+  explicit Flood(const FloorPlan& over) : plan(over) {}
 
   // A flood that has `barred` ways is one toward its seeds, for a kart that may not take those ways.
   void restart(Through through, std::vector<GateWay> barred = {});
+  void restartAt(const Vec2& point);  // through wherever the kart might fit
   bool isBarred(const Vec2& from, const Vec2& to) const;
-  void seed(std::uint32_t leaf, double cost) { offer(leaf, cost, kNone); }
+  void offer(std::uint32_t leaf, double cost, std::uint32_t from = kNone);  // from nowhere, it is a seed
 
   std::uint32_t next();  // the cheapest leaf not yet settled, or kNone
 
   double costOf(std::uint32_t leaf);  // infinite if it is cut off
   std::uint32_t cameFrom(std::uint32_t leaf) const { return marks_[leaf].from; }
+
+  const FloorPlan& plan;
 
  private:
   struct Mark {
@@ -102,16 +108,14 @@ class Flood {
     bool settled = false;
   };
 
-  void offer(std::uint32_t leaf, double cost, std::uint32_t from);
   double weight(const FloorPlan::Cell& cell) const;
 
-  const FloorPlan& plan_;
-  Probe& probe_;
   Through through_ = Through::Roomy;
   std::vector<GateWay> barred_;
   std::vector<Mark> marks_;
   std::vector<std::uint32_t> marked_;
-  std::vector<std::pair<double, std::uint32_t>> heap_;
+  using Entry = std::pair<double, std::uint32_t>;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
 };
 
 }  // namespace carom::kart

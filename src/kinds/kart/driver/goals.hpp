@@ -19,8 +19,7 @@ struct Goal {
 };
 
 // Starts a flood, through wherever the kart might fit, from the places in which it might reach the goal.
-void floodFrom(const Goal& goal, Flood& flood, const FloorPlan& plan, Probe& probe,
-               std::vector<GateWay> barred = {});
+void floodFrom(const Goal& goal, Flood& flood, std::vector<GateWay> barred = {});
 
 // The pickups in the order that makes the way round the obstacles shortest.
 std::vector<std::uint32_t> shortestOrder(Probe& probe);
@@ -28,22 +27,23 @@ std::vector<std::uint32_t> shortestOrder(Probe& probe);
 // Hands out the next gate or a pickup, whichever is nearer to the last goal.
 class GoalOrder {
  public:
-  // The pickups come in `order`, or if that is empty the nearest first.
-  GoalOrder(const FloorPlan& plan, Probe& probe, std::vector<std::uint32_t> order);
+  // The pickups come in their `shortest` order, or else the nearest first.
+  GoalOrder(const FloorPlan& plan, bool shortest) : flood_(plan) {
+    if (shortest) order_ = shortestOrder(plan.probe);
+  }
 
-  bool done() const { return pickupsLeft_ == 0 && gatesLeft_ == 0; }
+  bool done() const { return pickupsLeft_ == 0 && !hasGatesLeft(); }
   std::optional<Goal> next();  // nothing if all that are left are cut off
 
  private:
+  bool hasGatesLeft() const { return nextGate_ < track_.gates.size() * track_.laps; }
   std::optional<Goal> nearest();
 
-  const FloorPlan& plan_;
-  Probe& probe_;
   Flood flood_;
+  const Track& track_ = flood_.plan.probe.track;
   std::vector<std::uint32_t> order_;
-  std::vector<bool> taken_;
-  std::size_t pickupsLeft_;
-  std::size_t gatesLeft_;
+  std::size_t pickupsLeft_ = track_.pickups.items.size();
+  std::vector<bool> taken_ = std::vector<bool>(pickupsLeft_);
   std::uint32_t nextGate_ = 0;
   std::optional<Goal> last_;
 };

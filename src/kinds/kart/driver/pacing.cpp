@@ -109,11 +109,18 @@ std::vector<Stage> stagesOf(const std::vector<Move>& moves, const Handling& hand
 
 class Script {
  public:
-  explicit Script(const Handling& handling)
-      : handling_(handling),
-        gain_(std::max(handling.acceleration - handling.friction, 0.0)),
-        brake_(handling.acceleration + handling.friction) {}
+  explicit Script(const Handling& handling) : handling_(handling) {}
 
+  std::vector<Control> through(std::vector<Stage> stages) {
+    limitSpeeds(stages);
+    for (std::size_t i = 1; i < stages.size(); ++i) {
+      corner(stages[i - 1]);
+      straight(stages[i - 1], stages[i].speed);
+    }
+    return std::move(controls_);
+  }
+
+ private:
   // Lowers the corners' speeds to what the straights between them can reach, and brake from.
   void limitSpeeds(std::vector<Stage>& stages) const {
     const auto limit = [](Stage& stage, const Stage& other, double rate, double length) {
@@ -152,9 +159,6 @@ class Script {
     hold(-stage.direction, stage.steer, braking);
   }
 
-  std::vector<Control> controls;
-
- private:
   double cruise(const Stage& stage) const {
     return stage.direction * handling_.friction / handling_.acceleration + 0.0;
   }
@@ -164,36 +168,27 @@ class Script {
     Control control{t_};
     if (throttle != throttle_) control.throttle = throttle_ = throttle;
     if (steer != steer_) control.steer = steer_ = steer;
-    if (control.throttle || control.steer) controls.push_back(control);
+    if (control.throttle || control.steer) controls_.push_back(control);
     t_ += duration;
   }
 
   const Handling& handling_;
-  double gain_;   // m/s², at full throttle
-  double brake_;  // m/s², at full throttle the other way
-  double t_ = 0;  // s
+  double gain_ = std::max(handling_.acceleration - handling_.friction, 0.0);  // m/s², at full throttle
+  double brake_ = handling_.acceleration + handling_.friction;  // m/s², at full throttle the other way
+  double t_ = 0;                                                // s
   double throttle_ = 0;
   double steer_ = 0;
+  std::vector<Control> controls_;
 };
-
-std::vector<Control> controlsThrough(std::vector<Stage> stages, const Handling& handling) {
-  Script script(handling);
-  script.limitSpeeds(stages);
-  for (std::size_t i = 1; i < stages.size(); ++i) {
-    script.corner(stages[i - 1]);
-    script.straight(stages[i - 1], stages[i].speed);
-  }
-  return std::move(script.controls);
-}
 
 }  // namespace
 
 std::vector<Control> controlsAlong(const Route& route, const Track& track, const Handling& handling) {
-  return controlsThrough(stagesOf(route, track, handling), handling);
+  return Script(handling).through(stagesOf(route, track, handling));
 }
 
 std::vector<Control> controlsAlong(const std::vector<Move>& moves, const Handling& handling) {
-  return controlsThrough(stagesOf(moves, handling), handling);
+  return Script(handling).through(stagesOf(moves, handling));
 }
 
 }  // namespace carom::kart

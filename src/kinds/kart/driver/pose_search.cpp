@@ -30,8 +30,8 @@ struct Nearest {
 std::optional<Nearest> nearestPiece(const Vec2& point, const Vec2& notToward, Probe& probe) {
   const Scene& scene = probe.track.scene;
   std::optional<Nearest> nearest;
-  double least = 2 * probe.turningRoom();
-  scene.tree().search(Rect::around(point, least), [&](std::uint32_t piece) {
+  double least = 2 * probe.turningRoom;
+  scene.tree.search(Rect::around(point, least), [&](std::uint32_t piece) {
     probe.effort.spend(2);
     const Vec2 foot = nearestOnOutline(scene.footprint(piece), point);
     if (length(foot - point) >= least || dot(foot - point, notToward) > 0) return;
@@ -62,23 +62,29 @@ std::optional<Lane> laneNear(const Vec2& point, Probe& probe) {
 
   const auto [a, b] = shortestLink(one->footprint, other->footprint);
   const double width = length(b - a);
-  if (width <= 2 * probe.track.hull.half.y || width >= 2 * probe.turningRoom()) return std::nullopt;
+  if (width <= 2 * probe.track.hull.half.y || width >= 2 * probe.turningRoom) return std::nullopt;
 
   const double across = arcTan2Deg(b.y - a.y, b.x - a.x);
   const Pose middle{(a + b) / 2.0, wrappedDeg(2 * (across + 90)) / 2};
   const double offset = cross(directionDeg(middle.headingDeg), middle.position);
   const std::uint64_t id =
-      mixed(mixed(0, std::round(middle.headingDeg * 1e3)), std::round(offset / probe.margin()));
+      mixed(mixed(0, std::round(middle.headingDeg * 1e3)), std::round(offset / probe.margin));
   return Lane{middle, id | 2U};
 }
 
 class Squeeze {
  public:
-  Squeeze(const Pickup& pickup, double step, const FloorPlan& plan, Flood& guide, Probe& probe)
-      : pickup_(pickup), step_(step), room_(probe.turningRoom()), plan_(plan), guide_(guide), probe_(probe) {
-    // A multiple of 24 headings, so that walls at round angles can be followed.
-    turnStep_ = 15 / std::ceil(15 * kRadiansPerDegree * room_ / (1.5 * step));
-    seedGuide();
+  Squeeze(const Pickup& pickup, double step, Flood& guide) : pickup_(pickup), step_(step), guide_(guide) {
+    // A cell from which only some headings touch the pickup may be behind a wall, so it is a last resort.
+    guide_.restart(Flood::Through::Unblocked);
+    const double sureWithin = probe_.slack(pickup_.center, pickup_);
+    plan_.search(Rect::around(pickup_.center, pickup_.radius + room_), [&](std::uint32_t leaf) {
+      const FloorPlan::Cell& cell = plan_.cells[leaf];
+      const double distance = length(cell.center - pickup_.center);
+      if (plan_.isBlocked(cell) || distance > pickup_.radius + room_ + cell.radius()) return;
+      const bool isSure = distance <= sureWithin || leaf == plan_.leafAt(pickup_.center);
+      guide_.offer(leaf, isSure ? distance : distance + kUnsureSeedCost * room_);
+    });
   }
 
   std::optional<Path> from(const Pose& start, std::size_t mostPoses) {
@@ -109,32 +115,19 @@ class Squeeze {
     Move move;
   };
 
-  // A cell from which only some headings touch the pickup may be behind a wall, so it is a last resort.
-  void seedGuide() {
-    guide_.restart(Flood::Through::Unblocked);
-    const double sureWithin = probe_.slack(pickup_.center, pickup_);
-    plan_.search(Rect::around(pickup_.center, pickup_.radius + room_), [&](std::uint32_t leaf) {
-      const FloorPlan::Cell& cell = plan_.cells()[leaf];
-      const double distance = length(cell.center - pickup_.center);
-      if (plan_.isBlocked(cell) || distance > pickup_.radius + room_ + cell.radius()) return;
-      const bool isSure = distance <= sureWithin || leaf == plan_.leafAt(pickup_.center);
-      guide_.seed(leaf, isSure ? distance : distance + kUnsureSeedCost * room_);
-    });
-  }
-
   double costLeft(const Vec2& point) {
     const std::uint32_t leaf = plan_.leafAt(point);
     const double cost = guide_.costOf(leaf);
-    if (cost == kInfinity || !plan_.cells()[0].rect().meets(Rect::around(point, 0))) return kInfinity;
+    if (cost == kInfinity || !plan_.cells[0].rect().meets(Rect::around(point, 0))) return kInfinity;
     const std::uint32_t onward = guide_.cameFrom(leaf);
-    const Vec2 center = plan_.cells()[leaf].center;
-    const Vec2 toward = onward == Flood::kNone ? pickup_.center : plan_.cells()[onward].center;
+    const Vec2 center = plan_.cells[leaf].center;
+    const Vec2 toward = onward == Flood::kNone ? pickup_.center : plan_.cells[onward].center;
     return cost + length(toward - point) - length(toward - center);
   }
 
   // The step, doubled for as long as that stays clear of the obstacles and the pickup.
   double strideAt(const Vec2& point) const {
-    const FloorPlan::Cell& cell = plan_.cells()[plan_.leafAt(point)];
+    const FloorPlan::Cell& cell = plan_.cells[plan_.leafAt(point)];
     const double open = std::min(cell.clearance - length(point - cell.center),
                                  length(point - pickup_.center) - pickup_.radius) -
                         room_;
@@ -202,7 +195,7 @@ class Squeeze {
     const Vec2 point = nodes_[index].pose.position;
     std::uint64_t tried = nodes_[index].lane;
     for (std::uint32_t leaf = plan_.leafAt(point); leaf != Flood::kNone; leaf = guide_.cameFrom(leaf)) {
-      const FloorPlan::Cell& cell = plan_.cells()[leaf];
+      const FloorPlan::Cell& cell = plan_.cells[leaf];
       if (length(cell.center - point) > kLaneLookahead * room_) break;
       probe_.effort.spend(2);
       if (plan_.isRoomy(cell)) continue;
@@ -233,21 +226,22 @@ class Squeeze {
   }
 
   const Pickup& pickup_;
-  double step_;      // m
-  double room_;      // m
-  double turnStep_;  // deg
-  const FloorPlan& plan_;
+  double step_;  // m
   Flood& guide_;
-  Probe& probe_;
+  const FloorPlan& plan_ = guide_.plan;
+  Probe& probe_ = plan_.probe;
+  double room_ = probe_.turningRoom;  // m
+  // In degrees, for a multiple of 24 headings, so that walls at round angles can be followed.
+  double turnStep_ = 15 / std::ceil(15 * kRadiansPerDegree * room_ / (1.5 * step_));
   BestFirst<Node> nodes_;
   std::unordered_map<std::uint32_t, std::optional<Lane>> lanes_;  // by leaf
 };
 
 }  // namespace
 
-std::optional<Path> squeezeTo(const Pickup& pickup, const Pose& start, SearchSize size, const FloorPlan& plan,
-                              Flood& guide, Probe& probe) {
-  return Squeeze(pickup, size.step, plan, guide, probe).from(start, size.mostPoses);
+std::optional<Path> squeezeTo(const Pickup& pickup, const Pose& start, double step, std::size_t mostPoses,
+                              Flood& guide) {
+  return Squeeze(pickup, step, guide).from(start, mostPoses);
 }
 
 }  // namespace carom::kart

@@ -32,12 +32,14 @@ double distanceBetween(const Pose& from, const Pose& to);  // m; negative if it 
 
 class Probe {
  public:
-  Probe(const Track& track, Abilities abilities, Effort& effort);
+  Probe(const Track& onTrack, Abilities can) : track(onTrack), abilities(can) {}
 
   // Whether the kart, grown to `hull`, can make the step. By default that is by the least margin.
-  bool canFollow(const Pose& from, const Pose& to) { return canFollow(from, to, snug_); }
+  bool canFollow(const Pose& from, const Pose& to) { return canFollow(from, to, snug); }
   bool canFollow(const Pose& from, const Pose& to, const Hull& hull);
-  bool isClear(const Motion& motion, const Hull& hull, double duration);
+  bool isClear(const Motion& motion, const Hull& hull, double duration) {
+    return !sweeper.firstTouch(motion, hull, duration);
+  }
 
   // How much of a straight drive (m, signed) is free.
   double freeShare(const Pose& from, double distance);
@@ -57,39 +59,32 @@ class Probe {
   bool touches(const Pose& pose, const Pickup& pickup);
   bool reaches(const Motion& motion, const Pickup& pickup, double duration);
 
-  bool isHidden(const Pickup& pickup, const Vec2& point) { return sweeper_.isHidden(pickup, point); }
-
   // How far (m) the kart's middle could be from `point` and still touch the pickup, at any heading.
   double slack(const Vec2& point, const Pickup& pickup);
 
   // One step that ends touching the pickup; if `needsWayOut`, with room to turn there or straight on.
   std::optional<Pose> approach(const Pose& from, const Pickup& pickup);
 
-  double margin() const { return margin_; }            // m; covers the rounding of a whole drive
-  double turningRoom() const { return turningRoom_; }  // m; the clearance in which it can turn freely
-
   const Track& track;
   const Abilities abilities;
-  Effort& effort;
+  Effort effort{1'000'000'000};
+  Sweeper sweeper{track.scene, effort};
+  const double margin = 2e-4 * track.hull.innerRadius();  // m; covers the rounding of a whole drive
+  const Hull snug = track.hull.grownBy(margin);
+  const double turningRoom = snug.outerRadius() + margin;  // m; the clearance in which it can turn freely
   bool needsWayOut = false;
 
  private:
   bool hasWayOut(const Pose& pose);
   const Hull& hullForStraight(const Pose& from, const Hull& wanted) const;
-
-  Sweeper sweeper_;
-  double margin_;
-  Hull snug_;
-  double turningRoom_;
 };
 
 // What `plan(probe)` gives. Nothing if a pickup cannot be touched, or if it takes more work than a plan may.
 template <class Plan>
 std::invoke_result_t<Plan, Probe&> planWith(const Track& track, Abilities abilities, Plan&& plan) {
-  Effort effort(1'000'000'000);
-  Probe probe(track, abilities, effort);
+  Probe probe(track, abilities);
   try {
-    for (const Pickup& pickup : track.pickups.items()) {
+    for (const Pickup& pickup : track.pickups.items) {
       if (probe.isUntouchable(pickup)) return std::nullopt;
     }
     return plan(probe);

@@ -13,20 +13,18 @@ constexpr double kMostSeeds = 5e6;
 
 class Pocket {
  public:
-  Pocket(const Pickup& pickup, double side, const FloorPlan& plan, Flood& guide, Probe& probe)
-      : pickup_(pickup), side_(side), plan_(plan), guide_(guide), probe_(probe) {
+  Pocket(const Pickup& pickup, double side, Flood& guide) : pickup_(pickup), side_(side), guide_(guide) {
     // The outline is the same after half a turn.
-    const double radius = probe.track.hull.outerRadius();
+    const double radius = probe_.track.hull.outerRadius();
     const int count = static_cast<int>(std::ceil(kPi * radius / side));
     for (int i = 0; i < count; ++i) headings_.push_back(directionDeg(180.0 * i / count));
     play_ = side / std::numbers::sqrt2 + radius * kPi / (2 * count);
-    core_.half = probe.track.hull.half - play_;
+    core_.half = probe_.track.hull.half - play_;
   }
 
   bool isClosedTo(const Vec2& start) {
     if (core_.innerRadius() < 0) return false;
-    guide_.restart(Flood::Through::Unblocked);
-    guide_.seed(plan_.leafAt(start), 0);
+    guide_.restartAt(start);
     if (!seed()) return false;
     const int count = static_cast<int>(headings_.size());
     return !boxes_.run(SIZE_MAX, [&](std::uint32_t index) {
@@ -66,8 +64,8 @@ class Pocket {
   // Infinite if the floor plan already shows that the kart never gets into the square around `middle`.
   double costFromStart(const Vec2& middle) {
     double least = kInfinity;
-    plan_.search(Rect::around(middle, side_ / 2),
-                 [&](std::uint32_t leaf) { least = std::min(least, guide_.costOf(leaf)); });
+    guide_.plan.search(Rect::around(middle, side_ / 2),
+                       [&](std::uint32_t leaf) { least = std::min(least, guide_.costOf(leaf)); });
     return least;
   }
 
@@ -75,7 +73,7 @@ class Pocket {
     const Scene& scene = probe_.track.scene;
     bool isClear = true;
     std::int64_t tested = 0;
-    scene.tree().search(Rect::around(at.position, core_.outerRadius()), [&](std::uint32_t piece) {
+    scene.tree.search(Rect::around(at.position, core_.outerRadius()), [&](std::uint32_t piece) {
       isClear = isClear && separation(at, core_, scene.footprint(piece)) >= 0;
       ++tested;
     });
@@ -94,9 +92,8 @@ class Pocket {
 
   const Pickup& pickup_;
   double side_;  // m
-  const FloorPlan& plan_;
   Flood& guide_;
-  Probe& probe_;
+  Probe& probe_ = guide_.plan.probe;
   std::vector<Vec2> headings_;
   double play_;  // m; the farthest that a point of the kart moves within a box
   Hull core_;    // what the kart covers at every pose of a box
@@ -105,9 +102,8 @@ class Pocket {
 
 }  // namespace
 
-bool isWalledIn(const Pickup& pickup, const Vec2& start, double side, const FloorPlan& plan, Flood& guide,
-                Probe& probe) {
-  return Pocket(pickup, side, plan, guide, probe).isClosedTo(start);
+bool isWalledIn(const Pickup& pickup, const Vec2& start, double side, Flood& guide) {
+  return Pocket(pickup, side, guide).isClosedTo(start);
 }
 
 }  // namespace carom::kart

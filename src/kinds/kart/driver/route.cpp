@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "kinds/kart/driver/floor_plan.hpp"
 #include "kinds/kart/driver/goals.hpp"
 #include "kinds/kart/driver/pose_search.hpp"
 
@@ -13,69 +12,54 @@ constexpr double kComfort = 0.45;  // turning rooms to spare at the sides, for c
 
 constexpr int kFailuresInARow = 5;
 
+// One step to the place of pose `index`, after which the path can go on as it did.
+std::optional<Pose> stepTo(const Pose& from, const Path& path, std::size_t index, const Hull& wide,
+                           bool anyLastHeading, Probe& probe) {
+  const Pose& target = path[index];
+  const bool isLast = index + 1 == path.size();
+  if (target.position == from.position)
+    return probe.canFollow(from, target) ? std::optional(target) : std::nullopt;
+  for (const Pose& pose : probe.arrivals(from, target.position)) {
+    // A step that the path took anyway, in several parts, needs no margin.
+    if (turnBetween(pose, target) == 0 && probe.canFollow(from, pose)) return pose;
+    if (!probe.abilities.drives(distanceBetween(from, pose))) continue;
+    if ((isLast && !anyLastHeading) || !probe.canFollow(from, pose, wide)) return std::nullopt;
+    if (isLast || probe.canFollow(pose, {pose.position, path[index + 1].headingDeg})) return pose;
+    if (length(pose.position - from.position) > 2 * probe.turningRoom) break;
+  }
+  return std::nullopt;
+}
+
 // The path with single steps in place of runs of steps, where they keep `margin` (m) to the sides. Its two
 // ends stay, except for the last heading if `anyLastHeading`.
-class Shortener {
- public:
-  Shortener(const Path& path, double margin, bool anyLastHeading, Probe& probe)
-      : path_(path), wide_(probe.track.hull.grownBy(margin)), anyLastHeading_(anyLastHeading), probe_(probe) {
-    wide_.half.x = probe.track.hull.half.x + probe.margin();
-  }
-
-  Path run() {
-    Path result{path_[0]};
-    for (std::size_t at = 0; at + 1 < path_.size();) {
-      const Pose from = result.back();
-      std::size_t best = at + 1;
-      Pose arrival = path_[best];
-      const auto tryFor = [&](std::size_t index) {
-        const std::optional<Pose> pose = stepTo(from, index);
-        if (!pose) return false;
-        best = index;
-        arrival = *pose;
-        return true;
-      };
-      // Ever longer jumps, and then a bisection of the one after the best.
-      const std::size_t last = path_.size() - 1;
-      int failures = 0;
-      for (std::size_t index = best; index < last && failures < kFailuresInARow;) {
-        index = std::min(index + 1 + (index - at) / 4, last);
-        failures = tryFor(index) ? 0 : failures + 1;
-      }
-      for (std::size_t jump = (best - at) / 8; jump > 0; jump /= 2) {
-        if (best + jump < last) tryFor(best + jump);
-      }
-      result.push_back(arrival);
-      at = best;
+Path shortened(const Path& path, double margin, bool anyLastHeading, Probe& probe) {
+  const Hull wide{probe.track.hull.half + Vec2{probe.margin, margin}, false};
+  const std::size_t last = path.size() - 1;
+  Path result{path[0]};
+  for (std::size_t at = 0; at < last;) {
+    std::size_t best = at + 1;
+    Pose arrival = path[best];
+    const auto tryFor = [&](std::size_t index) {
+      const std::optional<Pose> pose = stepTo(result.back(), path, index, wide, anyLastHeading, probe);
+      if (!pose) return false;
+      best = index;
+      arrival = *pose;
+      return true;
+    };
+    // Ever longer jumps, and then a bisection of the one after the best.
+    int failures = 0;
+    for (std::size_t index = best; index < last && failures < kFailuresInARow;) {
+      index = std::min(index + 1 + (index - at) / 4, last);
+      failures = tryFor(index) ? 0 : failures + 1;
     }
-    return result;
-  }
-
- private:
-  // One step to the place of pose `index`, after which the path can go on as it did.
-  std::optional<Pose> stepTo(const Pose& from, std::size_t index) {
-    const Pose& target = path_[index];
-    const bool isLast = index + 1 == path_.size();
-    if (target.position == from.position) {
-      return probe_.canFollow(from, target) ? std::optional(target) : std::nullopt;
+    for (std::size_t jump = (best - at) / 8; jump > 0; jump /= 2) {
+      if (best + jump < last) tryFor(best + jump);
     }
-    const Path arrivals = probe_.arrivals(from, target.position);
-    for (const Pose& pose : arrivals) {
-      // A step that the path took anyway, in several parts, needs no margin.
-      if (turnBetween(pose, target) == 0 && probe_.canFollow(from, pose)) return pose;
-      if (!probe_.abilities.drives(distanceBetween(from, pose))) continue;
-      if ((isLast && !anyLastHeading_) || !probe_.canFollow(from, pose, wide_)) return std::nullopt;
-      if (isLast || probe_.canFollow(pose, {pose.position, path_[index + 1].headingDeg})) return pose;
-      if (length(pose.position - from.position) > 2 * probe_.turningRoom()) break;
-    }
-    return std::nullopt;
+    result.push_back(arrival);
+    at = best;
   }
-
-  const Path& path_;
-  Hull wide_;
-  bool anyLastHeading_;
-  Probe& probe_;
-};
+  return result;
+}
 
 struct Attempt {
   double cellSide;  // inner radii
@@ -92,19 +76,10 @@ constexpr std::array<Attempt, 5> kAttempts{{{kSealingSide, 1, 30'000, 0.4},
 class Planner {
  public:
   // The pickups are taken in `order`, or if that is empty the nearest first.
-  Planner(Probe& probe, std::vector<std::uint32_t> order)
-      : probe_(probe),
-        order_(std::move(order)),
-        pickups_(probe.track.pickups),
-        room_(probe.turningRoom()),
-        plan_(probe),
-        flood_(plan_, probe),
-        taken_(pickups_.items().size()),
-        left_(taken_.size()) {}
+  Planner(Probe& probe, std::vector<std::uint32_t> order) : probe_(probe), order_(std::move(order)) {}
 
   std::optional<Route> run() {
-    route_.push_back({probe_.track.start});
-    takeAtStart();
+    left_ -= probe_.sweeper.collect({here(), 0, 0, 0}, probe_.track.hull, 0, pickups_, taken_).size();
     // A kart that cannot back out of a dead end must keep it for the last pickup.
     const Abilities& can = probe_.abilities;
     std::optional<std::uint32_t> deadEnd;
@@ -127,39 +102,33 @@ class Planner {
   // A path that ends touching the pickup `target_`, which it chooses.
   std::optional<Path> nextLeg() {
     std::optional<Path> leg = legWithRoom();
-    while (!leg && plan_.refine(sealingSide())) leg = legWithRoom();
+    while (!leg && plan_.refine(kSealingSide * probe_.track.hull.innerRadius())) leg = legWithRoom();
     if (!leg) plan_.requireFine();
     return leg ? leg : legThroughGaps();
   }
 
   const Pose& here() const { return route_.back().pose; }
-  double sealingSide() const { return kSealingSide * probe_.track.hull.innerRadius(); }
-
-  void takeAtStart() {
-    Sweeper sweeper(probe_.track.scene, probe_.effort);
-    left_ -= sweeper.collect({here(), 0, 0, 0}, probe_.track.hull, 0, pickups_, taken_).size();
-  }
 
   // The nearest pickup left, within `reach` (m) of a point, for which `accept(pickup)` holds.
   template <class Accept>
   bool chooseTarget(const Vec2& point, double reach, Accept&& accept) {
     near_.clear();
-    const auto due = std::find_if(order_.begin(), order_.end(), [&](std::uint32_t i) { return !taken_[i]; });
-    pickups_.tree().search(Rect::around(point, reach), [&](std::uint32_t index) {
+    const auto due = std::ranges::find_if(order_, [&](std::uint32_t i) { return !taken_[i]; });
+    pickups_.tree.search(Rect::around(point, reach), [&](std::uint32_t index) {
       probe_.effort.spend(1);
       if (due != order_.end() && index != *due) return;
-      const Pickup& pickup = pickups_.items()[index];
+      const Pickup& pickup = pickups_.items[index];
       const double distance = length(pickup.center - point) - pickup.radius;
       if (!taken_[index] && distance <= reach) near_.emplace_back(distance, index);
     });
     std::sort(near_.begin(), near_.end());
-    return std::any_of(near_.begin(), near_.end(), [&](const auto& entry) {
+    return std::ranges::any_of(near_, [&](const auto& entry) {
       target_ = entry.second;
       return accept(target());
     });
   }
 
-  const Pickup& target() const { return pickups_.items()[target_]; }
+  const Pickup& target() const { return pickups_.items[target_]; }
 
   // Seeds the flood from the nearest place straight ahead or behind where the kart can turn freely.
   std::optional<Pose> seedRoomyCells() {
@@ -168,14 +137,14 @@ class Planner {
       const int steps = i % 2 == 1 ? (i + 1) / 2 : -i / 2;
       const Pose exit = here().ahead(steps * kExitStep * room_);
       const std::uint32_t leaf = plan_.leafAt(exit.position);
-      const double clearance = probe_.clearance(exit.position, 2 * room_ + 2 * plan_.cells()[leaf].radius());
+      const double clearance = probe_.clearance(exit.position, 2 * room_ + 2 * plan_.cells[leaf].radius());
       if (clearance < room_ || !probe_.canFollow(here(), exit)) continue;
       bool seeded = false;
       plan_.searchAround(leaf, [&](std::uint32_t other) {
-        const FloorPlan::Cell& cell = plan_.cells()[other];
+        const FloorPlan::Cell& cell = plan_.cells[other];
         const double distance = length(cell.center - exit.position);
         if (!plan_.isRoomyBetween(clearance, cell.clearance, distance)) return;
-        flood_.seed(other, 1.5 * distance);
+        flood_.offer(other, 1.5 * distance);
         seeded = true;
       });
       if (seeded) return exit;
@@ -189,7 +158,7 @@ class Planner {
     const std::optional<Pose> exit = seedRoomyCells();
     if (!exit) return std::nullopt;
     for (std::uint32_t leaf = flood_.next(); leaf != Flood::kNone; leaf = flood_.next()) {
-      const FloorPlan::Cell& cell = plan_.cells()[leaf];
+      const FloorPlan::Cell& cell = plan_.cells[leaf];
       const auto isInSight = [&](const Pickup& pickup) {
         return probe_.approach({cell.center, 0}, pickup).has_value();
       };
@@ -206,7 +175,7 @@ class Planner {
 
   Path pathThroughCells(const Pose& exit, std::uint32_t leaf) const {
     std::vector<Vec2> centers;
-    for (; leaf != Flood::kNone; leaf = flood_.cameFrom(leaf)) centers.push_back(plan_.cells()[leaf].center);
+    for (; leaf != Flood::kNone; leaf = flood_.cameFrom(leaf)) centers.push_back(plan_.cells[leaf].center);
     Path path{here(), exit};
     for (auto center = centers.rbegin(); center != centers.rend(); ++center) {
       for (const Pose& pose : probe_.arrivals(path.back(), *center)) {
@@ -221,10 +190,9 @@ class Planner {
 
   // Chooses the nearest pickup that the kart might reach. False proves that it can reach none.
   bool chooseTargetThroughGaps() {
-    flood_.restart(Flood::Through::Unblocked);
-    flood_.seed(plan_.leafAt(here().position), 0);
+    flood_.restartAt(here().position);
     for (std::uint32_t leaf = flood_.next(); leaf != Flood::kNone; leaf = flood_.next()) {
-      const FloorPlan::Cell& cell = plan_.cells()[leaf];
+      const FloorPlan::Cell& cell = plan_.cells[leaf];
       if (chooseTarget(cell.center, cell.radius() + room_, [](const Pickup&) { return true; })) return true;
     }
     return false;
@@ -236,16 +204,13 @@ class Planner {
     if (!probe_.abilities.steers()) {
       // It has only one line or one spot, which the finest search covers.
       if (!chooseTargetThroughGaps()) return std::nullopt;
-      const SearchSize finest{kAttempts.back().step * step, kAttempts.back().mostPoses};
-      return squeezeTo(target(), here(), finest, plan_, flood_, probe_);
+      return squeezeTo(target(), here(), kAttempts.back().step * step, kAttempts.back().mostPoses, flood_);
     }
     for (const Attempt& attempt : kAttempts) {
       plan_.refine(attempt.cellSide * probe_.track.hull.innerRadius());
       if (!chooseTargetThroughGaps()) break;
-      const SearchSize size{attempt.step * step, attempt.mostPoses};
-      if (auto leg = squeezeTo(target(), here(), size, plan_, flood_, probe_)) return leg;
-      if (attempt.boxSide == 0) continue;
-      if (isWalledIn(target(), here().position, attempt.boxSide * step, plan_, flood_, probe_)) break;
+      if (auto leg = squeezeTo(target(), here(), attempt.step * step, attempt.mostPoses, flood_)) return leg;
+      if (attempt.boxSide > 0 && isWalledIn(target(), here().position, attempt.boxSide * step, flood_)) break;
     }
     return std::nullopt;
   }
@@ -253,9 +218,8 @@ class Planner {
   void follow(Path leg) {
     const double slack = probe_.slack(leg.back().position, target());
     const bool anyLastHeading = slack > 0 && probe_.clearance(leg.back().position, room_) >= room_;
-    for (const double margin : {kComfort, kComfort / 8}) {
-      leg = Shortener(leg, margin * room_ + probe_.margin(), anyLastHeading, probe_).run();
-    }
+    for (const double margin : {kComfort, kComfort / 8})
+      leg = shortened(leg, margin * room_ + probe_.margin, anyLastHeading, probe_);
     for (const Pose& pose : leg) {
       if (pose != here()) route_.push_back({pose});
     }
@@ -266,21 +230,21 @@ class Planner {
 
   Probe& probe_;
   std::vector<std::uint32_t> order_;
-  const Pickups& pickups_;
-  double room_;  // m
-  FloorPlan plan_;
-  Flood flood_;
-  std::vector<bool> taken_;
-  std::size_t left_;
+  const Pickups& pickups_ = probe_.track.pickups;
+  double room_ = probe_.turningRoom;  // m
+  FloorPlan plan_{probe_};
+  Flood flood_{plan_};
+  std::size_t left_ = pickups_.items.size();
+  std::vector<bool> taken_ = std::vector<bool>(left_);
   std::uint32_t target_ = 0;
   std::vector<std::pair<double, std::uint32_t>> near_;
-  Route route_;
+  Route route_{Waypoint{probe_.track.start}};
 };
 
 }  // namespace
 
 std::optional<Route> planRoute(const Track& track, Abilities abilities, bool shortest) {
-  if (track.pickups.items().empty()) return Route{{track.start}};
+  if (track.pickups.items.empty()) return Route{{track.start}};
   return planWith(track, abilities, [&](Probe& probe) {
     return Planner(probe, shortest ? shortestOrder(probe) : std::vector<std::uint32_t>()).run();
   });
