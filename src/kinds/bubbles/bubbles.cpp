@@ -12,13 +12,6 @@ namespace carom::bubbles {
 namespace {
 
 enum Result { kAllTrapped, kSomeFree };
-enum OwnColumn { kTrappedColumn, kCollisionsColumn, kAllTrappedTimeColumn, kBouncesColumn };
-
-// Memory that one run leaves for the next.
-struct Workspace {
-  Swarm swarm;
-  Timeline timeline;
-};
 
 constexpr double kMostWork = 2e9;                 // steps
 constexpr std::uint64_t kWorkToReview = 1 << 22;  // steps from one forecast to the next
@@ -72,16 +65,14 @@ struct Review {
 
 class Run {
  public:
-  Run(const Settings& settings, std::uint64_t seed, Workspace& workspace, Recorder* recorder)
+  Run(const Settings& settings, std::uint64_t seed, Swarm& swarm, Timeline& timeline, Recorder* recorder)
       : settings_(settings),
         directions_(seed, "bubbles.directions_deg"),
-        swarm_(workspace.swarm),
-        timeline_(workspace.timeline),
+        swarm_(swarm),
+        timeline_(timeline),
         frames_(recorder && recorder->wantsFrames ? recorder : nullptr),
-        events_(recorder && recorder->wantsEvents ? recorder : nullptr),
-        pace_(settings),
-        totalTravel_(totalTravel(settings, timeline_)) {
-    swarm_.reset(settings.arena(), settings.released());
+        events_(recorder && recorder->wantsEvents ? recorder : nullptr) {
+    swarm_.reset(settings, settings.released());
   }
 
   // The settings must be valid. Throws BadValue as soon as the run is seen to need too much work.
@@ -103,10 +94,8 @@ class Run {
 
     outcome.result = allTrapped() ? kAllTrapped : kSomeFree;
     outcome.time = end;
-    outcome.own[kTrappedColumn] = swarm_.trapped();
-    outcome.own[kCollisionsColumn] = static_cast<double>(collisions_);
-    outcome.own[kAllTrappedTimeColumn] = allTrapped() ? lastTrap_ : kAbsent;
-    outcome.own[kBouncesColumn] = static_cast<double>(bounces_);
+    outcome.own = {static_cast<double>(swarm_.trapped()), static_cast<double>(collisions_),
+                   allTrapped() ? lastTrap_ : kAbsent, static_cast<double>(bounces_)};
   }
 
  private:
@@ -163,10 +152,8 @@ class Run {
     const std::string body = bodyName(happening.bubble);
     const Vec3 position = onFloor(swarm_.position(happening.bubble));
     const double speed = happening.speed * pace_.speed();
-    if (happening.type == Happening::kTrap) {
-      events_->event({t, "trap", body, "circle", position, speed});
-      return;
-    }
+    if (happening.type == Happening::kTrap)
+      return events_->event({t, "trap", body, "circle", position, speed});
     const std::string other = happening.type == Happening::kCollision ? bodyName(happening.other)
                               : happening.type == Happening::kWall    ? "wall"
                                                                       : "circle";
@@ -188,10 +175,10 @@ class Run {
   Timeline& timeline_;
   Recorder* frames_;
   Recorder* events_;
-  Pace pace_;
-  double totalTravel_;   // m
-  double now_ = 0;       // s, when the present stretch began
-  double lastTrap_ = 0;  // s
+  Pace pace_{settings_};
+  double totalTravel_ = totalTravel(settings_, timeline_);  // m
+  double now_ = 0;                                          // s, when the present stretch began
+  double lastTrap_ = 0;                                     // s
   std::uint64_t collisions_ = 0;
   std::uint64_t bounces_ = 0;
   Review review_;
@@ -206,7 +193,7 @@ class BubblesModel final : public Model {
 
   void run(Outcome& outcome, Recorder* recorder) override {
     validate();
-    Run(settings_, seed, workspace_, recorder).play(outcome);
+    Run(settings_, seed, swarm_, timeline_, recorder).play(outcome);
   }
 
   Scenery scenery() override {
@@ -234,7 +221,8 @@ class BubblesModel final : public Model {
 
  private:
   Settings settings_;
-  Workspace workspace_;
+  Swarm swarm_;  // one run leaves the memory of these two for the next
+  Timeline timeline_;
 };
 
 constexpr std::array<std::string_view, 2> kResults{"trapped", "free"};

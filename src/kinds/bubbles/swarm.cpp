@@ -217,7 +217,7 @@ Happening Swarm::collide(std::uint32_t i, std::uint32_t j) {
   } else if (wedged(i)) {
     a.passing = j;
     collision.type = Happening::kNothing;
-  } else if (arena_.elastic) {
+  } else if (arena_.collision == Arena::kElastic) {
     const Vec2 exchanged = partAlong(a.velocity - b.velocity, apart);
     a.velocity -= exchanged;
     b.velocity += exchanged;

@@ -52,10 +52,12 @@ class EventQueue {
 };
 
 struct Arena {
+  enum Collision { kReflect, kElastic };
+
   double square = 10;   // m, its side
   double circle = 3.5;  // m, its radius
   double radius = 0.4;  // m, of a bubble
-  bool elastic = false;
+  int collision = kReflect;
 };
 
 struct Happening {

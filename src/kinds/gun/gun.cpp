@@ -1,6 +1,9 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "kinds/gun/projectile.hpp"
+#include "ball/flight.hpp"
+#include "ball/simulator.hpp"
 #include "kinds/gun/settings.hpp"
 #include "kinds/kinds.hpp"
 #include "model/controls.hpp"
@@ -10,13 +13,8 @@ namespace carom::gun {
 namespace {
 
 enum Result { kHit, kMiss };
-enum OwnColumn { kShotsColumn, kHitsColumn, kXColumn, kYColumn, kZColumn };
 
 std::string ballName(std::size_t shot) { return shot == 0 ? "ball" : "ball." + std::to_string(shot); }
-
-void turn(Linkage& linkage, const Control& control) {
-  for (int joint = 0; joint < kJoints; ++joint) linkage.turn(joint, control.turnsDeg[joint]);
-}
 
 // The shots of one run. All are settled first, since none affects another; the records are then read off them
 // in time order, without holding any flight in memory.
@@ -27,10 +25,10 @@ class Volley {
   // Throws BadValue.
   void fire() {
     const double maxTime = settings_.sim.maxTime;
-    range_ = {{}, settings_.wall, maxTime};
-    if (settings_.muzzleSpeed) range_.physics = physicsOf(settings_.world, settings_.sim, settings_.ball);
-    range_.physics.air.decay = 0;  // there is no spin
-    settleForm(range_.physics.air);
+    physics_ =
+        settings_.muzzleSpeed ? physicsOf(settings_.world, settings_.sim, settings_.ball) : ball::Physics{};
+    physics_.air.decay = 0;  // there is no spin
+    settleForm(physics_.air);
     shots_.clear();
     arrivals_.clear();
     steps_ = 0;
@@ -40,17 +38,12 @@ class Volley {
     timeline_.start(controls());
     timeline_.takeThrough(maxTime, [&](std::size_t i) {
       const Control& control = controls()[i];
-      turn(linkage, control);
-      if (control.fire) {
-        arrivals_.push_back(shots_.size());
-        shots_.push_back(shoot(control.t, linkage.muzzle()));
-      }
+      linkage.turn(control.turnsDeg);
+      if (control.fire) shoot(control.t, linkage.muzzle());
       end_ = std::max(end_, control.fire ? shots_.back().endsAt : control.t);
     });
     if (!timeline_.done()) end_ = maxTime;
-    std::sort(arrivals_.begin(), arrivals_.end(), [this](std::size_t a, std::size_t b) {
-      return shots_[a].endsAt != shots_[b].endsAt ? shots_[a].endsAt < shots_[b].endsAt : a < b;
-    });
+    std::ranges::sort(arrivals_, {}, [this](std::size_t i) { return std::pair(shots_[i].endsAt, i); });
   }
 
   std::size_t shots() const { return shots_.size(); }
@@ -65,9 +58,7 @@ class Volley {
     }
     outcome.result = hits > 0 && hits == shots_.size() ? kHit : kMiss;
     outcome.time = end_;
-    outcome.own[kShotsColumn] = static_cast<double>(shots_.size());
-    outcome.own[kHitsColumn] = static_cast<double>(hits);
-    for (const int axis : {0, 1, 2}) outcome.own[kXColumn + axis] = mark[axis];
+    outcome.own = {static_cast<double>(shots_.size()), static_cast<double>(hits), mark.x, mark.y, mark.z};
   }
 
   void writeEvents(Recorder& recorder) const {
@@ -86,28 +77,22 @@ class Volley {
   }
 
   void writeFrames(Recorder& recorder) {
-    struct Flying {
-      std::size_t shot;
-      Projectile projectile;
-    };
-    std::vector<Flying> flying;
+    std::vector<Projectile> flying;
     std::size_t fired = 0;
     Linkage linkage = settings_.linkage;
     timeline_.rewind();
 
     const auto write = [&](double t) {
-      timeline_.takeThrough(t, [&](std::size_t i) { turn(linkage, controls()[i]); });
+      timeline_.takeThrough(t, [&](std::size_t i) { linkage.turn(controls()[i].turnsDeg); });
       for (const Frame& link : linkage.links(t)) recorder.frame(link);
       if (!settings_.muzzleSpeed) return;
-      std::erase_if(flying, [&](const Flying& ball) { return shots_[ball.shot].endsAt < t; });
+      std::erase_if(flying, [&](const Projectile& ball) { return shots_[ball.shot].endsAt < t; });
       for (; fired < shots_.size() && shots_[fired].firedAt <= t; ++fired) {
-        const Shot& shot = shots_[fired];
-        if (shot.endsAt >= t) flying.push_back({fired, projectile(shot.firedAt, shot.muzzle)});
+        if (shots_[fired].endsAt >= t) flying.push_back(projectile(fired));
       }
-      for (Flying& ball : flying) {
+      for (Projectile& ball : flying) {
         const Shot& shot = shots_[ball.shot];
-        const ball::State state =
-            t < shot.endsAt ? ball.projectile.at(t) : ball::State{t, shot.end, shot.velocity};
+        const ball::State state = t < shot.endsAt ? ball.at(t) : ball::State{t, shot.end, shot.velocity};
         recorder.frame({t, ballName(ball.shot), state.position, state.velocity});
       }
     };
@@ -118,11 +103,24 @@ class Volley {
  private:
   struct Shot {
     Ray muzzle;
-    double firedAt;  // s
-    double endsAt;   // s
-    Vec3 end;        // m; absent for a ray that never meets the wall's plane
-    Vec3 velocity;   // m/s, at the end; absent for a ray
-    bool hit;
+    double firedAt;                 // s
+    double endsAt = firedAt;        // s
+    Vec3 end = kAbsentVector;       // m; absent for a ray that never meets the wall's plane
+    Vec3 velocity = kAbsentVector;  // m/s, at the end; absent for a ray
+    bool hit = false;
+  };
+
+  // A fired ball, stepped on demand. The steps depend on the launch alone, so a second flight repeats the
+  // first.
+  struct Projectile {
+    std::size_t shot;
+    ball::Ball flying;
+    ball::Arc arc{flying.state, flying.state};
+
+    ball::State at(double t) {  // for times that never fall, up to its end
+      while (arc.to.t < t) arc = nextArc(flying);
+      return arc.at(t - arc.from.t);
+    }
   };
 
   const std::vector<Control>& controls() const {
@@ -130,28 +128,60 @@ class Volley {
     return settings_.controls.empty() ? fireOnce : settings_.controls;
   }
 
-  Shot shoot(double t, const Ray& muzzle) {
-    const Wall& wall = settings_.wall;
-    if (!settings_.muzzleSpeed) {
-      const std::optional<Vec3> crossing = wall.planeCrossing(muzzle);
-      return {
-          muzzle, t, t, crossing.value_or(kAbsentVector), kAbsentVector, crossing && wall.covers(*crossing)};
+  void shoot(double t, const Ray& muzzle) {
+    arrivals_.push_back(shots_.size());
+    Shot& shot = shots_.emplace_back(Shot{muzzle, t});
+    if (settings_.muzzleSpeed) {
+      const auto [state, atWall] = finish(projectile(arrivals_.back()));
+      shot.endsAt = std::min(state.t, settings_.sim.maxTime);
+      shot.end = state.position;
+      shot.velocity = state.velocity;
+      shot.hit = atWall && settings_.wall.covers(shot.end);
+    } else if (const std::optional<Vec3> crossing = settings_.wall.planeCrossing(muzzle)) {
+      shot.end = *crossing;
+      shot.hit = settings_.wall.covers(shot.end);
     }
-    const auto [state, atWall] = projectile(t, muzzle).finish(steps_);
-    return {muzzle,
-            t,
-            std::min(state.t, range_.endTime),
-            state.position,
-            state.velocity,
-            atWall && wall.covers(state.position)};
   }
 
-  Projectile projectile(double t, const Ray& muzzle) const {
-    return {range_, {t, muzzle.origin, muzzle.direction * settings_.muzzleSpeed.value_or(0), {}}};
+  Projectile projectile(std::size_t i) const {
+    const Ray& muzzle = shots_[i].muzzle;
+    const ball::State launch{
+        shots_[i].firedAt, muzzle.origin, muzzle.direction * settings_.muzzleSpeed.value_or(0), {}};
+    return {i, {launch, settings_.sim.maxTime, 0, &physics_}};
+  }
+
+  // Its last state, and whether that is in the wall's plane. Throws BadValue once a run's balls have taken
+  // too many steps.
+  std::pair<ball::State, bool> finish(Projectile fired) {
+    const Wall& wall = settings_.wall;
+    const double lostBelow = physics_.air.mayRaise() ? -kInfinity : -wall.size.y / 2;  // m
+    ball::Arc& arc = fired.arc;
+    while (arc.to.t < settings_.sim.maxTime) {
+      if (++steps_ > ball::kMostSteps) {
+        throw WorkLimit(
+            "sim.max_time",
+            fmt::format("is not reached within the limit of {} steps for a gun's balls, which ran out at "
+                        "t = {:.6g} s; use a shorter max_time, a longer sim.step, or fewer shots",
+                        ball::kMostSteps, arc.to.t));
+      }
+      arc = nextArc(fired.flying);
+      const double lost = arc.fallsTo(lostBelow);
+      const ball::Profile ahead(arc, kUnitX);
+      for (const ball::Profile::Leg& leg : ahead) {
+        if (!leg.crosses(wall.distance)) continue;
+        const double time = ahead.timeAt(leg, wall.distance);
+        if (time > lost) break;
+        ball::State state = arc.at(time);
+        state.position.x = wall.distance;
+        return {state, true};
+      }
+      if (lost < kInfinity) return {arc.at(lost), false};
+    }
+    return {arc.to, false};
   }
 
   const Settings& settings_;
-  Range range_;
+  ball::Physics physics_;
   Timeline timeline_;
   std::vector<Shot> shots_;            // as fired
   std::vector<std::size_t> arrivals_;  // their numbers, as they end
