@@ -3,6 +3,7 @@
 #include "kinds/basketball/player.hpp"
 #include "kinds/basketball/rules.hpp"
 #include "kinds/kinds.hpp"
+#include "model/frame_clock.hpp"
 
 namespace carom {
 namespace basketball {
@@ -54,7 +55,7 @@ class BasketballModel final : public ShotModel {
 
   void run(Outcome& outcome, Recorder* recorder) override {
     if (!player_.present || recorder == nullptr || !launched()) return ShotModel::run(outcome, recorder);
-    PlayerRecorder withPlayer(*recorder, player_, ball_.radius, world_.gravity, sim_.fps);
+    PlayerRecorder withPlayer(*recorder, *this);
     ShotModel::run(outcome, &withPlayer);
   }
 
@@ -76,6 +77,39 @@ class BasketballModel final : public ShotModel {
   }
 
  private:
+  // Passes a shot's records on, with the player beside each frame of the ball. The first of those, the
+  // release, is preceded by the wind-up.
+  class PlayerRecorder final : public Recorder {
+   public:
+    PlayerRecorder(Recorder& next, const BasketballModel& model)
+        : Recorder(next.wantsFrames, next.wantsEvents), next_(next), model_(model) {
+      times = next.times;
+    }
+
+    void frame(const Frame& ball) override {
+      if (ball.body != "ball") return next_.frame(ball);  // a moving obstacle
+      if (!player_) {
+        player_.emplace(model_.player_, ball, model_.ball_.radius, model_.world_.gravity);
+        FrameClock(model_.sim_.fps, player_->start()).takeBefore(0, [this](double t) {
+          write(player_->carriedBall(t));
+        });
+      }
+      write(ball);
+    }
+
+    void event(const Event& event) override { next_.event(event); }
+
+   private:
+    void write(const Frame& ball) {
+      next_.frame(ball);
+      for (const Frame& body : player_->bodies(ball.t)) next_.frame(body);
+    }
+
+    Recorder& next_;
+    const BasketballModel& model_;
+    std::optional<Player> player_;
+  };
+
   void addFixtures(ball::Scene& scene) const override { addCourt(court_, scene); }
 
   void buildRules() override {

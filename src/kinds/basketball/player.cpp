@@ -1,9 +1,6 @@
 #include "kinds/basketball/player.hpp"
 
-#include <algorithm>
-
 #include "base/math/trig.hpp"
-#include "model/frame_clock.hpp"
 
 namespace carom {
 namespace {
@@ -143,8 +140,6 @@ Moving<Vec2> Swing::at(double t) const {
           release_.rate * driven.rate + rest * eased.rate};
 }
 
-double Swing::quickest() const { return std::min(driveTime_, followTime_); }
-
 Lift::Lift(double extreme, double gravity, double deepestDip) : extreme_(extreme), gravity_(gravity) {
   if (extreme <= 0) return;
   riseTime_ = std::sqrt(2 * extreme / gravity);
@@ -194,8 +189,6 @@ bool Player::windUpMeetsHead(double ballRadius) const {
   }
   return false;
 }
-
-double Player::start() const { return std::min(-Swing::kWindUp, lift_.start()); }
 
 Frame Player::inWorld(double t, std::string_view body, const Moving<Vec3>& own) const {
   const Moving<double> lift = lift_.at(t);
@@ -257,31 +250,6 @@ std::array<Frame, Player::kBodies> Player::bodies(double t) const {
     frames[i].spin = rotate(facing_, turn / (4 * step));
   }
   return frames;
-}
-
-PlayerRecorder::PlayerRecorder(Recorder& next, const PlayerSettings& settings, double ballRadius,
-                               double gravity, double fps)
-    : Recorder(next.wantsFrames, next.wantsEvents),
-      next_(next),
-      settings_(settings),
-      ballRadius_(ballRadius),
-      gravity_(gravity),
-      fps_(fps) {
-  times = next.times;
-}
-
-void PlayerRecorder::frame(const Frame& ball) {
-  if (ball.body != "ball") return next_.frame(ball);  // a moving obstacle
-  if (!player_) {
-    player_.emplace(settings_, ball, ballRadius_, gravity_);
-    FrameClock(fps_, player_->start()).takeBefore(0, [this](double t) { write(player_->carriedBall(t)); });
-  }
-  write(ball);
-}
-
-void PlayerRecorder::write(const Frame& ball) {
-  next_.frame(ball);
-  for (const Frame& body : player_->bodies(ball.t)) next_.frame(body);
 }
 
 Vec3 standingPlace(const PlayerSettings& settings, const Frame& release, double ballRadius) {

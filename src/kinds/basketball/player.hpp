@@ -1,8 +1,8 @@
 #pragma once
 // The shooter is worked out backward from the release, so it cannot change the shot.
 
+#include <algorithm>
 #include <array>
-#include <optional>
 
 #include "base/math/vec.hpp"
 #include "model/fields.hpp"
@@ -44,7 +44,9 @@ class Swing {
   // The integral from 0 to t of the share of the release's rates that the drive has at each instant.
   Moving<double> drive(double t) const;
 
-  double quickest() const;  // s, the shorter of the drive and the follow-through
+  double quickest() const {
+    return std::min(driveTime_, followTime_);
+  }  // s, the shorter of the drive and the follow-through
 
   static constexpr double kWindUp = 0.8;    // s
   static constexpr double kRecovery = 1.2;  // s
@@ -82,8 +84,8 @@ class Player {
   // `release` is the ball at t = 0.
   Player(const PlayerSettings& settings, const Frame& release, double ballRadius, double gravity);
 
-  double start() const;               // s, of the wind-up; negative
-  Frame carriedBall(double t) const;  // for t <= 0
+  double start() const { return std::min(-Swing::kWindUp, lift_.start()); }  // s, of the wind-up; negative
+  Frame carriedBall(double t) const;                                         // for t <= 0
   std::array<Frame, kBodies> bodies(double t) const;
 
  private:
@@ -105,27 +107,6 @@ class Player {
   Vec3 shoulders_;  // m, their middle when standing
   Swing swing_;
   Lift lift_;
-};
-
-// Passes a shot's records on, with the player beside each frame of the ball. The first of those, the release,
-// is preceded by the wind-up.
-class PlayerRecorder final : public Recorder {
- public:
-  PlayerRecorder(Recorder& next, const PlayerSettings& settings, double ballRadius, double gravity,
-                 double fps);
-
-  void frame(const Frame& ball) override;
-  void event(const Event& event) override { next_.event(event); }
-
- private:
-  void write(const Frame& ball);
-
-  Recorder& next_;
-  PlayerSettings settings_;
-  double ballRadius_;  // m
-  double gravity_;     // m/s²
-  double fps_;
-  std::optional<Player> player_;
 };
 
 // The point of the floor under the player's shoulders. `release` is the ball at t = 0.

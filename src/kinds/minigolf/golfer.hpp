@@ -26,16 +26,13 @@ class Golfer {
 
   Stroke decide(const ball::State& lie);
   const HoleMap& map();
-  std::vector<TriedStroke> borrowed(const HoleMap::Lie& known, const ball::State& lie,
-                                    StrokeSearch& search) const;
-  std::vector<TriedStroke> surveyed(StrokeSearch& search, std::size_t directions, std::size_t speeds);
 
   const Variation& variation_;
   std::unique_ptr<Practice> practice_;
   std::vector<double> mapKey_;
   std::shared_ptr<const HoleMap> map_;
-  std::vector<Choice>
-      choices_;  // the first ones since learn(), which every play of a golfer with no errors repeats
+  // The first ones since learn(), which every play of a golfer with no errors repeats.
+  std::vector<Choice> choices_;
 };
 
 }  // namespace carom::minigolf

@@ -160,9 +160,8 @@ Hole buildHole(const Settings& settings, ball::Arena& arena) {
   scene.addLining(Plane{mouth.point - settings.cup.depth * mouth.normal, mouth.normal}, kCupBottom);
   scene.finish();
 
-  const auto planes = scene.planes();
   const bool hasFloor =
-      std::any_of(planes.begin(), planes.end(), [](const Plane& plane) { return plane.normal.z > 0; });
+      std::ranges::any_of(scene.planes(), [](const Plane& plane) { return plane.normal.z > 0; });
   const double cupBottom = mouth.point.z - settings.cup.depth - settings.cup.radius;
   arena.endHeight =
       hasFloor ? -kInfinity : std::min(scene.bounds().low.z, cupBottom) - 2 * settings.ball.radius;

@@ -19,9 +19,8 @@ double spacingAt(const Practice& practice, const Vec3& position) {
 
 // A golfer with no errors counts on the stroke as it is meant, and on its scatter only to break ties.
 template <class Take>
-void forEachResult(const Practice& practice, StrokeSearch& search, const TriedStroke& tried,
-                   const Take& take) {
-  const double scattered = practice.settings().golfer.isExact() ? 0.02 : 1;
+void forEachResult(StrokeSearch& search, const TriedStroke& tried, const Take& take) {
+  const double scattered = search.practice.settings().golfer.isExact() ? 0.02 : 1;
   const std::vector<Rehearsal> results = search.scatter(tried.stroke);
   for (const Rehearsal& result : results) take(result, scattered / static_cast<double>(results.size()));
   if (scattered < 1) take(tried.result, 1 - scattered);
@@ -61,10 +60,9 @@ HoleMap::Branch HoleMap::branchOf(const Practice& practice, const Rehearsal& res
 }
 
 void HoleMap::addOption(Practice& practice, std::size_t lie, const TriedStroke& tried, bool atCup) {
-  const ball::State place{0, lies_[lie].position};
-  StrokeSearch search(practice, place);
+  StrokeSearch search(practice, {0, lies_[lie].position});
   Option option{tried, atCup};
-  forEachResult(practice, search, tried, [&](const Rehearsal& result, double weight) {
+  forEachResult(search, tried, [&](const Rehearsal& result, double weight) {
     option.branches.push_back(branchOf(practice, result, weight));
   });
   lies_[lie].options.push_back(std::move(option));
@@ -98,8 +96,7 @@ HoleMap::HoleMap(Practice& practice) : lies_{{practice.hole().start}} {
   std::vector<Fan> fans;
   std::vector<std::vector<Branch>> landings;  // of each fan's strokes
   for (std::size_t lie = 0; lie < lies_.size(); ++lie) {
-    const ball::State place{0, lies_[lie].position};
-    StrokeSearch search(practice, place);
+    StrokeSearch search(practice, {0, lies_[lie].position});
     const bool isTee = lie == 0;
     const Fan& fan = fans.emplace_back(isTee ? search.fan(360, 12) : search.fan(36, 5));
     landings.emplace_back();
@@ -116,14 +113,11 @@ HoleMap::HoleMap(Practice& practice) : lies_{{practice.hole().start}} {
   // Each round tries out, with errors, the strokes for position that look best by the values so far. More
   // rounds follow while they bring hope to further lies.
   std::vector<std::vector<bool>> tried(lies_.size());
+  const auto isHopeful = [](const Lie& lie) { return lie.strokes < kHopeless; };
   for (int round = 0, lastGain = 0; round < lastGain + 3; ++round) {
-    const auto hopeful = [this] {
-      return std::count_if(lies_.begin(), lies_.end(),
-                           [](const Lie& lie) { return lie.strokes < kHopeless; });
-    };
-    const auto before = hopeful();
+    const auto before = std::ranges::count_if(lies_, isHopeful);
     settle(penalty);
-    if (hopeful() > before) lastGain = round;
+    if (std::ranges::count_if(lies_, isHopeful) > before) lastGain = round;
     for (std::size_t lie = 0; lie < lies_.size(); ++lie) {
       std::vector<double> costs;
       for (const Branch& branch : landings[lie]) {
@@ -146,8 +140,7 @@ HoleMap::HoleMap(Practice& practice) : lies_{{practice.hole().start}} {
   }
   settle(penalty);
   for (Lie& lie : lies_) {
-    std::stable_sort(lie.options.begin(), lie.options.end(),
-                     [](const Option& a, const Option& b) { return a.strokes < b.strokes; });
+    std::ranges::stable_sort(lie.options, {}, &Option::strokes);
     lie.options.resize(std::min(lie.options.size(), kKeptOptions));
   }
 }
@@ -163,11 +156,11 @@ double HoleMap::strokesAfter(const Practice& practice, const Rehearsal& result, 
              : (lies_.empty() ? 1 : lies_[0].strokes + 1) + distance / (distance + 2);
 }
 
-double HoleMap::strokesWith(const Practice& practice, StrokeSearch& search, const TriedStroke& tried) const {
+double HoleMap::strokesWith(StrokeSearch& search, const TriedStroke& tried) const {
   double strokes = 1;
   double out = 0;
-  forEachResult(practice, search, tried, [&](const Rehearsal& result, double weight) {
-    strokes += weight * strokesAfter(practice, result, 0);
+  forEachResult(search, tried, [&](const Rehearsal& result, double weight) {
+    strokes += weight * strokesAfter(search.practice, result, 0);
     out += result.end == End::Out ? weight : 0;
   });
   return strokes / std::max(1 - out, 1e-3);

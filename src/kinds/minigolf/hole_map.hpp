@@ -38,7 +38,7 @@ class HoleMap {
   double strokesAfter(const Practice& practice, const Rehearsal& result, double again) const;
 
   // The strokes expected from a lie, for a golfer who keeps to this one until it is not out.
-  double strokesWith(const Practice& practice, StrokeSearch& search, const TriedStroke& tried) const;
+  double strokesWith(StrokeSearch& search, const TriedStroke& tried) const;
 
  private:
   std::optional<std::size_t> find(const Practice& practice, const Vec3& position, double reach) const;

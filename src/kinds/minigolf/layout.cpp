@@ -1,10 +1,9 @@
-#include "kinds/minigolf/layout.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "geometry/levels/tile_course.hpp"
+#include "kinds/minigolf/hole.hpp"
 
 namespace carom::minigolf {
 namespace {

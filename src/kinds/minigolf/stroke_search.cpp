@@ -42,8 +42,7 @@ Cycle slowestCycle(const Settings& settings) {
 std::vector<std::size_t> Fan::best(const std::vector<double>& costs, std::size_t count) const {
   std::vector<std::size_t> order(costs.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&costs](std::size_t a, std::size_t b) { return costs[a] < costs[b]; });
+  std::ranges::stable_sort(order, {}, [&costs](std::size_t i) { return costs[i]; });
   const std::size_t directions = strokes.size() / speeds;
   std::vector<bool> near(directions);
   std::vector<std::size_t> chosen;
@@ -67,10 +66,10 @@ std::vector<double> Fan::blurred(const std::vector<double>& costs) const {
 }
 
 Stroke StrokeSearch::straight() const {
-  const Settings& settings = practice_.settings();
-  const Vec3 toCup = practice_.hole().lip.center - lie_.position;
+  const Settings& settings = practice.settings();
+  const Vec3 toCup = practice.hole().lip.center - lie_.position;
   const double roll = length(Vec2(toCup.x, toCup.y)) + settings.golfer.past;
-  return {.speed = std::min(std::sqrt(2 * practice_.slowing() * roll), settings.maxSpeed)};
+  return {.speed = std::min(std::sqrt(2 * practice.slowing() * roll), settings.maxSpeed)};
 }
 
 // Newton's method on the azimuth and the square of the speed, in which a level putt's miss is linear. It
@@ -81,14 +80,14 @@ TriedStroke StrokeSearch::home(const Stroke& guess, const std::function<Vec2(con
   constexpr double kNudge = 0.002;
   const auto moved = [this](Stroke stroke, double degrees, double share) {
     stroke.azimuthDeg = std::remainder(stroke.azimuthDeg + degrees, 360);
-    stroke.speed = std::min(stroke.speed * std::sqrt(1 + share), practice_.settings().maxSpeed);
+    stroke.speed = std::min(stroke.speed * std::sqrt(1 + share), practice.settings().maxSpeed);
     return stroke;
   };
   const auto rank = [&missOf](const TriedStroke& tried) {
     return std::pair(!tried.holes(), length(missOf(tried.result)));
   };
   const auto attempt = [this](const Stroke& stroke) {
-    return TriedStroke{stroke, practice_.rehearse(lie_, {&stroke, 1})[0]};
+    return TriedStroke{stroke, practice.rehearse(lie_, {&stroke, 1})[0]};
   };
   TriedStroke best = attempt(guess);
   TriedStroke now = best;
@@ -96,7 +95,7 @@ TriedStroke StrokeSearch::home(const Stroke& guess, const std::function<Vec2(con
     const Vec2 miss = missOf(now.result);
     if (length(miss) < tolerance) break;
     const std::vector<Rehearsal> nudged =
-        practice_.rehearse(lie_, std::array{moved(now.stroke, kNudgeDeg, 0), moved(now.stroke, 0, -kNudge)});
+        practice.rehearse(lie_, std::array{moved(now.stroke, kNudgeDeg, 0), moved(now.stroke, 0, -kNudge)});
     const Vec2 byTurn = (missOf(nudged[0]) - miss) / kNudgeDeg;
     const Vec2 byPace = (miss - missOf(nudged[1])) / kNudge;
     const std::array slopes{std::array{byTurn.x, byTurn.y}, std::array{byPace.x, byPace.y}};
@@ -113,7 +112,7 @@ TriedStroke StrokeSearch::home(const Stroke& guess, const std::function<Vec2(con
 }
 
 TriedStroke StrokeSearch::toCup(const Stroke& guess) {
-  const double past = practice_.settings().golfer.past;
+  const double past = practice.settings().golfer.past;
   const auto missOf = [past](const Rehearsal& result) {
     // A centimetre to the side matters as much as ten of length.
     return Vec2(result.pass.miss.x, 0.1 * (result.pass.miss.y - past));
@@ -129,13 +128,13 @@ TriedStroke StrokeSearch::toPlace(const Stroke& guess, const Vec3& place) {
 }
 
 Fan StrokeSearch::fan(std::size_t directions, std::size_t speeds) {
-  const Settings& settings = practice_.settings();
-  const Bounds& bounds = practice_.scene().bounds();
+  const Settings& settings = practice.settings();
+  const Bounds& bounds = practice.scene().bounds();
   const double size = std::isfinite(bounds.high.x) ? length(bounds.high - bounds.low) : 0;
-  const double roll = std::max(size, length(practice_.hole().lip.center - lie_.position));
+  const double roll = std::max(size, length(practice.hole().lip.center - lie_.position));
   const double fastest =
-      std::min(settings.maxSpeed, std::max(5.0, std::sqrt(20 * practice_.slowing() * roll)));
-  const double slowest = std::min(std::sqrt(practice_.slowing()), fastest / 4);  // it rolls half a metre
+      std::min(settings.maxSpeed, std::max(5.0, std::sqrt(20 * practice.slowing() * roll)));
+  const double slowest = std::min(std::sqrt(practice.slowing()), fastest / 4);  // it rolls half a metre
   const double period = slowestCycle(settings).period;
   std::vector<Stroke> strokes;
   for (std::size_t i = 0; i < directions * speeds; ++i) {
@@ -149,7 +148,7 @@ Fan StrokeSearch::fan(std::size_t directions, std::size_t speeds) {
                            360 * static_cast<double>(direction) / static_cast<double>(directions), 360),
                        .wait = period * fractionOf(static_cast<double>(i) * std::numbers::sqrt2)});
   }
-  const std::vector<Rehearsal> results = practice_.rehearse(lie_, strokes);
+  const std::vector<Rehearsal> results = practice.rehearse(lie_, strokes);
   Fan fan{speeds};
   for (std::size_t i = 0; i < strokes.size(); ++i) fan.strokes.push_back({strokes[i], results[i]});
   return fan;
@@ -171,13 +170,13 @@ std::vector<TriedStroke> StrokeSearch::holeOuts(const Fan& fan, std::size_t coun
       return std::abs(other.stroke.azimuthDeg - tried.stroke.azimuthDeg) < 0.2 &&
              other.stroke.wait == tried.stroke.wait;
     };
-    if (std::none_of(found.begin(), found.end(), isSame)) found.push_back(tried);
+    if (std::ranges::none_of(found, isSame)) found.push_back(tried);
   }
   return found;
 }
 
 std::vector<Rehearsal> StrokeSearch::scatter(const Stroke& stroke) {
-  const GolferSettings& golfer = practice_.settings().golfer;
+  const GolferSettings& golfer = practice.settings().golfer;
   const bool exact = golfer.isExact();
   std::vector<Stroke> strokes;
   for (std::size_t i = 0; i < 16; i += exact ? 3 : 1) {
@@ -185,7 +184,7 @@ std::vector<Rehearsal> StrokeSearch::scatter(const Stroke& stroke) {
     strokes.push_back(
         withErrors(stroke, exact ? 0.2 : golfer.aimSdDeg, exact ? 0.01 : golfer.speedSd, draws));
   }
-  return practice_.rehearse(lie_, strokes);
+  return practice.rehearse(lie_, strokes);
 }
 
 }  // namespace carom::minigolf

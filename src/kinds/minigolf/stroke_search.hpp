@@ -32,7 +32,7 @@ Stroke withErrors(Stroke stroke, double aimSdDeg, double speedSd, const Vec2& dr
 
 class StrokeSearch {
  public:
-  StrokeSearch(Practice& practice, const ball::State& lie) : practice_(practice), lie_(lie) {}
+  StrokeSearch(Practice& on, const ball::State& lie) : practice(on), lie_(lie) {}
 
   Stroke straight() const;  // at the cup, as if the ground were level and clear
 
@@ -48,12 +48,13 @@ class StrokeSearch {
   // What becomes of a stroke for a fixed spread of errors. A golfer with none gets a trace of them.
   std::vector<Rehearsal> scatter(const Stroke& stroke);
 
+  Practice& practice;
+
  private:
   TriedStroke home(const Stroke& guess, const std::function<Vec2(const Rehearsal&)>& missOf, double tolerance,
                    int steps);
 
-  Practice& practice_;
-  const ball::State& lie_;
+  ball::State lie_;
 };
 
 // The longest time in which a moving obstacle repeats, and how far into it it is at t = 0. Both 0 for none.
