@@ -1,9 +1,10 @@
 #pragma once
 // Timed actions. A control is any struct with a member `double t` (s) and one member for each action.
 
+#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "model/common.hpp"
@@ -30,32 +31,24 @@ class Timeline {
   template <class Control>
   void start(const std::vector<Control>& controls) {
     entries_.clear();
-    for (const Control& control : controls) {
-      entries_.push_back({control.t, static_cast<std::uint32_t>(entries_.size())});
-    }
-    sortEntries();
+    for (const Control& control : controls) entries_.emplace_back(control.t, entries_.size());
+    if (!std::ranges::is_sorted(entries_)) std::ranges::sort(entries_);
+    rewind();
   }
 
   void rewind() { taken_ = 0; }  // begins again with the same times
 
   bool done() const { return taken_ == entries_.size(); }
-  double nextTime() const { return done() ? kInfinity : entries_[taken_].t; }  // s
+  double nextTime() const { return done() ? kInfinity : entries_[taken_].first; }  // s
 
   // Calls `apply(index)` with the place in the list of each entry not yet taken, up to and including `t` (s).
   template <class Apply>
   void takeThrough(double t, Apply&& apply) {
-    while (!done() && nextTime() <= t) apply(std::size_t{entries_[taken_++].index});
+    while (!done() && nextTime() <= t) apply(entries_[taken_++].second);
   }
 
  private:
-  struct Entry {
-    double t;  // s
-    std::uint32_t index;
-  };
-
-  void sortEntries();
-
-  std::vector<Entry> entries_;
+  std::vector<std::pair<double, std::size_t>> entries_;  // times, and places in the list
   std::size_t taken_ = 0;
 };
 

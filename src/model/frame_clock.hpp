@@ -10,7 +10,10 @@ namespace carom {
 class FrameClock {
  public:
   // The first frame is the earliest at or after `start` (s).
-  explicit FrameClock(double fps, double start = 0, std::span<const double> times = {});
+  explicit FrameClock(double fps, double start = 0, std::span<const double> times = {})
+      : fps_(fps), times_(times), index_(!times.empty() ? 0 : static_cast<std::int64_t>(start * fps) - 1) {
+    while (next() < start) ++index_;
+  }
 
   // Calls `emit(t)` for each frame not yet taken that falls strictly before `end` (s). A frame at the
   // instant of a change is thus left for the next stretch, and shows the change's effect; the one at the

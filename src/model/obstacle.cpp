@@ -128,14 +128,14 @@ void declareShape(Fields& f, Obstacle& o) {
 
 const InputFile& meshFile(const Obstacle& o, std::size_t index) {
   if (o.file.content) return *o.file.content;
-  throw BadValue(fmt::format("obstacles.{}.file", index), "is missing; a mesh needs the name of an OBJ file");
+  throw BadValue(pathOf(index, "file"), "is missing; a mesh needs the name of an OBJ file");
 }
 
 MeshPlacement placementOf(const Obstacle& o, std::size_t index, const Bounds& inFile) {
   const double farthest = o.scale * std::max({o.stretch.x, o.stretch.y, o.stretch.z}) *
                           std::max(length(inFile.low), length(inFile.high));
   if (!inFile.empty() && !(farthest <= 10 * kCoordinate.max)) {
-    throw BadValue(fmt::format("obstacles.{}.scale", index),
+    throw BadValue(pathOf(index, "scale"),
                    fmt::format("makes {} reach {:g} m from its origin; at most {:g} is allowed", o.file.name,
                                farthest, 10 * kCoordinate.max));
   }
@@ -259,8 +259,7 @@ std::string obstacleName(const Obstacle& obstacle, std::size_t index) {
 }
 
 bool isObstacleNamed(const Obstacle& o, std::size_t index, const std::string& name) {
-  return obstacleName(o, index) == name || std::any_of(o.materials.begin(), o.materials.end(),
-                                                       [&](const Material& m) { return m.name == name; });
+  return obstacleName(o, index) == name || std::ranges::count(o.materials, name, &Material::name) > 0;
 }
 
 Shape obstacleShape(const Obstacle& o, std::size_t index) {

@@ -11,8 +11,7 @@ namespace carom {
 struct Scenery {
   struct Part {
     std::string name;  // as in the events' `other`, or the frames' `body`
-    std::string
-        role;  // picks a colour: floor, wall, rim, board, green, cup, obstacle, goal, pickup, ball, ...
+    std::string role;  // picks a colour: floor, wall, rim, board, green, cup, obstacle, goal, ball, ...
     Shape shape;
     std::string parent;  // of a joint: the body that carries it, which has frames at the same times
   };
