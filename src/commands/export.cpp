@@ -17,9 +17,7 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kSceneFormats{"json", "obj", "gltf", "glb"};
 
-bool isSceneFormat(std::string_view word) {
-  return std::find(kSceneFormats.begin(), kSceneFormats.end(), word) != kSceneFormats.end();
-}
+bool isSceneFormat(std::string_view word) { return std::ranges::count(kSceneFormats, word) > 0; }
 
 std::string formatOf(const ExportRequest& request) {
   const std::size_t dot = request.output.rfind('.');
@@ -28,12 +26,6 @@ std::string formatOf(const ExportRequest& request) {
   if (!request.format.empty()) return request.format;
   if (request.output == "-" || os::isDeviceName(request.output)) return "json";
   refuseFlag("-o", request.output, "a name that ends in .json, .obj, .gltf or .glb, or else --format");
-}
-
-std::uint64_t chosenRun(const Plan& plan, const std::string& runs) {
-  const Selection selection = selectRuns(runs, plan.runs());
-  if (!runs.empty() && countRuns(selection) != 1) refuseFlag("--runs", runs, "a single run");
-  return selection[0].begin;
 }
 
 Json partsJson(const std::vector<MeshedScene::Part>& parts) {
@@ -52,8 +44,9 @@ Json partsJson(const std::vector<MeshedScene::Part>& parts) {
 }
 
 // Every part's exact shape and its triangles, with z up.
-std::string sceneJson(const MeshedScene& scene, Json scenario) {
-  const Scenery::Display& d = scene.display;
+std::string sceneJson(const Scenery& scenery, Json scenario) {
+  const MeshedScene scene = meshScenery(scenery);
+  const Scenery::Display& d = scenery.display;
   // Every key comes before the meshes are filled, since adding one copies the others.
   Json file{{"carom_scene", 1},
             {"scenario", std::move(scenario)},
@@ -71,7 +64,7 @@ std::string sceneJson(const MeshedScene& scene, Json scenario) {
               {"has_goal", d.hasGoal}}}};
   for (const auto& [role, surface] : scene.meshes)
     file["meshes"].push_back({{"vertices", surface.mesh.vertices}, {"triangles", surface.mesh.triangles}});
-  for (const Scenery::Marking& marking : scene.markings)
+  for (const Scenery::Marking& marking : scenery.markings)
     file["markings"].push_back({{"role", marking.role}, {"points", marking.points}});
   return jsonText(file);
 }
@@ -115,13 +108,13 @@ std::string sceneObj(const MeshedScene& scene) {
 std::string sceneFile(const Plan& plan, std::uint64_t run, bool noisy, const std::string& format) {
   Worker worker(plan);
   Setup& setup = worker.load(run, noisy);
-  const MeshedScene scene = meshScenery(setup.model->scenery());
-  if (format == "obj") return sceneObj(scene);
+  const Scenery scenery = setup.model->scenery();
+  if (format == "obj") return sceneObj(meshScenery(scenery));
   Json scenario{{"kind", plan.kind().name}};
   if (const Value* name = plan.scenario.general("name")) scenario["name"] = name->text;
   scenario.update(
       Json::parse(formatJsonLine(writeSetup(setup, [](const FileName& file) { return file.name; }))));
-  return sceneJson(scene, std::move(scenario));
+  return sceneJson(scenery, std::move(scenario));
 }
 
 std::string replayFile(const Plan& plan, std::uint64_t run, const BatchRequest& batch, Listener& listener,
@@ -157,10 +150,12 @@ std::string sceneOf(const BatchRequest& batch) {
 void exportScene(const ExportRequest& request, Listener& listener) {
   const std::string format = formatOf(request);
   const Plan plan = planOf(request.batch, listener);
-  const std::uint64_t run = chosenRun(plan, request.batch.runs);
-  const std::string bytes = format.starts_with("gl")
-                                ? replayFile(plan, run, request.batch, listener, format)
-                                : sceneFile(plan, run, !request.batch.runs.empty(), format);
+  const std::string& runs = request.batch.runs;
+  const Selection selection = selectRuns(runs, plan.runs());
+  if (!runs.empty() && countRuns(selection) != 1) refuseFlag("--runs", runs, "a single run");
+  const std::uint64_t run = selection[0].begin;
+  const std::string bytes = format.starts_with("gl") ? replayFile(plan, run, request.batch, listener, format)
+                                                     : sceneFile(plan, run, !runs.empty(), format);
   Outputs outputs;
   outputs.protect(plan);
   outputs.file("-o", request.output).write(bytes);

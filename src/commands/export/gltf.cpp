@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <optional>
 
 #include "base/text/numbers.hpp"
 #include "commands/export/replay.hpp"
@@ -13,9 +12,8 @@
 namespace carom {
 namespace {
 
-constexpr double kMarkRadius = 0.04;  // m
-constexpr double kSunLux =
-    3 * 683;  // Blender counts 683 lux to the W/m², and a sun of 3 W/m² looks bright there
+// Blender counts 683 lux to the W/m², and a sun of 3 W/m² looks bright there.
+constexpr double kSunLux = 3 * 683;
 constexpr Vec3 kSunlight{-0.4, 0.5, -1};
 constexpr Vec3 kOverviewLook{-0.3, 1, -0.6};
 
@@ -51,8 +49,6 @@ void appendChunk(std::string& out, std::string_view type, std::string_view conte
 // The container of glTF 2.0: lists of JSON objects that refer to each other by index, and one buffer.
 class GltfDocument {
  public:
-  enum class Use { Vertices, Animation };
-
   // Appends an object to a top-level list such as "nodes", and gives its index.
   std::size_t add(const std::string& list, Json object) {
     root[list].push_back(std::move(object));
@@ -60,7 +56,7 @@ class GltfDocument {
   }
 
   // This and the next store data, which must not be empty, and give its accessor. `width` is 1, 3 or 4.
-  std::size_t addFloats(std::span<const float> values, std::size_t width, Use use) {
+  std::size_t addFloats(std::span<const float> values, std::size_t width, int target = kNoTarget) {
     const std::size_t start = buffer_.size();
     for (const float value : values) appendLittleEndian(buffer_, std::bit_cast<std::uint32_t>(value + 0.0F));
     std::vector<float> lows(values.begin(), values.begin() + width);
@@ -69,24 +65,15 @@ class GltfDocument {
       lows[i % width] = std::min(lows[i % width], values[i]);
       highs[i % width] = std::max(highs[i % width], values[i]);
     }
-    const std::size_t view = addView(start, use == Use::Vertices ? kVertexTarget : kNoTarget);
-    const std::string type = width == 1 ? "SCALAR" : fmt::format("VEC{}", width);
-    return add("accessors", {{"bufferView", view},
-                             {"componentType", kFloat},
-                             {"type", type},
-                             {"count", values.size() / width},
-                             {"min", lows},
-                             {"max", highs}});
+    Json accessor = accessorFrom(start, target, kFloat, width);
+    accessor.update({{"min", lows}, {"max", highs}});
+    return add("accessors", accessor);
   }
 
   std::size_t addIndices(std::span<const std::uint32_t> indices) {
     const std::size_t start = buffer_.size();
     for (const std::uint32_t index : indices) appendLittleEndian(buffer_, index);
-    const std::size_t view = addView(start, kIndexTarget);
-    return add("accessors", {{"bufferView", view},
-                             {"componentType", kUnsignedInt},
-                             {"type", "SCALAR"},
-                             {"count", indices.size()}});
+    return add("accessors", accessorFrom(start, kIndexTarget, kUnsignedInt, 1));
   }
 
   // .gltf, with the buffer inside it
@@ -113,11 +100,15 @@ class GltfDocument {
   Json root{{"asset", {{"version", "2.0"}, {"generator", "carom"}}}};
 
  private:
-  std::size_t addView(std::size_t start, int target) {
+  // For the rest of the buffer, in which every number has four bytes.
+  Json accessorFrom(std::size_t start, int target, int componentType, std::size_t width) {
     Json view{{"buffer", 0}, {"byteOffset", start}, {"byteLength", buffer_.size() - start}};
     if (target != kNoTarget) view["target"] = target;
     root["buffers"][0]["byteLength"] = buffer_.size();
-    return add("bufferViews", view);
+    return {{"bufferView", add("bufferViews", view)},
+            {"componentType", componentType},
+            {"type", width == 1 ? "SCALAR" : fmt::format("VEC{}", width)},
+            {"count", (buffer_.size() - start) / 4 / width}};
   }
 
   std::string buffer_;
@@ -128,6 +119,8 @@ struct NodePose {
   Vec3 translation;  // m
   Quat rotation;
 };
+
+using PoseAt = NodePose (*)(const Track::Key&);
 
 // A body's mesh is turned y-up like the world, so its rotation only changes its axis.
 NodePose bodyPose(const Track::Key& key) {
@@ -181,14 +174,6 @@ Json materialOf(const std::string& role) {
            {{"baseColorFactor", color}, {"metallicFactor", 0}, {"roughnessFactor", 0.7}}}};
 }
 
-Scenery withMarks(const Replay& replay) {
-  Scenery scenery = replay.scenery;
-  for (std::size_t i = 0; i < replay.marks.size(); ++i)
-    scenery.fixed.push_back(
-        {fmt::format("mark.{}", i), "mark", Sphere{replay.marks[i].position, kMarkRadius}});
-  return scenery;
-}
-
 template <class... Numbers>
 void append(std::vector<float>& values, Numbers... numbers) {
   (values.push_back(static_cast<float>(numbers)), ...);
@@ -205,18 +190,17 @@ class GltfAnimation {
  public:
   GltfAnimation(GltfDocument& document, double start) : document_(document), start_(start) {}
 
-  // `poses` has one for each of the track's keys.
-  void move(std::size_t node, const Track& track, std::span<const NodePose> poses) {
+  void move(std::size_t node, const Track& track, PoseAt poseAt) {
     std::vector<float> times;
     std::vector<float> translations;
     std::vector<float> rotations;
-    Quat q = poses[0].rotation;
-    for (std::size_t i = 0; i < poses.size(); ++i) {
+    Quat q = poseAt(track.keys[0]).rotation;
+    for (std::size_t i = 0; i < track.keys.size(); ++i) {
       // Times must rise strictly, and two close instants can round to one float.
       const float t = clock(track.keys[i].t);
-      if (i + 1 < poses.size() && clock(track.keys[i + 1].t) == t) continue;
-      const Vec3& p = poses[i].translation;
-      q = nearerSign(poses[i].rotation, q);
+      if (i + 1 < track.keys.size() && clock(track.keys[i + 1].t) == t) continue;
+      const auto [p, rotation] = poseAt(track.keys[i]);
+      q = nearerSign(rotation, q);
       append(times, t);
       append(translations, p.x, p.y, p.z);
       append(rotations, q.x, q.y, q.z, q.w);
@@ -255,15 +239,14 @@ class GltfAnimation {
   std::size_t addTimes(const std::vector<float>& times) {
     if (times != lastTimes_) {
       lastTimes_ = times;
-      lastTimesAccessor_ = document_.addFloats(times, 1, GltfDocument::Use::Animation);
+      lastTimesAccessor_ = document_.addFloats(times, 1);
     }
     return lastTimesAccessor_;
   }
 
   void addChannel(std::size_t node, std::string_view path, std::size_t times, std::span<const float> values,
                   bool jumps) {
-    const std::size_t output =
-        document_.addFloats(values, path == "rotation" ? 4 : 3, GltfDocument::Use::Animation);
+    const std::size_t output = document_.addFloats(values, path == "rotation" ? 4 : 3);
     channels_.push_back({{"sampler", samplers_.size()}, {"target", {{"node", node}, {"path", path}}}});
     samplers_.push_back({{"input", times}, {"output", output}, {"interpolation", jumps ? "STEP" : "LINEAR"}});
   }
@@ -278,15 +261,9 @@ class GltfAnimation {
 
 class GltfBuilder {
  public:
-  GltfBuilder(const Replay& replay, GltfDocument& document)
-      : replay_(replay),
-        scene_(meshScenery(withMarks(replay), replay.action)),
-        document_(document),
-        start_(replay.tracks.empty() ? 0 : replay.start),
-        animation_(document, start_),
-        meshes_(scene_.meshes.size()) {}
+  explicit GltfBuilder(const Replay& replay) : replay_(replay) {}
 
-  void build() {
+  std::string build(bool binary) {
     addFixedParts();
     for (const MeshedScene::Part& body : scene_.bodies) {
       if (trackOf(body.source.name)) joints_[body.source.parent].push_back(&body);
@@ -297,6 +274,7 @@ class GltfBuilder {
     animation_.finish(replay_.name);
     document_.root["scene"] = document_.add(
         "scenes", {{"name", replay_.name}, {"nodes", roots_}, {"extras", {{"start_time", start_}}}});
+    return binary ? document_.binary() : document_.text();
   }
 
  private:
@@ -307,7 +285,7 @@ class GltfBuilder {
     for (const Vec3& vector : vectors) {
       for (int i = 0; i < 3; ++i) values.push_back(static_cast<float>(yUp(vector)[i]));
     }
-    return document_.addFloats(values, 3, GltfDocument::Use::Vertices);
+    return document_.addFloats(values, 3, kVertexTarget);
   }
 
   // Without normals, viewers shade each face flat.
@@ -327,9 +305,8 @@ class GltfBuilder {
   }
 
   std::size_t meshOf(const MeshedScene::Part& part) {
-    std::optional<std::size_t>& mesh = meshes_[part.mesh];
-    if (!mesh) mesh = addMesh(scene_.meshes[part.mesh]);
-    return *mesh;
+    if (!meshes_.contains(part.mesh)) meshes_[part.mesh] = addMesh(scene_.meshes[part.mesh]);
+    return meshes_[part.mesh];
   }
 
   Json placedMesh(const std::string& name, const MeshedScene::Part& part) {
@@ -340,7 +317,7 @@ class GltfBuilder {
     std::size_t marks = 0;
     for (const MeshedScene::Part& part : scene_.fixed) {
       const std::size_t node = addRoot(placedMesh(part.source.name, part));
-      if (part.source.role == "mark") animation_.showBetween(node, replay_.marks[marks++].t, kInfinity);
+      if (part.source.role == "mark") animation_.showBetween(node, replay_.marked[marks++], kInfinity);
       const auto collected = replay_.collected.find(part.source.name);
       if (part.source.role == "pickup" && collected != replay_.collected.end())
         animation_.showBetween(node, start_, collected->second);
@@ -352,11 +329,9 @@ class GltfBuilder {
     return found == replay_.tracks.end() ? nullptr : &found->second;
   }
 
-  std::size_t addMoving(Json object, const Track& track, NodePose (*poseAt)(const Track::Key&)) {
-    std::vector<NodePose> poses(track.keys.size());
-    std::transform(track.keys.begin(), track.keys.end(), poses.begin(), poseAt);
-    const std::size_t node = document_.add("nodes", posed(std::move(object), poses[0]));
-    animation_.move(node, track, poses);
+  std::size_t addMoving(Json object, const Track& track, PoseAt poseAt) {
+    const std::size_t node = document_.add("nodes", posed(std::move(object), poseAt(track.keys[0])));
+    animation_.move(node, track, poseAt);
     return node;
   }
 
@@ -385,8 +360,8 @@ class GltfBuilder {
   // For a scenario with no camera of its own: far enough away to see everything.
   CameraSettings overview() const {
     CameraSettings camera{.present = true, .look = kOverviewLook, .fovDeg = 40};
-    const double distance = std::max(scene_.bounds.radius(), 1.0) / sinCosDeg(camera.fovDeg / 2).sin;
-    camera.position = scene_.bounds.middle() - unitOr(kOverviewLook, kUnitX) * distance;
+    const double distance = std::max(radiusOf(scene_.bounds), 1.0) / sinCosDeg(camera.fovDeg / 2).sin;
+    camera.position = middleOf(scene_.bounds) - unitOr(kOverviewLook, kUnitX) * distance;
     return camera;
   }
 
@@ -411,11 +386,11 @@ class GltfBuilder {
   }
 
   const Replay& replay_;
-  const MeshedScene scene_;
-  GltfDocument& document_;
-  double start_;  // s
-  GltfAnimation animation_;
-  std::vector<std::optional<std::size_t>> meshes_;  // the document's for each of the scene's, once it is used
+  const MeshedScene scene_ = meshScenery(replay_.scenery, replay_.action);
+  GltfDocument document_;
+  double start_ = replay_.tracks.empty() ? 0 : replay_.start;  // s
+  GltfAnimation animation_{document_, start_};
+  std::map<std::size_t, std::size_t> meshes_;  // the document's for each of the scene's, once it is used
   std::map<std::string, std::size_t> materials_;
   std::map<std::string, std::vector<const MeshedScene::Part*>> joints_;  // by their parent
   std::vector<std::size_t> roots_;
@@ -423,10 +398,6 @@ class GltfBuilder {
 
 }  // namespace
 
-std::string replayGltf(const Replay& replay, bool binary) {
-  GltfDocument document;
-  GltfBuilder(replay, document).build();
-  return binary ? document.binary() : document.text();
-}
+std::string replayGltf(const Replay& replay, bool binary) { return GltfBuilder(replay).build(binary); }
 
 }  // namespace carom

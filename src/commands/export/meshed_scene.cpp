@@ -53,32 +53,6 @@ Vec3 takeCenter(Shape& shape) {
   return std::visit(take, shape);
 }
 
-class Mesher {
- public:
-  explicit Mesher(MeshedScene& scene) : scene_(scene) {}
-
-  MeshedScene::Part add(const Scenery::Part& part) {
-    Shape shape = part.shape;
-    const Vec3 offset = takeCenter(shape);
-    if (auto* plane = std::get_if<Plane>(&shape))
-      plane->point += tangentPart(scene_.bounds.middle() - plane->point, plane->normal);
-    const std::size_t fresh = scene_.meshes.size();
-    const std::size_t mesh =
-        std::holds_alternative<SharedMesh>(shape)
-            ? fresh
-            : known_.emplace(part.role + shapeMembers(shape).dump(), fresh).first->second;
-    if (mesh == fresh) {
-      const double planeReach = std::max(kLeastPlaneReach, 1.25 * scene_.bounds.radius());
-      scene_.meshes.push_back({part.role, tessellate(shape, planeReach)});
-    }
-    return {part, mesh, offset};
-  }
-
- private:
-  MeshedScene& scene_;
-  std::map<std::string, std::size_t> known_;
-};
-
 bool isPlane(const Scenery::Part& part) { return std::holds_alternative<Plane>(part.shape); }
 
 bool hasNoFaces(const Scenery::Part& part) {
@@ -88,39 +62,39 @@ bool hasNoFaces(const Scenery::Part& part) {
 
 }  // namespace
 
-void Bounds3::include(const Vec3& point) {
-  for (int i = 0; i < 3; ++i) {
-    low[i] = std::min(low[i], point[i]);
-    high[i] = std::max(high[i], point[i]);
-  }
-}
-
-MeshedScene meshScenery(const Scenery& scenery, const Bounds3& action) {
-  MeshedScene scene;
-  scene.bounds = action;
-  scene.markings = scenery.markings;
-  scene.display = scenery.display;
-  Mesher mesher(scene);
+MeshedScene meshScenery(const Scenery& scenery, const Bounds& action) {
+  MeshedScene scene{.bounds = action};
+  std::map<std::string, std::size_t> known;
+  const auto meshed = [&](const Scenery::Part& part) {
+    Shape shape = part.shape;
+    const Vec3 offset = takeCenter(shape);
+    if (auto* plane = std::get_if<Plane>(&shape))
+      plane->point += tangentPart(middleOf(scene.bounds) - plane->point, plane->normal);
+    std::size_t mesh = scene.meshes.size();
+    if (!std::holds_alternative<SharedMesh>(shape))
+      mesh = known.emplace(part.role + shapeMembers(shape).dump(), mesh).first->second;
+    const double planeReach = std::max(kLeastPlaneReach, 1.25 * radiusOf(scene.bounds));
+    if (mesh == scene.meshes.size()) scene.meshes.push_back({part.role, tessellate(shape, planeReach)});
+    return MeshedScene::Part{part, mesh, offset};
+  };
   for (const Scenery::Part& part : scenery.fixed) {
     if (isPlane(part) || hasNoFaces(part)) continue;
-    const MeshedScene::Part& added = scene.fixed.emplace_back(mesher.add(part));
+    const MeshedScene::Part& added = scene.fixed.emplace_back(meshed(part));
     for (const Vec3& vertex : scene.meshes[added.mesh].surface.mesh.vertices)
-      scene.bounds.include(vertex + added.offset);
+      scene.bounds.add(vertex + added.offset);
   }
   for (const Scenery::Part& part : scenery.fixed) {
-    if (isPlane(part)) scene.fixed.push_back(mesher.add(part));
+    if (isPlane(part)) scene.fixed.push_back(meshed(part));
   }
-  for (const Scenery::Part& part : scenery.bodies) scene.bodies.push_back(mesher.add(part));
+  for (const Scenery::Part& part : scenery.bodies) scene.bodies.push_back(meshed(part));
   return scene;
 }
 
 Json shapeMembers(const Shape& shape) { return std::visit(Members(), shape); }
 
 const Paint& paintOf(std::string_view role) {
-  for (const Paint& paint : kPaints) {
-    if (paint.role == role) return paint;
-  }
-  return kPaints[0];
+  const auto paint = std::ranges::find(kPaints, role, &Paint::role);
+  return paint == kPaints.end() ? kPaints[0] : *paint;
 }
 
 }  // namespace carom

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "commands/export/tessellation.hpp"
+#include "geometry/solids.hpp"
 #include "model/scenery.hpp"
 
 template <>
@@ -24,15 +24,17 @@ inline std::string jsonText(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-struct Bounds3 {
-  Vec3 low{kInfinity};    // m
-  Vec3 high{-kInfinity};  // m
+inline Vec3 middleOf(const Bounds& box) { return box.empty() ? Vec3() : (box.low + box.high) / 2.0; }
+inline double radiusOf(const Bounds& box) { return box.empty() ? 0 : length(box.high - box.low) / 2; }
 
-  void include(const Vec3& point);
-  bool empty() const { return low.x > high.x; }
-  Vec3 middle() const { return empty() ? Vec3() : (low + high) / 2.0; }
-  double radius() const { return empty() ? 0 : length(high - low) / 2; }
+// Triangles that turn anticlockwise seen from outside. Every vertex lies on the true surface.
+struct Tessellation {
+  TriangleMesh mesh;
+  std::vector<Vec3> normals;  // one for each vertex of a curved shape; none for a shape with flat faces
 };
+
+// A plane becomes a square of half-side `planeReach` (m) around its point.
+Tessellation tessellate(const Shape& shape, double planeReach);
 
 // Parts of one role that differ only in their place share a mesh.
 struct MeshedScene {
@@ -48,13 +50,11 @@ struct MeshedScene {
   std::vector<Mesh> meshes;
   std::vector<Part> fixed;
   std::vector<Part> bodies;
-  std::vector<Scenery::Marking> markings;
-  Scenery::Display display;
-  Bounds3 bounds;  // of the action and the fixed parts other than planes
+  Bounds bounds;  // of the action and the fixed parts other than planes
 };
 
 // Planes are cut to squares that reach well past the other parts and `action`.
-MeshedScene meshScenery(const Scenery& scenery, const Bounds3& action = {});
+MeshedScene meshScenery(const Scenery& scenery, const Bounds& action = {});
 
 // A shape's own members: {"shape": "sphere", "center": ...}
 Json shapeMembers(const Shape& shape);

@@ -9,6 +9,9 @@
 namespace carom {
 namespace {
 
+constexpr std::size_t kMaxReplayFrames = 5'000'000;  // of all bodies together
+constexpr double kMarkRadius = 0.04;                 // m
+
 class ReplaySink final : public RecordSink {
  public:
   ReplaySink(Replay& replay, const std::string& label)
@@ -16,21 +19,21 @@ class ReplaySink final : public RecordSink {
 
   void frame(std::uint64_t run, const Frame& frame, const Vec2&) override {
     countOne(run);
-    auto found = replay_.tracks.find(frame.body);
-    if (found == replay_.tracks.end()) found = replay_.tracks.emplace(frame.body, Track()).first;
-    Track& track = found->second;
+    Track& track = replay_.tracks[std::string(frame.body)];
     track.keys.push_back({frame.t, frame.position, frame.orientation});
     track.jumps &= frame.velocity == Vec3() && frame.spin == Vec3();
     replay_.start = std::min(replay_.start, frame.t);
     replay_.end = std::max(replay_.end, frame.t);
-    if (frame.body != "camera") replay_.action.include(frame.position);
+    if (frame.body != "camera") replay_.action.add(frame.position);
   }
 
   void event(std::uint64_t run, const Event& event) override {
     if (event.event == "pickup") replay_.collected.emplace(event.other, event.t);
     if (event.event != "hit") return;
     countOne(run);
-    replay_.marks.push_back({event.t, event.position});
+    replay_.scenery.fixed.push_back(
+        {fmt::format("mark.{}", replay_.marked.size()), "mark", Sphere{event.position, kMarkRadius}});
+    replay_.marked.push_back(event.t);
   }
 
  private:

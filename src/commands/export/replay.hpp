@@ -10,8 +10,6 @@
 
 namespace carom {
 
-inline constexpr std::size_t kMaxReplayFrames = 5'000'000;  // of all bodies together
-
 struct Track {
   struct Key {
     double t;       // s
@@ -23,20 +21,15 @@ struct Track {
 };
 
 struct Replay {
-  struct Mark {
-    double t;       // s
-    Vec3 position;  // m
-  };
-
   std::string name;
-  Scenery scenery;
+  Scenery scenery;  // with a mark for each of a gun's hits
   CameraSettings camera;
   std::map<std::string, Track, std::less<>> tracks;
   std::map<std::string, double> collected;  // s, when each pickup goes
-  std::vector<Mark> marks;                  // a gun's hits
+  std::vector<double> marked;               // s, when each mark comes
   double start = kInfinity;                 // s, the first frame's time
   double end = -kInfinity;                  // s, the last one's
-  Bounds3 action;                           // of every body but the camera
+  Bounds action;                            // of every body but the camera
 };
 
 // Throws InputError for an invalid run, or one with too many frames.

@@ -1,4 +1,4 @@
-#include "commands/export/tessellation.hpp"
+#include "commands/export/meshed_scene.hpp"
 
 namespace carom {
 namespace {

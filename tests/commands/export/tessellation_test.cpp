@@ -1,9 +1,8 @@
-#include "commands/export/tessellation.hpp"
-
 #include <cmath>
 #include <numbers>
 
 #include "catch.hpp"
+#include "commands/export/meshed_scene.hpp"
 
 namespace carom {
 namespace {
