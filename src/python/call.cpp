@@ -10,7 +10,6 @@
 
 #include "base/input_file.hpp"
 #include "base/text/strings.hpp"
-#include "batch/scenario/values.hpp"
 
 namespace py = pybind11;
 
@@ -98,8 +97,7 @@ void Call::controlBy(py::function function) {
 
 void Call::fill(const Flags& flags, Machine& machine) const {
   for (const auto& word : words_) {
-    const auto flag = std::find_if(flags.begin(), flags.end(),
-                                   [&word](const Flag& f) { return f.longName() == word.first; });
+    const auto flag = std::ranges::find(flags, word.first, &Flag::longName);
     const std::string keyword = keywordOf(word.first);
     if (flag == flags.end()) {
       std::vector<std::string> known;

@@ -27,11 +27,6 @@ struct Buffer {
   }
 };
 
-template <class T>
-py::object bufferOwning(std::vector<T>&& values) {
-  return py::cast(Buffer<T>{std::move(values)});
-}
-
 py::object numberObject(CellType type, double number) {
   if (type == CellType::Flag) return py::bool_(number != 0);
   if (type == CellType::Integer) return py::int_(static_cast<std::int64_t>(number));
@@ -129,10 +124,9 @@ py::list MemoryTable::release() {
                        : type == CellType::Flag    ? "bool"
                        : type == CellType::Integer ? "int64"
                                                    : "float64";
-    all.append(py::make_tuple(
-        column.spec.name, name,
-        holdsWords(type) ? bufferOwning(std::move(column.codes)) : bufferOwning(std::move(column.numbers)),
-        words));
+    const py::object array = holdsWords(type) ? py::cast(Buffer<std::int32_t>{std::move(column.codes)})
+                                              : py::cast(Buffer<double>{std::move(column.numbers)});
+    all.append(py::make_tuple(column.spec.name, name, array, words));
   }
   columns_.clear();
   return all;

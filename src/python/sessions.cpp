@@ -1,13 +1,13 @@
 // A scenario that is read once, and then asked for its runs little by little. Every call may throw
 // InputError.
 
-#include <fmt/core.h>
 #include <pybind11/stl.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "batch/plan/catalog.hpp"
+#include "batch/scenario/values.hpp"
 #include "python/call.hpp"
 
 namespace py = pybind11;
@@ -69,9 +69,7 @@ class Blocks : public std::enable_shared_from_this<Blocks> {
 };
 
 bool isAllowed(const Variable& variable, double number) {
-  const Quantity& range = variable.info.quantity;
-  return number >= range.min && number <= range.max &&
-         (variable.info.type != PathType::Whole || number == std::floor(number));
+  return allows(variable.info.quantity, variable.info.type == PathType::Whole, number);
 }
 
 // Gives single runs, each as `carom run --set ... --runs N` would. It keeps the GIL, which costs as much to
@@ -82,7 +80,7 @@ class Simulator {
       : batch_(call.request<Request>()->batch), warnings_(planOf(batch_, call).warnings) {}
 
   // None unless every value is a number or a vector. The scenario is read once for each list of paths.
-  py::object runNumbers(const py::dict& values, std::uint64_t run) {
+  std::optional<py::dict> runNumbers(const py::dict& values, std::uint64_t run) {
     std::vector<std::string> paths;
     std::vector<double> numbers;
     std::vector<std::string> beyond;  // the part after each vector's last
@@ -92,21 +90,19 @@ class Simulator {
       return std::abs(numbers.emplace_back(value.cast<double>())) < 0x1p53;  // a large seed is no double
     };
     for (const auto& [key, value] : values) {
-      if (!py::isinstance<py::str>(key)) return py::none();
+      if (!py::isinstance<py::str>(key)) return {};
       const auto path = key.cast<std::string>();
       if (add(path, value)) continue;
       const py::object parts =
           py::hasattr(value, "tolist") ? value.attr("tolist")() : py::reinterpret_borrow<py::object>(value);
-      if ((!PyList_Check(parts.ptr()) && !PyTuple_Check(parts.ptr())) || py::len(parts) < 2)
-        return py::none();
+      if ((!PyList_Check(parts.ptr()) && !PyTuple_Check(parts.ptr())) || py::len(parts) < 2) return {};
       std::size_t index = 0;
       for (const py::handle& part : parts) {
-        if (!add(path + "." + std::to_string(index++), part)) return py::none();
+        if (!add(path + "." + std::to_string(index++), part)) return {};
       }
       beyond.push_back(path + "." + std::to_string(index));
     }
-    const std::optional<py::dict> row = runQuickly(paths, numbers, beyond, run);
-    return row ? py::object(*row) : py::none();
+    return runQuickly(paths, numbers, beyond, run);
   }
 
   // With any values, each as PATH=VALUE. The scenario is read each time.
@@ -138,66 +134,61 @@ class Simulator {
     Prepared(const BatchRequest& batch, std::span<const Change> free)
         : plan(loadScenario(batch.scenario, batch.changes, batch.files), free),
           worker(plan, batch.machine.simd, batch.machine.controller),
-          columns(outcomeColumns(plan)),
-          schema(schemaOf(columns)) {
-      for (const ColumnSpec& column : schema) names.emplace_back(column.name);
+          columns(outcomeColumns(plan)) {
+      for (const ColumnSpec& column : schemaOf(columns)) names.emplace_back(column.name);
     }
 
     py::dict rowOf(const Block& block) const {
       const ColumnBlock cells = outcomeBlock(plan, columns, block);
       py::dict row;
-      for (std::size_t i = 0; i < schema.size(); ++i) row[names[i]] = cellObject(cells.columns[i], 0);
+      for (std::size_t i = 0; i < names.size(); ++i) row[names[i]] = cellObject(cells.columns[i], 0);
       return row;
     }
 
     Plan plan;
     Worker worker;
     std::vector<OutcomeColumn> columns;
-    TableSchema schema;
     std::vector<py::str> names;          // of those columns
     std::map<std::string, bool> exists;  // by path
   };
 
-  Prepared* preparedFor(const std::vector<std::string>& paths, std::span<const double> numbers) {
+  Prepared& preparedFor(const std::vector<std::string>& paths, std::span<const double> numbers) {
     constexpr std::size_t kMostPrepared = 64;
-    if (const auto known = byPaths_.find(paths); known != byPaths_.end()) return known->second.get();
+    if (const auto known = byPaths_.find(paths); known != byPaths_.end()) return known->second;
     if (byPaths_.size() == kMostPrepared) byPaths_.clear();
     std::vector<Change> free;
     for (std::size_t i = 0; i < paths.size(); ++i)
       free.push_back({paths[i], fromFlag("--set", numberValue(numbers[i]))});
-    return byPaths_.emplace(paths, std::make_unique<Prepared>(batch_, free)).first->second.get();
+    return byPaths_.try_emplace(paths, batch_, free).first->second;
   }
 
   // Whatever goes wrong here is done again the long way, which has the command line's answer or message.
   std::optional<py::dict> runQuickly(const std::vector<std::string>& paths, std::span<const double> numbers,
-                                     std::span<const std::string> beyond, std::uint64_t run) {
-    try {
-      Prepared& prepared = *preparedFor(paths, numbers);
-      const Plan& plan = prepared.plan;
-      if (run >= plan.runs()) return {};
-      for (const std::string& path : beyond) {
-        if (!prepared.exists.contains(path))
-          prepared.exists[path] = Catalog(plan.scenario).find(path).has_value();
-        if (prepared.exists[path]) return {};
-      }
-      if (!paths.empty()) {
-        if (!std::equal(plan.axes.back().variables.begin(), plan.axes.back().variables.end(), numbers.begin(),
-                        isAllowed))
-          return {};
-        prepared.worker.setFree(run / plan.samples, numbers);
-      }
-      const Block& block = prepared.worker.simulate({run, run + 1});
-      prepared.worker.finish();
-      if (block.firstInvalid) return {};
-      return prepared.rowOf(block);
-    } catch (const InputError&) {
-      return {};
+                                     std::span<const std::string> beyond, std::uint64_t run) try {
+    Prepared& prepared = preparedFor(paths, numbers);
+    const Plan& plan = prepared.plan;
+    if (run >= plan.runs()) return {};
+    for (const std::string& path : beyond) {
+      if (!prepared.exists.contains(path))
+        prepared.exists[path] = Catalog(plan.scenario).find(path).has_value();
+      if (prepared.exists[path]) return {};
     }
+    if (!paths.empty()) {
+      const std::vector<Variable>& free = plan.axes.back().variables;
+      if (!std::equal(free.begin(), free.end(), numbers.begin(), isAllowed)) return {};
+      prepared.worker.setFree(run / plan.samples, numbers);
+    }
+    const Block& block = prepared.worker.simulate({run, run + 1});
+    prepared.worker.finish();
+    if (block.firstInvalid) return {};
+    return prepared.rowOf(block);
+  } catch (const InputError&) {
+    return {};
   }
 
   BatchRequest batch_;
   std::vector<std::string> warnings_;  // the scenario's own
-  std::map<std::vector<std::string>, std::unique_ptr<Prepared>> byPaths_;
+  std::map<std::vector<std::string>, Prepared> byPaths_;
 };
 
 }  // namespace
