@@ -5,14 +5,12 @@
 
 #include <algorithm>
 
+#include "base/counted.hpp"
 #include "base/text/json.hpp"
 #include "base/text/strings.hpp"
 #include "batch/scenario/description.hpp"
 #include "command.hpp"
 #include "commands/commands.hpp"
-#include "commands/db.hpp"
-#include "commands/shards/merge.hpp"
-#include "commands/table.hpp"
 #include "console.hpp"
 
 namespace carom {
@@ -28,9 +26,9 @@ Flags inputsOf(const Flags& arguments, Request& request, const Flag& quiet = con
   return arguments + flagsOf(request) + Flags{quiet};
 }
 
-int printText(std::string_view text) {
+int printText(std::string_view text, bool stdoutTaken = false) {
   console().endBar();
-  writeFile("-", text);
+  writeFile(stdoutTaken ? "/dev/stderr" : "-", text);
   return kDone;
 }
 
@@ -118,9 +116,9 @@ void printVerdict(const Verdict& verdict, const GoldenRequest& request) {
   if (verdict.status == Status::Error) return printError(verdict.summary);
   console().endBar();
   if (verdict.status == Status::Passed && console().quiet()) return;
-  writeFile(isStdout(request.junit) || isStdout(request.report) ? "/dev/stderr" : "-",
-            fmt::format("{} {}: {}\n{}", statusWord(verdict.status), verdict.path, verdict.summary,
-                        verdict.details));
+  printText(fmt::format("{} {}: {}\n{}", statusWord(verdict.status), verdict.path, verdict.summary,
+                        verdict.details),
+            isStdout(request.junit) || isStdout(request.report));
 }
 
 int golden(const GoldenRequest& request) {
@@ -162,9 +160,8 @@ Command diffCommand() {
        "carom diff frames.csv log.csv --map t=time --map x=posX --map y=posY --up y --align t --atol 1e-3"},
       [] {
         const DiffResult result = diffFiles(request);
-        console().endBar();
-        const bool stdoutTaken = isStdout(request.report) || isStdout(request.pairs.path);
-        if (!result.same || !console().quiet()) writeFile(stdoutTaken ? "/dev/stderr" : "-", result.report);
+        if (!result.same || !console().quiet())
+          printText(result.report, isStdout(request.report) || isStdout(request.pairs.path));
         return result.same ? kDone : kDiffered;
       }};
 }
@@ -297,43 +294,28 @@ Command dbCommand() {
           [] { return statusAfter(runVerb(request, console())); }};
 }
 
-// The parser carries out these two itself.
-Command plotCommand() { return {"plot", "Draw a picture, as carom-plot does", {}, {"carom plot --help"}}; }
-Command helpCommand() {
-  return {"help", "Describe a command and its flags", {{"[COMMAND]", "", "Which one"}}, {"carom help run"}};
-}
-
-Command manCommand() {
-  return {"man", "Print the man page", {}, {"carom man | man -l -"}, [] {
-            return printText(manPage(describeProgram()));
-          }};
-}
-
-Command completionCommand() {
-  return {"completion",
-          "Print the script that lets bash complete commands and flags",
-          {},
-          {"source <(carom completion)"},
-          [] { return printText(completionScript(describeProgram())); }};
-}
-
 }  // namespace
 
 Program describeProgram() {
-  Program program{"Headless, deterministic simulator of shots and drives.", "carom " CAROM_VERSION};
-  program.examples = {
-      "carom init basketball > shot.json",
-      "carom run shot.json",
-      "carom run shot.json --noise shot.speed=0.08 --samples 10000 --summary -",
-      "carom help run",
-  };
-  program.commands = {
-      runCommand(),   checkCommand(),      initCommand(), goldenCommand(),      diffCommand(),
-      tableCommand(), solveCommand(),      fitCommand(),  sensitivityCommand(), schemaCommand(),
-      mergeCommand(), exportCommand(),     plotCommand(), dbCommand(),          helpCommand(),
-      manCommand(),   completionCommand(),
-  };
-  return program;
+  // The parser carries out these two itself.
+  const Command plot{"plot", "Draw a picture, as carom-plot does", {}, {"carom plot --help"}};
+  const Command help{
+      "help", "Describe a command and its flags", {{"[COMMAND]", "", "Which one"}}, {"carom help run"}};
+  const auto printMan = [] { return printText(manPage(describeProgram())); };
+  const auto printCompletion = [] { return printText(completionScript(describeProgram())); };
+  const Command man{"man", "Print the man page", {}, {"carom man | man -l -"}, printMan};
+  const Command completion{"completion",
+                           "Print the script that lets bash complete commands and flags",
+                           {},
+                           {"source <(carom completion)"},
+                           printCompletion};
+  return {"Headless, deterministic simulator of shots and drives.",
+          "carom " CAROM_VERSION,
+          {"carom init basketball > shot.json", "carom run shot.json",
+           "carom run shot.json --noise shot.speed=0.08 --samples 10000 --summary -", "carom help run"},
+          {runCommand(), checkCommand(), initCommand(), goldenCommand(), diffCommand(), tableCommand(),
+           solveCommand(), fitCommand(), sensitivityCommand(), schemaCommand(), mergeCommand(),
+           exportCommand(), plot, dbCommand(), help, man, completion}};
 }
 
 }  // namespace carom

@@ -58,7 +58,7 @@ std::string valueOffer(const Flag& flag) {
   std::vector<std::string> choices;
   for (const std::string_view choice : splitText(flag.value, '|')) {
     const auto isCapital = [](char c) { return 'A' <= c && c <= 'Z'; };
-    choices.emplace_back(choice.begin(), std::find_if(choice.begin(), choice.end(), isCapital));
+    choices.emplace_back(choice.begin(), std::ranges::find_if(choice, isCapital));
   }
   return joinText(choices, " ");
 }

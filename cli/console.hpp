@@ -9,7 +9,6 @@
 #include <string_view>
 #include <thread>
 
-#include "base/counted.hpp"
 #include "commands/listener.hpp"
 #include "commands/options.hpp"
 
@@ -19,9 +18,6 @@ namespace carom {
 // the work has lasted long enough to need it. It erases itself.
 class Console final : public Listener {
  public:
-  Console() = default;
-  Console(const Console&) = delete;
-  Console& operator=(const Console&) = delete;
   ~Console() override;
 
   Flag quietFlag(std::string help = "Print only errors and warnings to stderr");

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
+#include <functional>
 
 #include "base/text/numbers.hpp"
 #include "base/text/strings.hpp"
@@ -108,98 +108,85 @@ Change textChange(std::string_view flag, std::string_view path, std::string_view
   return {std::string(path), fromFlag(flag, textValue(text))};
 }
 
-Change wholeChange(const std::string& key, const std::string& word, std::uint64_t min, std::uint64_t max) {
+Change wholeChange(const std::string& key, std::uint64_t min, std::uint64_t max, const std::string& word) {
   return {key, fromFlag("--" + key, wholeValue(wholeFlag("--" + key, word, min, max)))};
 }
 
-struct ShapingFlag {
-  const char* name;
-  const char* value;
-  const char* help;
-  void (*apply)(BatchRequest& batch, const std::string& word);
-};
-
-template <Change (*make)(const std::string&)>
-void addChange(BatchRequest& batch, const std::string& word) {
-  batch.changes.push_back(make(word));
+Change letChange(const std::string& word) {
+  const auto [name, text] = splitFlag("--let", word, '=', "NAME=FORMULA");
+  return {"let." + name, fromFlag("--let", text == "null" ? Value() : textValue(text))};
 }
 
-constexpr auto kShapingFlags = std::to_array<ShapingFlag>({
-    {"--set", "PATH=VALUE", "Override one value with JSON or a bare word; null restores the default",
-     addChange<setChange>},
-    {"--let", "NAME=FORMULA", "A variable, a formula for a path, or a new column; null removes it",
-     [](BatchRequest& batch, const std::string& word) {
-       const auto [name, text] = splitFlag("--let", word, '=', "NAME=FORMULA");
-       batch.changes.push_back(
-           {"let." + name, fromFlag("--let", trimmed(text) == "null" ? Value() : textValue(text))});
-     }},
-    {"--sweep", "PATH=FROM:TO:STEP",
-     "Run each value of a range, ends included, or of a list: PATH=A,B,C. * in a path is every index",
-     addChange<sweepChange>},
-    {"--noise", "PATH=SD",
-     "Add normal error, or else uniform:HALF_WIDTH. 2% is relative; ,clamp and ,unseen may follow",
-     addChange<noiseChange>},
-    {"--correlate", "PATH,PATH=R", "Correlate the normal noises of two paths, from -1 to 1",
-     addChange<correlationChange>},
-    {"--noise-from", "FILE", "Draw each sample's errors as one row of a table whose columns are paths",
-     [](BatchRequest& batch, const std::string& word) {
-       batch.changes.push_back(textChange("--noise-from", "noise_from", word));
-     }},
-    {"--table", "FILE",
-     "One run for each row of a CSV, JSON, JSON Lines or .npy table whose columns are paths",
-     [](BatchRequest& batch, const std::string& word) {
-       batch.changes.push_back(textChange("--table", "table", word));
-     }},
-    {"--map", "PATH=COLUMN", "Feed a path from a table column of any name; -COLUMN flips its sign",
-     [](BatchRequest& batch, const std::string& word) {
-       const auto [path, column] = splitFlag("--map", word, '=', "PATH=COLUMN");
-       batch.changes.push_back(textChange("--map", "map." + path, column));
-     }},
-    {"--keep", "COLUMN,...",
-     "Table columns to copy to the outcomes, and not read as paths; '*' is all that feed none",
-     [](BatchRequest& batch, const std::string& word) {
-       for (const std::string& name : namesFlag("--keep", word))
-         batch.changes.push_back(textChange("--keep", Change::kAnotherKept, name));
-     }},
-    {"--keep-going", "", "Make a row that cannot be read or simulated an invalid run, and go on",
-     [](BatchRequest& batch, const std::string&) {
-       batch.changes.push_back({"keep_going", fromFlag("--keep-going", flagValue(true))});
-     }},
-    {"--samples", "N", "Runs of each combination of table row and swept values",
-     [](BatchRequest& batch, const std::string& word) {
-       batch.changes.push_back(wholeChange("samples", word, 1, kMaxRuns));
-     }},
-    {"--seed", "N", "The seed of all noise",
-     [](BatchRequest& batch, const std::string& word) {
-       batch.changes.push_back(wholeChange("seed", word, 0, UINT64_MAX));
-     }},
-    {"--runs", "17,40-45", "Only these runs of the batch, with their own numbers and results",
-     [](BatchRequest& batch, const std::string& word) {
-       if (word.empty()) refuseFlag("--runs", word, "run numbers and ranges, like 17,40-45");
-       batch.runs += (batch.runs.empty() ? "" : ",") + word;
-     }},
-});
+Change mapChange(const std::string& word) {
+  const auto [path, column] = splitFlag("--map", word, '=', "PATH=COLUMN");
+  return textChange("--map", "map." + path, column);
+}
+
+Flags shapingFlags(BatchRequest& batch) {
+  const auto adding = [&batch](auto changeOf) -> Take {
+    return [&batch, changeOf](const std::string& word) { batch.changes.push_back(changeOf(word)); };
+  };
+  const Flags flags{
+      {"--set", "PATH=VALUE", "Override one value with JSON or a bare word; null restores the default",
+       adding(setChange)},
+      {"--let", "NAME=FORMULA", "A variable, a formula for a path, or a new column; null removes it",
+       adding(letChange)},
+      {"--sweep", "PATH=FROM:TO:STEP",
+       "Run each value of a range, ends included, or of a list: PATH=A,B,C. * in a path is every index",
+       adding(sweepChange)},
+      {"--noise", "PATH=SD",
+       "Add normal error, or else uniform:HALF_WIDTH. 2% is relative; ,clamp and ,unseen may follow",
+       adding(noiseChange)},
+      {"--correlate", "PATH,PATH=R", "Correlate the normal noises of two paths, from -1 to 1",
+       adding(correlationChange)},
+      {"--noise-from", "FILE", "Draw each sample's errors as one row of a table whose columns are paths",
+       adding(std::bind_front(textChange, "--noise-from", "noise_from"))},
+      {"--table", "FILE",
+       "One run for each row of a CSV, JSON, JSON Lines or .npy table whose columns are paths",
+       adding(std::bind_front(textChange, "--table", "table"))},
+      {"--map", "PATH=COLUMN", "Feed a path from a table column of any name; -COLUMN flips its sign",
+       adding(mapChange)},
+      {"--keep", "COLUMN,...",
+       "Table columns to copy to the outcomes, and not read as paths; '*' is all that feed none",
+       [&batch](const std::string& word) {
+         for (const std::string& name : namesFlag("--keep", word))
+           batch.changes.push_back(textChange("--keep", Change::kAnotherKept, name));
+       }},
+      {"--keep-going", "", "Make a row that cannot be read or simulated an invalid run, and go on",
+       [&batch](const std::string&) {
+         batch.changes.push_back({"keep_going", fromFlag("--keep-going", flagValue(true))});
+       }},
+      {"--samples", "N", "Runs of each combination of table row and swept values",
+       adding(std::bind_front(wholeChange, "samples", 1, kMaxRuns))},
+      {"--seed", "N", "The seed of all noise", adding(std::bind_front(wholeChange, "seed", 0, UINT64_MAX))},
+      {"--runs", "17,40-45", "Only these runs of the batch, with their own numbers and results",
+       [&batch](const std::string& word) {
+         if (word.empty()) refuseFlag("--runs", word, "run numbers and ranges, like 17,40-45");
+         batch.runs += (batch.runs.empty() ? "" : ",") + word;
+       }}};
+  return recordedIn(batch.given, grouped("The batch", flags));
+}
 
 }  // namespace
 
-void shapeBatch(BatchRequest& batch, const GivenFlag& given) {
-  const auto* flag = std::find_if(kShapingFlags.begin(), kShapingFlags.end(),
-                                  [&given](const ShapingFlag& other) { return given.name == other.name; });
-  if (flag == kShapingFlags.end())
-    throw InputError(excerpt(given.name) + " is not a flag that shapes a batch");
-  flag->apply(batch, given.value);
-  batch.given.push_back(given);
+Flags recordedIn(std::vector<GivenFlag>& given, Flags flags) {
+  for (Flag& flag : flags) {
+    flag.take = [&given, name = flag.longName(), take = flag.take](const std::string& word) {
+      take(word);
+      given.push_back({name, word});
+    };
+  }
+  return flags;
 }
 
-Flags flagsOf(BatchRequest& batch) {
-  Flags flags;
-  for (const ShapingFlag& flag : kShapingFlags) {
-    flags.push_back({flag.name, flag.value, flag.help, [&batch, &flag](const std::string& word) {
-                       shapeBatch(batch, {flag.name, word});
-                     }});
-  }
-  return grouped("The batch", flags) + flagsOf(batch.machine);
+void shapeBatch(BatchRequest& batch, const GivenFlag& given) {
+  const Flags flags = shapingFlags(batch);
+  const auto flag = std::ranges::find(flags, given.name, &Flag::names);
+  if (flag == flags.end()) throw InputError(excerpt(given.name) + " is not a flag that shapes a batch");
+  flag->take(given.value);
 }
+
+Flags flagsOf(BatchRequest& batch) { return shapingFlags(batch) + flagsOf(batch.machine); }
 
 Flags flagsOf(Machine& machine) {
   return grouped("The machine",

@@ -25,7 +25,10 @@ struct BatchRequest {
 // Applies one of the flags that can change a result, such as --set. Throws InputError.
 void shapeBatch(BatchRequest& batch, const GivenFlag& given);
 
-// Those flags, and then the machine's.
+// The same flags, which also add each use to `given`.
+Flags recordedIn(std::vector<GivenFlag>& given, Flags flags);
+
+// The flags that shape a batch, and then the machine's.
 Flags flagsOf(BatchRequest& batch);
 Flags flagsOf(Machine& machine);
 

@@ -1,10 +1,10 @@
 #pragma once
-// The commands that the program and the Python module share. Each is a plain request, the one list of the
-// flags that fill it, and a function in the file of its name. Every function may throw InputError.
+// The commands of the program and of the Python module. Each is a plain request, the one list of the flags
+// that fill it, and a function in the file of its name. Every function may throw InputError.
 
+#include <chrono>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +14,7 @@
 #include "commands/diff/table_diff.hpp"
 #include "commands/golden/verdict.hpp"
 #include "commands/outputs.hpp"
+#include "commands/store/listing.hpp"
 #include "search/fit/search.hpp"
 #include "search/solve/answers.hpp"
 
@@ -168,5 +169,36 @@ DiffResult diffFiles(const DiffRequest& request);
 // Those that `diff` shares with `golden`.
 Flags toleranceFlags(Tolerance& tolerance);
 Flag reportFlag(std::string& path);
+
+struct TableRequest {
+  std::string input;  // a path, or "-" for stdin
+  TableTarget output{"-"};
+  TableLayout style;
+  std::vector<std::string> columns;  // each a header, or several with commas between them
+  std::uint64_t head = UINT64_MAX;   // rows
+};
+
+Flags flagsOf(TableRequest& request);
+
+// Writes a table again as carom understands it, with each unit in its header.
+void rewriteTable(const TableRequest& request, Listener& listener);
+
+struct DbRequest {
+  std::string file;
+  std::string verb;
+  std::vector<std::string> words;  // after the verb
+  std::vector<GivenFlag> given;
+  std::string output = "-";
+  TableLayout style;
+  ScoreFilter filter;
+  std::chrono::seconds timeLimit{20};
+  Machine machine;
+};
+
+Flags flagsOf(DbRequest& request);
+std::vector<std::string> verbNames();
+
+// Gives what `verify` found wrong, or else nothing.
+std::string runVerb(DbRequest request, Listener& listener);
 
 }  // namespace carom

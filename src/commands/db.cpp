@@ -1,4 +1,4 @@
-#include "commands/db.hpp"
+// carom db: its verbs, and the replay of every score.
 
 #include <fmt/core.h>
 
@@ -7,20 +7,13 @@
 
 #include "base/counted.hpp"
 #include "base/text/strings.hpp"
-#include "batch/scenario/values.hpp"
-#include "commands/outputs.hpp"
-#include "commands/store/fair_play.hpp"
+#include "commands/commands.hpp"
 #include "commands/store/roster.hpp"
-#include "commands/store/schema.hpp"
 
 namespace carom {
 namespace {
 
 constexpr std::uint64_t kLongestQuery = 86400;  // s
-
-Connection openFor(const DbRequest& request, IfMissing ifMissing = IfMissing::Create) {
-  return openDatabase(request.file, ifMissing);
-}
 
 std::string writeListing(const Listing& listing, const DbRequest& request) {
   Outputs outputs;
@@ -32,13 +25,13 @@ std::string writeListing(const Listing& listing, const DbRequest& request) {
 
 template <Listing (*list)(Connection&)>
 std::string writeList(const DbRequest& request, Listener& /*listener*/) {
-  Connection database = openFor(request);
+  Connection database = openDatabase(request.file, IfMissing::Create);
   return writeListing(list(database), request);
 }
 
 std::string newPlayer(const DbRequest& request, Listener& listener) {
   checkName("player", request.words[0]);
-  Connection database = openFor(request);
+  Connection database = openDatabase(request.file, IfMissing::Create);
   addPlayer(database, request.words[0]);
   listener.note("added player " + excerpt(request.words[0]));
   return "";
@@ -47,7 +40,7 @@ std::string newPlayer(const DbRequest& request, Listener& listener) {
 std::string newCourse(const DbRequest& request, Listener& listener) {
   checkName("course", request.words[0]);
   const Course course = readCourse(request.words[0], request.words[1]);
-  Connection database = openFor(request);
+  Connection database = openDatabase(request.file, IfMissing::Create);
   addCourse(database, course);
   listener.note(
       fmt::format("added course {}, with {}", excerpt(course.name), counted(course.files.size(), "file")));
@@ -56,7 +49,7 @@ std::string newCourse(const DbRequest& request, Listener& listener) {
 
 std::string scores(const DbRequest& request, Listener& /*listener*/) {
   const bool named = request.filter.course || request.filter.player;
-  Connection database = openFor(request, named ? IfMissing::Refuse : IfMissing::Create);
+  Connection database = openDatabase(request.file, named ? IfMissing::Refuse : IfMissing::Create);
   return writeListing(listScores(database, request.filter), request);
 }
 
@@ -87,18 +80,13 @@ class Replayer {
  public:
   Replayer(Connection& database, const Machine& machine) : database_(database), machine_(machine) {}
 
-  Finding check(const Entry& entry) {
-    try {
-      return replay(entry);
-    } catch (const InputError& error) {
-      return {std::nullopt, fmt::format("it cannot be replayed: {}", error.what())};
-    }
-  }
-
- private:
-  Finding replay(const Entry& entry) {
+  Finding replay(const Entry& entry) try {
     if (!entry.course && !entry.scenario) throw InputError("it has neither a course nor a scenario");
-    if (entry.course) useCourse(*entry.course);
+    if (entry.course && (!coursePlan_ || course_.id != entry.course)) {
+      coursePlan_.reset();
+      course_ = loadCourse(database_, *entry.course);
+      coursePlan_.emplace(scenarioOf(course_));
+    }
     BatchRequest batch;
     for (const GivenFlag& given : entry.flags) shapeBatch(batch, given);
     const Plan plan(entry.scenario ? loadScenario(*entry.scenario, batch.changes,
@@ -114,15 +102,11 @@ class Replayer {
                                      entry.engine, entry.revision, engine.name, engine.revision);
     }
     return finding;
+  } catch (const InputError& error) {
+    return {std::nullopt, fmt::format("it cannot be replayed: {}", error.what())};
   }
 
-  void useCourse(std::int64_t id) {
-    if (coursePlan_ && course_.id == id) return;
-    coursePlan_.reset();
-    course_ = loadCourse(database_, id);
-    coursePlan_.emplace(scenarioOf(course_));
-  }
-
+ private:
   Connection& database_;
   Machine machine_;
   Course course_;
@@ -142,23 +126,18 @@ void addMismatch(Connection& database, const Entry& entry, const Finding& findin
   listing.add({CellType::Text, finding.problem});
 }
 
-std::uint64_t countScores(Connection& database) {
-  Statement row(database, "SELECT count(*) FROM scores");
-  return row.next() ? row.integer(0) : 0;
-}
-
 // Plays every score again from the database alone. It holds no lock while it simulates.
 std::string verify(const DbRequest& request, Listener& listener) {
-  Connection database = openFor(request, IfMissing::Refuse);
+  Connection database = openDatabase(request.file, IfMissing::Refuse);
   Listing mismatches(std::vector<std::string>{"id", "player", "course", "score", "replayed", "problem"});
   Replayer replayer(database, request.machine);
-  const std::uint64_t count =
-      countScores(database);  // those that arrive meanwhile are left for the next time
+  // Those that arrive meanwhile are left for the next time.
+  const std::uint64_t count = Statement(database, "SELECT count(*) FROM scores").first().value_or(0);
   std::uint64_t replayed = 0;
   std::uint64_t mismatched = 0;
   for (auto entry = entryAfter(database, INT64_MIN); entry && replayed < count;
        entry = entryAfter(database, entry->id)) {
-    const Finding finding = replayer.check(*entry);
+    const Finding finding = replayer.replay(*entry);
     listener.progress(++replayed, count);
     if (finding.problem.empty()) continue;
     ++mismatched;
@@ -192,8 +171,7 @@ constexpr std::array<Verb, 8> kVerbs{{
 }};
 
 bool hasWord(std::string_view text, std::string_view word) {
-  const std::vector<std::string_view> words = splitText(text, ' ');
-  return std::find(words.begin(), words.end(), word) != words.end();
+  return std::ranges::count(splitText(text, ' '), word) > 0;
 }
 
 }  // namespace
@@ -201,12 +179,9 @@ bool hasWord(std::string_view text, std::string_view word) {
 Flags flagsOf(DbRequest& request) {
   ScoreFilter& filter = request.filter;
   const Flags own{
-      {"--course", "NAME", "scores: only this course",
-       [&filter](const std::string& word) { filter.course = word; }},
-      {"--player", "NAME", "scores: only this player",
-       [&filter](const std::string& word) { filter.player = word; }},
-      {"--top", "N", "scores: only the best N of each course",
-       [&filter](const std::string& word) { filter.top = wholeFlag("--top", word, 1, INT64_MAX); }},
+      {"--course", "NAME", "scores: only this course", storeIn(filter.course)},
+      {"--player", "NAME", "scores: only this player", storeIn(filter.player)},
+      countFlag("--top", "scores: only the best N of each course", filter.top, 1, INT64_MAX),
       switchFlag("--all", "scores: also those that are not ranked, and why", filter.withUnranked),
       {"--timeout", "SECONDS", "query: stop after this long (default: 20)",
        [&request](const std::string& word) {
@@ -214,27 +189,13 @@ Flags flagsOf(DbRequest& request) {
        }},
       fileFlag("-o,--output", "Where a list goes (default: stdout)", request.output),
   };
-  Flags flags = own + styleFlags(request.style) + flagsOf(request.machine);
-  for (Flag& flag : flags) {
-    flag.take = [&request, name = std::string(splitText(flag.names, ',').back()),
-                 take = flag.take](const std::string& word) {
-      request.flagsUsed.push_back(name);
-      take(word);
-    };
-  }
-  return flags;
+  return recordedIn(request.given, own + styleFlags(request.style) + flagsOf(request.machine));
 }
 
-std::vector<std::string> verbNames() {
-  std::vector<std::string> names;
-  names.reserve(kVerbs.size());
-  for (const Verb& verb : kVerbs) names.emplace_back(verb.name);
-  return names;
-}
+std::vector<std::string> verbNames() { return namesOf(kVerbs); }
 
 std::string runVerb(DbRequest request, Listener& listener) {
-  const auto verb =
-      std::find_if(kVerbs.begin(), kVerbs.end(), [&](const Verb& v) { return v.name == request.verb; });
+  const auto verb = std::ranges::find(kVerbs, request.verb, &Verb::name);
   if (verb == kVerbs.end()) {
     throw InputError(fmt::format("db FILE VERB: unknown verb {}; {}", excerpt(request.verb),
                                  suggestion(request.verb, verbNames())));
@@ -244,7 +205,7 @@ std::string runVerb(DbRequest request, Listener& listener) {
                                  counted(request.words.size(), "word"),
                                  verb->words.empty() ? "none" : verb->words));
   }
-  for (const std::string& flag : request.flagsUsed) {
+  for (const auto& [flag, value] : request.given) {
     if (hasWord(verb->flags, flag) || (verb->lists && hasWord(kListFlags, flag))) continue;
     throw InputError(fmt::format("db {}: {} belongs to another verb. See carom db --help", verb->name, flag));
   }

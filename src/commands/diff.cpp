@@ -72,7 +72,7 @@ Flags toleranceFlags(Tolerance& tolerance) {
       return;
     }
     const auto [column, value] = splitFlag("--atol", word, '=', "X or COLUMN=X");
-    tolerance.byColumn[lowered(trimmed(column))] = toleranceFlag("--atol", value);
+    tolerance.byColumn[lowered(column)] = toleranceFlag("--atol", value);
   };
   return {{"--atol", "[COLUMN=]X",
            "Let numbers, or one column's, differ by this much (default: they must be equal)", takeAbsolute},
@@ -92,7 +92,7 @@ Flags flagsOf(DiffRequest& request) {
       {"--map", "NAME=COLUMN", "Take this column of the second table for NAME; a - before it flips its sign",
        [&settings](const std::string& word) {
          const auto [name, column] = splitFlag("--map", word, '=', "NAME=COLUMN, such as x=posX");
-         settings.renamings.push_back({std::string(trimmed(name)), std::string(trimmed(column))});
+         settings.renamings.push_back({name, column});
        }},
       upFlag("Then turn the second table from these axes; y-left is left-handed, like Unity's", settings.up),
       {"--align", "COLUMN", "Interpolate the first table at the second's times, which are in this column",

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "base/digest.hpp"
 #include "base/text/strings.hpp"
 #include "commands/commands.hpp"
 #include "commands/golden/discovery.hpp"
@@ -17,45 +18,16 @@ namespace {
 constexpr std::uint64_t kDefaultDetail = 10;
 constexpr std::size_t kMostDetailBytes = 100'000;
 
-using GoldenProgress = std::function<void(std::uint64_t runs)>;
-
-// Whether an old file has the very lines that are being recorded, however its line ends were stored.
-class OldFile {
- public:
-  explicit OldFile(const std::string& path) {
-    try {
-      lines_.emplace(path);
-    } catch (const InputError&) {
-      same_ = false;
-    }
+// Of the lines as they were recorded, however their ends were stored. None if the file cannot be read.
+std::optional<std::uint64_t> digestOfLines(const std::string& golden) try {
+  Digest digest;
+  for (LineStream lines(golden); lines.next();) {
+    if (const std::string_view line = trimmed(lines.text()); !line.empty()) digest.add(line).add("\n");
   }
-
-  void take(std::string_view text) {
-    for (Lines lines(text); same_ && lines.next();) same_ = next() == lines.text();
-  }
-
-  // It closes the file, which Windows cannot replace while it is open.
-  bool isSameAndEnded() {
-    const bool ended = same_ && next().empty();
-    lines_.reset();
-    return ended && same_;
-  }
-
- private:
-  std::string_view next() {
-    try {
-      while (lines_ && lines_->next()) {
-        if (const std::string_view line = trimmed(lines_->text()); !line.empty()) return line;
-      }
-    } catch (const InputError&) {
-      same_ = false;
-    }
-    return {};
-  }
-
-  std::optional<LineStream> lines_;
-  bool same_ = true;
-};
+  return digest.value();
+} catch (const InputError&) {
+  return {};
+}
 
 std::optional<std::uint64_t> detailFor(const std::string& golden, const GoldenRequest& request) {
   if (request.detail || !fileExists(golden)) return request.detail;
@@ -118,7 +90,7 @@ std::string brokenExpectation(const std::optional<Expectation>& expectation, con
 }
 
 Verdict verifyGolden(const std::string& path, const Plan& plan, const GoldenRequest& request,
-                     const GoldenProgress& progress) {
+                     Listener& listener) {
   const std::optional<Expectation> expectation = readExpectation(plan.scenario);
   const std::string golden = goldenPathOf(path);
   if (!fileExists(golden))
@@ -130,7 +102,7 @@ Verdict verifyGolden(const std::string& path, const Plan& plan, const GoldenRequ
   const Tally tally =
       simulateGoldenRows(plan, request.machine, detail, [&](std::string_view lines, std::uint64_t runs) {
         check.take(lines);
-        progress(runs);
+        listener.progress(runs, plan.runs());
       });
   Verdict verdict = check.finish(path);
   const std::string broken = brokenExpectation(expectation, plan, tally);
@@ -143,10 +115,10 @@ Verdict verifyGolden(const std::string& path, const Plan& plan, const GoldenRequ
 
 // Without --update an old file stays, whatever its format.
 Verdict keepGolden(const std::string& path, const Plan& plan, const GoldenRequest& request,
-                   const GoldenProgress& progress) {
+                   Listener& listener) {
   const std::string golden = goldenPathOf(path);
   const std::uint64_t detail = GoldenReader(golden).header().detail;
-  Verdict verdict = verifyGolden(path, plan, request, progress);
+  Verdict verdict = verifyGolden(path, plan, request, listener);
   if (verdict.status == Verdict::Status::Passed && request.detail.value_or(detail) != detail) {
     verdict.status = Verdict::Status::Failed;
     verdict.summary = kDiffersFromGolden;
@@ -159,47 +131,37 @@ Verdict keepGolden(const std::string& path, const Plan& plan, const GoldenReques
 }
 
 Verdict recordGolden(const std::string& path, const Plan& plan, const GoldenRequest& request,
-                     const GoldenProgress& progress) {
+                     Listener& listener) {
   const std::string golden = goldenPathOf(path);
   Outputs outputs;
   outputs.protect(plan);
   outputs.claim("the golden file", golden);
   const bool existed = fileExists(golden);
-  if (existed && !request.update) return keepGolden(path, plan, request, progress);
+  if (existed && !request.update) return keepGolden(path, plan, request, listener);
 
   const std::optional<Expectation> expectation = readExpectation(plan.scenario);
   const std::optional<std::uint64_t> detail = detailFor(golden, request);
-  OldFile old(golden);
   OutputFile file(golden);
-  DetailCap cap(plan, detail, [&](std::string_view lines) {
+  Digest written;
+  const auto write = [&](std::string_view lines) {
     file.write(lines);
-    old.take(lines);
-  });
-  const Tally tally = simulateGoldenRows(plan, request.machine, detail.value_or(kDefaultDetail),
-                                         [&](std::string_view lines, std::uint64_t runs) {
-                                           cap.take(lines);
-                                           progress(runs);
-                                         });
-  file.write(endLine(plan.runs()));
-  old.take(endLine(plan.runs()));
+    written.add(lines);
+  };
+  DetailCap cap(plan, detail, write);
+  const auto take = [&](std::string_view lines, std::uint64_t runs) {
+    cap.take(lines);
+    listener.progress(runs, plan.runs());
+  };
+  const Tally tally = simulateGoldenRows(plan, request.machine, detail.value_or(kDefaultDetail), take);
+  write(endLine(plan.runs()));
   if (const std::string broken = brokenExpectation(expectation, plan, tally); !broken.empty())
     return {path, Verdict::Status::Failed, "does not give what it expects, so it is not recorded", broken};
 
-  const bool same = old.isSameAndEnded();
+  const bool same = existed && digestOfLines(golden) == written.value();
   if (!same) file.commit();
+  const char* fate = same ? "unchanged" : existed ? "updated" : "recorded";
   return {path, Verdict::Status::Passed,
-          fmt::format("{}, {} in {}", counted(plan.runs(), "run"),
-                      same      ? "unchanged"
-                      : existed ? "updated"
-                                : "recorded",
-                      golden)};
-}
-
-void refuseOtherVerbsFlags(const GoldenRequest& request) {
-  if (request.record && (!request.tolerance.isExact() || !request.junit.empty() || request.strict))
-    throw InputError("--atol, --rtol, --junit and --strict belong to golden verify, not to record");
-  if (!request.record && (request.detail || request.update))
-    throw InputError("--detail and --update belong to golden record, not to verify");
+          fmt::format("{}, {} in {}", counted(plan.runs(), "run"), fate, golden)};
 }
 
 Verdict judgeScenario(const std::string& path, const GoldenRequest& request, Listener& listener,
@@ -210,8 +172,7 @@ Verdict judgeScenario(const std::string& path, const GoldenRequest& request, Lis
   try {
     const Plan plan(loadScenario(path, {}, files));
     for (const std::string& warning : plan.warnings) listener.warn(warning);
-    verdict = (request.record ? recordGolden : verifyGolden)(
-        path, plan, request, [&](std::uint64_t runs) { listener.progress(runs, plan.runs()); });
+    verdict = (request.record ? recordGolden : verifyGolden)(path, plan, request, listener);
   } catch (const InputError& error) {
     verdict = {path, Verdict::Status::Error, error.what()};
   }
@@ -239,7 +200,10 @@ Flags flagsOf(GoldenRequest& request) {
 
 std::vector<Verdict> judgeGolden(const GoldenRequest& request, Listener& listener,
                                  const std::function<void(const Verdict&)>& heard) {
-  refuseOtherVerbsFlags(request);
+  if (request.record && (!request.tolerance.isExact() || !request.junit.empty() || request.strict))
+    throw InputError("--atol, --rtol, --junit and --strict belong to golden verify, not to record");
+  if (!request.record && (request.detail || request.update))
+    throw InputError("--detail and --update belong to golden record, not to verify");
   const GoldenPaths found = findScenarios(request.paths);
   Outputs outputs;
   OutputFile* junit = request.junit.empty() ? nullptr : &outputs.file("--junit", request.junit);

@@ -50,10 +50,6 @@ Value valueFlag(std::string_view flag, std::string_view text) {
   return jsonOrText(text, std::make_shared<const std::string>(flag));
 }
 
-Take storeIn(std::string& target) {
-  return [&target](const std::string& word) { target = word; };
-}
-
 Take appendTo(std::vector<std::string>& target) {
   return [&target](const std::string& word) { target.push_back(word); };
 }

@@ -52,12 +52,15 @@ Value fromFlag(std::string_view flag, Value value);
 Value valueFlag(std::string_view flag, std::string_view text);
 
 // Each target must outlive its flag.
-Take storeIn(std::string& target);
 Take appendTo(std::vector<std::string>& target);
 Take appendNames(std::string_view flag, std::vector<std::string>& target);
 Flag switchFlag(std::string names, std::string help, bool& target, bool value = true);
 Flag fileFlag(std::string names, std::string help, std::string& target);
 Flags styleFlags(TableLayout& style);  // --format, --no-header and --digits
+
+Take storeIn(auto& target) {
+  return [&target](const std::string& word) { target = word; };
+}
 
 template <class Number>
 Flag countFlag(const char* name, std::string help, Number& target, std::uint64_t min, std::uint64_t max) {

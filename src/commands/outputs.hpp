@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "batch/plan/plan.hpp"
-#include "commands/shards/part_label.hpp"
+#include "commands/shards/shards.hpp"
 #include "table/write/table_sink.hpp"
 
 namespace carom {

@@ -7,9 +7,7 @@
 #include "base/text/strings.hpp"
 #include "base/text/text.hpp"
 #include "commands/commands.hpp"
-#include "commands/store/fair_play.hpp"
 #include "commands/store/roster.hpp"
-#include "commands/store/schema.hpp"
 
 namespace carom {
 namespace {
@@ -35,18 +33,80 @@ void checkUsage(const PlayRequest& options, const std::string& scenario, bool sh
 class Play {
  public:
   // Refuses now whatever would keep the score from being recorded later. The scenario may be left out.
-  Play(const PlayRequest& options, const BatchRequest& batch, bool sharded);
+  Play(const PlayRequest& options, const BatchRequest& batch, bool sharded) : batch_(batch) {
+    const std::string& scenario = batch.scenario;
+    checkUsage(options, scenario, sharded);
+    if (options.player && batch.machine.controller) {
+      throw InputError(
+          "--player cannot go with --controller, since a score must replay without running anybody's "
+          "program; "
+          "write the drive as a script with carom check --resolved --controller, and enter that");
+    }
+    if (!options.database.empty()) database_ = openDatabase(options.database, IfMissing::Refuse);
+    if (options.course) course_ = loadCourse(*database_, findNamed(*database_, "course", *options.course));
+    if (options.player) {
+      entry_.player = findNamed(*database_, "player", *options.player);
+      if (database_->isReadOnly()) failAt(options.database, 0, "is read-only, so no score can be recorded");
+    }
+    plan_.emplace(scenario.empty() ? scenarioOf(*course_, batch.changes)
+                                   : loadScenario(scenario, batch.changes, batch.files));
+    if (options.player) scorer_.emplace(plan_->kind());
+    if (!scenario.empty()) entry_.scenario = os::withSlashes(scenario);
+    entry_.flags = batch.given;
+  }
 
   const Plan& plan() const { return *plan_; }
 
-  std::vector<OutcomeReader> readers();  // none if no score is kept
+  std::vector<OutcomeReader> readers() {
+    return scorer_ ? std::vector{scorer_->reader()} : std::vector<OutcomeReader>();
+  }
 
-  // Call it once the whole batch has succeeded. Says what was recorded, if anything.
-  std::string record();
+  // Call it once the whole batch has succeeded, if there is a player. Says what was recorded.
+  std::string record() {
+    const Kind& kind = plan_->kind();
+    entry_.kind = kind.name;
+    entry_.direction = directionOf(kind);
+    entry_.engine = kind.engine.name;
+    entry_.revision = kind.engine.revision;
+    entry_.score = scorer_->score();
+    entry_.files = filesReadBy(*plan_->scenario.files);
+    try {
+      judge();
+      addEntry(*database_, entry_);
+    } catch (const InputError& error) {
+      throw InputError(
+          fmt::format("the tables are written, but the score is not recorded: {}", error.what()));
+    }
+    const std::optional<double>& value = entry_.score.value;
+    const std::string amount =
+        value ? fmt::format("a score of {} ({})", formatNumber(*value, 7), kind.score.unit) : "the attempt";
+    return fmt::format("recorded {}; {}", amount, standing());
+  }
 
  private:
-  void judge(const Score& score);
-  std::string standing();
+  // A scenario that was stored as a course counts for it without being told, as long as it would be ranked.
+  void judge() {
+    const auto objection = [&](const Course& course) {
+      const Plan stored(scenarioOf(course));
+      return whyUnranked(*plan_, entry_.score, &stored, batch_.machine);
+    };
+    entry_.unranked =
+        course_ ? objection(*course_) : whyUnranked(*plan_, entry_.score, nullptr, batch_.machine);
+    if (!course_) {
+      for (const std::int64_t id : coursesWithScenario(*database_, entry_.files[*entry_.scenario])) {
+        course_ = loadCourse(*database_, id);
+        if (!objection(*course_)) break;
+        course_.reset();
+      }
+    }
+    if (course_) entry_.course = course_->id;
+  }
+
+  std::string standing() {
+    if (entry_.unranked) return "not ranked: " + *entry_.unranked;
+    if (!course_) return "on no stored course, so it has no rank";
+    return fmt::format("rank {} on {}", rankOf(*database_, entry_), excerpt(course_->name));
+  }
 
   const BatchRequest& batch_;
   std::optional<Connection> database_;
@@ -55,75 +115,6 @@ class Play {
   std::optional<Scorer> scorer_;
   Entry entry_;
 };
-
-Play::Play(const PlayRequest& options, const BatchRequest& batch, bool sharded) : batch_(batch) {
-  const std::string& scenario = batch.scenario;
-  checkUsage(options, scenario, sharded);
-  if (options.player && batch.machine.controller) {
-    throw InputError(
-        "--player cannot go with --controller, since a score must replay without running anybody's program; "
-        "write the drive as a script with carom check --resolved --controller, and enter that");
-  }
-  if (!options.database.empty()) database_ = openDatabase(options.database, IfMissing::Refuse);
-  if (options.course) course_ = loadCourse(*database_, findCourse(*database_, *options.course));
-  if (options.player) {
-    entry_.player = findPlayer(*database_, *options.player);
-    if (database_->isReadOnly()) failAt(options.database, 0, "is read-only, so no score can be recorded");
-  }
-  plan_.emplace(scenario.empty() ? scenarioOf(*course_, batch.changes)
-                                 : loadScenario(scenario, batch.changes, batch.files));
-  if (options.player) scorer_.emplace(plan_->kind());
-  if (!scenario.empty()) entry_.scenario = os::withSlashes(scenario);
-  entry_.flags = batch.given;
-}
-
-std::vector<OutcomeReader> Play::readers() {
-  return scorer_ ? std::vector{scorer_->reader()} : std::vector<OutcomeReader>();
-}
-
-std::string Play::record() {
-  if (!scorer_) return "";
-  const Kind& kind = plan_->kind();
-  entry_.kind = kind.name;
-  entry_.direction = directionOf(kind);
-  entry_.engine = kind.engine.name;
-  entry_.revision = kind.engine.revision;
-  entry_.score = scorer_->score();
-  entry_.files = filesReadBy(*plan_->scenario.files);
-  try {
-    judge(entry_.score);
-    entry_.id = addEntry(*database_, entry_);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("the tables are written, but the score is not recorded: {}", error.what()));
-  }
-  const std::optional<double>& value = entry_.score.value;
-  const std::string amount =
-      value ? fmt::format("a score of {} ({})", formatNumber(*value, 7), kind.score.unit) : "the attempt";
-  return fmt::format("recorded {}; {}", amount, standing());
-}
-
-// A scenario that was stored as a course counts for it without being told, as long as it would be ranked.
-void Play::judge(const Score& score) {
-  const auto objection = [&](const Course& course) {
-    const Plan stored(scenarioOf(course));
-    return whyUnranked(*plan_, score, &stored, batch_.machine);
-  };
-  entry_.unranked = course_ ? objection(*course_) : whyUnranked(*plan_, score, nullptr, batch_.machine);
-  if (!course_) {
-    for (const std::int64_t id : coursesWithScenario(*database_, entry_.files[*entry_.scenario])) {
-      course_ = loadCourse(*database_, id);
-      if (!objection(*course_)) break;
-      course_.reset();
-    }
-  }
-  if (course_) entry_.course = course_->id;
-}
-
-std::string Play::standing() {
-  if (entry_.unranked) return "not ranked: " + *entry_.unranked;
-  if (!course_) return "on no stored course, so it has no rank";
-  return fmt::format("rank {} on {}", rankOf(*database_, entry_), excerpt(course_->name));
-}
 
 Shard parseShard(const std::string& word) {
   const std::string form = "I/N, with I from 1 to N, and N at most " + std::to_string(kMaxShards);
@@ -261,9 +252,8 @@ Flags flagsOf(RunRequest& request) {
   const Flags play{
       fileFlag("--db", "A database of players, courses and scores; see carom db", request.play.database),
       {"--course", "NAME", "Play this stored course; with a SCENARIO, enter that for it",
-       [&request](const std::string& word) { request.play.course = word; }},
-      {"--player", "NAME", "Record the batch's score for this player",
-       [&request](const std::string& word) { request.play.player = word; }}};
+       storeIn(request.play.course)},
+      {"--player", "NAME", "Record the batch's score for this player", storeIn(request.play.player)}};
   return grouped("The tables", own) + styleFlags(request.style) + flagsOf(request.batch) +
          controllerFlags(request.batch.machine) + grouped("Scores", play);
 }

@@ -1,4 +1,4 @@
-#include "commands/table.hpp"
+// carom table: any table that carom reads, written clean.
 
 #include <fmt/core.h>
 
@@ -9,6 +9,7 @@
 #include "base/text/numbers.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/text.hpp"
+#include "commands/commands.hpp"
 #include "table/read/table_reader.hpp"
 
 namespace carom {
@@ -23,11 +24,11 @@ TableSchema schemaOfTable(const TableReader& table) {
     schema.push_back(
         {unitBelow ? fmt::format("{} ({})", column.name, column.unit) : column.header, CellType::Copied});
   }
-  return schema;
+  return withDistinctNames(schema);
 }
 
 std::vector<std::size_t> chosenPlaces(const TableReader& table, const std::vector<std::string>& words) {
-  const std::vector<std::string> headers = namesOf(withDistinctNames(schemaOfTable(table)));
+  const std::vector<std::string> headers = namesOf(schemaOfTable(table));
   std::vector<std::size_t> places(words.empty() ? headers.size() : 0);
   std::iota(places.begin(), places.end(), 0);
   for (const std::string& word : words) {
@@ -103,7 +104,7 @@ void rewriteTable(const TableRequest& request, Listener& listener) {
   TableReader table(request.input);
   if (table.columns().empty()) failAt(table.label(), 0, "the table is empty; expected columns and rows");
   const std::vector<std::size_t> places = chosenPlaces(table, request.columns);
-  const TableSchema all = withDistinctNames(schemaOfTable(table));
+  const TableSchema all = schemaOfTable(table);
   TableSchema schema;
   for (const std::size_t place : places) {
     schema.push_back(all[place]);

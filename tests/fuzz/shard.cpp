@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "commands/shards/merge.hpp"
+#include "commands/shards/shards.hpp"
 #include "fuzz.hpp"
 
 namespace carom {

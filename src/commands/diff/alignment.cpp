@@ -6,7 +6,6 @@
 #include <limits>
 #include <map>
 #include <set>
-#include <utility>
 #include <vector>
 
 #include "base/error.hpp"
@@ -47,8 +46,8 @@ struct Series {
 
   // Numbers lie on the line between two rows. Anything else is that of the earlier row.
   void interpolate(double t, Comparison::Side& side) const {
-    const std::size_t after = std::min<std::size_t>(
-        std::lower_bound(times.begin(), times.end(), t) - times.begin(), times.size() - 1);
+    const std::size_t after =
+        std::min<std::size_t>(std::ranges::lower_bound(times, t) - times.begin(), times.size() - 1);
     const std::size_t before = after > 0 && times[after] > t ? after - 1 : after;
     const std::size_t width = side.cells.size();
     side.time = t;
@@ -65,15 +64,12 @@ struct Series {
 class Aligner {
  public:
   Aligner(Comparison& comparison, ComparedTable& a, ComparedTable& b)
-      : comparison_(comparison),
-        a_(a),
-        b_(b),
-        byRun_(a.has("run") && b.has("run")),
-        byBody_(a.has("body") && b.has("body")) {}
+      : comparison_(comparison), a_(a), b_(b) {}
 
   void loadFirst() {
     const Comparison::Side& row = comparison_.a;
     while (a_.next(comparison_.a)) {
+      a_.readNumbers(comparison_.a);
       if (!isWanted()) continue;
       Series& series = series_[nameOf(a_)];
       if (*row.time < series.first.to)
@@ -92,6 +88,7 @@ class Aligner {
 
   void compareSecond(const std::function<void()>& compare) {
     while (b_.next(comparison_.b)) {
+      b_.readNumbers(comparison_.b);
       const double t = *comparison_.b.time;
       Series& series = series_[nameOf(b_)];
       series.second.include(t);
@@ -135,13 +132,11 @@ class Aligner {
 
   // A log that names no body is of the first one after the camera.
   bool isWanted() {
-    if (!byRun_) {
-      if (!run_) run_ = a_.cell("run");
-      if (*run_ != a_.cell("run")) {
-        throw InputError(fmt::format(
-            "{}: --align: a second run begins here, but {} has no column \"run\"; write one run, with --runs",
-            a_.place(), b_.label()));
-      }
+    if (!run_) run_ = a_.cell("run");
+    if (!byRun_ && *run_ != a_.cell("run")) {
+      throw InputError(fmt::format(
+          "{}: --align: a second run begins here, but {} has no column \"run\"; write one run, with --runs",
+          a_.place(), b_.label()));
     }
     if (byBody_) return true;
     const std::string body = a_.cell("body");
@@ -153,8 +148,8 @@ class Aligner {
   Comparison& comparison_;
   ComparedTable& a_;
   ComparedTable& b_;
-  bool byRun_;
-  bool byBody_;
+  bool byRun_ = a_.has("run") && b_.has("run");
+  bool byBody_ = a_.has("body") && b_.has("body");
   std::optional<std::string> run_;   // the one that is compared, unless they go by run
   std::optional<std::string> body_;  // likewise
   bool severalBodies_ = false;

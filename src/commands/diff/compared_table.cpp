@@ -27,7 +27,7 @@ SoughtUnit unitInFrames(std::string_view name) {
 }  // namespace
 
 ComparedTable::ComparedTable(TableReader& reader, std::span<const Renaming> renamings, UpAxis up)
-    : reader_(reader), label_(reader.label()) {
+    : reader_(reader) {
   ColumnMatcher matcher(reader_);
   std::set<std::string> mapped;
   for (const auto& [name, spelt] : renamings) {
@@ -116,12 +116,6 @@ void ComparedTable::setClock(const Column& column, std::optional<double> until) 
 }
 
 bool ComparedTable::next(Comparison::Side& side) {
-  if (!nextTexts(side)) return false;
-  readNumbers(side);
-  return true;
-}
-
-bool ComparedTable::nextTexts(Comparison::Side& side) {
   do {
     if (!reader_.next()) return false;
     if (!until_) break;

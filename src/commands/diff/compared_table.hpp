@@ -41,7 +41,7 @@ class ComparedTable {
   explicit ComparedTable(TableReader& reader, std::span<const Renaming> renamings = {},
                          UpAxis up = UpAxis::Z);
 
-  const std::string& label() const { return label_; }
+  const std::string& label() const { return reader_.label(); }
   const std::vector<Column>& columns() const { return columns_; }    // each under its likeliest name
   const std::vector<Column>& readings() const { return readings_; }  // and under all of them
   bool has(std::string_view name) const;
@@ -56,8 +56,7 @@ class ComparedTable {
   void markUsed(const Column& column) { used_[column.place] = true; }
   bool isUsed(const Column& column) const { return used_[column.place]; }
 
-  bool next(Comparison::Side& side);  // with readNumbers()
-  bool nextTexts(Comparison::Side& side);
+  bool next(Comparison::Side& side);  // gives its cells their texts alone
   void readNumbers(Comparison::Side& side);
   bool isPlain() const { return std::ranges::all_of(picks_, &NumberColumn::isPlain); }
   void readNumber(Comparison::Side& side, std::size_t cell);
@@ -76,7 +75,6 @@ class ComparedTable {
   NumberColumn pick(const Column& column, const std::string& unit) const;
 
   TableReader& reader_;
-  std::string label_;
   std::vector<Column> columns_;
   std::vector<Column> readings_;
   std::multimap<std::string, std::size_t> byName_;  // places among the readings

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "base/text/numbers.hpp"
@@ -83,7 +84,7 @@ std::string shellWord(std::string_view word) {
   };
   std::string text = word.starts_with('-') ? "./" : "";
   for (const char c : word) text += c == '\'' ? "'\\''" : std::string(1, c);
-  return std::all_of(word.begin(), word.end(), safe) ? text : "'" + text + "'";
+  return std::ranges::all_of(word, safe) ? text : "'" + text + "'";
 }
 
 std::optional<std::string> stemOf(std::string_view name) {
@@ -118,15 +119,6 @@ Comparison::Comparison(std::string table, std::vector<std::string> columns, cons
       columns_(std::move(columns)),
       relative_(tolerance.relative),
       quaternions_(quaternionsAmong(columns_)) {
-  const auto find = [this](std::string_view name) -> std::size_t {
-    const auto named = [name](const std::string& column) { return equalIgnoringCase(column, name); };
-    return std::find_if(columns_.begin(), columns_.end(), named) - columns_.begin();
-  };
-  run_ = find("run");
-  time_ = find("t") < columns_.size() ? find("t") : find("time");
-  body_ = find("body");
-  made_ = find("made");
-  result_ = find("result");
   for (const std::string& column : columns_) {
     const auto own = tolerance.byColumn.find(lowered(column));
     absolute_.push_back(own == tolerance.byColumn.end() ? tolerance.absolute : own->second);
@@ -135,9 +127,13 @@ Comparison::Comparison(std::string table, std::vector<std::string> columns, cons
   exact_.resize(columns_.size() + 1);
   for (const std::size_t column : {run_, made_, find("row"), find("sample")}) exact_[column] = true;
   // A summary's `made` is a count.
-  if (find("rate") < columns_.size() && find("runs") < columns_.size()) made_ = columns_.size();
+  if (has("rate") && has("runs")) made_ = columns_.size();
   a.cells.resize(columns_.size());
   b.cells.resize(columns_.size());
+}
+
+std::size_t Comparison::find(std::string_view name) const {
+  return std::ranges::find_if(columns_, std::bind_front(equalIgnoringCase, name)) - columns_.begin();
 }
 
 void Comparison::faceAlike(std::span<const Cell> model, std::span<Cell> cells) const {

@@ -23,7 +23,7 @@ struct Tolerance {
 
   bool isExact() const {
     return absolute == 0 && relative == 0 &&
-           std::all_of(byColumn.begin(), byColumn.end(), [](const auto& own) { return own.second == 0; });
+           std::ranges::all_of(byColumn, [](const auto& own) { return own.second == 0; });
   }
 };
 
@@ -97,10 +97,11 @@ class Comparison {
   std::vector<std::optional<Difference>> largest;  // by column: between numbers, and beyond the tolerance
   double largestTolerated = 0;
 
-  const std::vector<std::string>& columns() const { return columns_; }
+  bool has(std::string_view column) const { return find(column) < columns_.size(); }
   bool hasMade() const { return made_ < columns_.size(); }
 
  private:
+  std::size_t find(std::string_view name) const;  // past the last column if there is none
   bool compareCells(std::size_t column);
   void countFlip();
   Difference locate(const Side& side, std::string lines, std::string problem) const;
@@ -112,7 +113,11 @@ class Comparison {
   std::vector<double> absolute_;
   double relative_;
   std::vector<std::vector<std::size_t>> quaternions_;  // the columns of each
-  std::size_t run_, time_, body_, made_, result_;      // past the last column where there is none
+  std::size_t run_ = find("run");
+  std::size_t time_ = find(has("t") ? "t" : "time");
+  std::size_t body_ = find("body");
+  std::size_t made_ = find("made");
+  std::size_t result_ = find("result");
 };
 
 // "frames, run 3, t = 0.25, body ball, column z: ... (LINES)"

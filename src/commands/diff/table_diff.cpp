@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <memory>
 
 #include "base/error.hpp"
 #include "base/text/numbers.hpp"
@@ -35,8 +34,7 @@ class TableDiff final : RowDiffer {
     const std::string clock = setClocks();
     pairColumns();
     findMeasures();
-    comparison_ = std::make_unique<Comparison>(table, names_, settings_.tolerance, sideOf(a_), sideOf(b_));
-    Comparison& comparison = *comparison_;
+    Comparison& comparison = comparison_.emplace(table, names_, settings_.tolerance, sideOf(a_), sideOf(b_));
     if (!clock.empty()) comparison.clock = clock;
     if (settings_.pairs) settings_.pairs->begin(pairSchema());
     Overlap overlap;
@@ -203,7 +201,7 @@ class TableDiff final : RowDiffer {
   }
 
   bool advance(ComparedTable& table, Comparison::Side& side) const {
-    if (!table.nextTexts(side)) return false;
+    if (!table.next(side)) return false;
     if (run_) table.readNumber(side, *run_);
     return true;
   }
@@ -286,7 +284,7 @@ class TableDiff final : RowDiffer {
   std::vector<std::string> names_;     // of the compared columns
   std::vector<std::size_t> measures_;  // the places of those that are no labels
   std::optional<std::size_t> run_;     // and of the column `run`
-  std::unique_ptr<Comparison> comparison_;
+  std::optional<Comparison> comparison_;
   bool hasFirst_ = false;
   bool mayGoByText_ = false;
   bool needsMeasure_ = false;

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "base/input_file.hpp"
 #include "commands/diff/compared_table.hpp"
 #include "table/write/table_sink.hpp"
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <utility>
 
 #include "base/digest.hpp"
 #include "base/system/path.hpp"
@@ -38,56 +37,50 @@ bool holdsItems(const Value& value) {
   return value.type == Value::Type::List || value.type == Value::Type::Object;
 }
 
-// Walks the values in force beside those that the scenario states. Either may be null.
-class InputLister {
- public:
-  void add(const std::string& path, const Value* inForce, const Value* stated) {
-    if (stated && stated->type == Value::Type::Null) stated = nullptr;
-    if (!inForce && !stated) return;
-    const Value& value = inForce ? *inForce : *stated;
-    const GoldenInput::Origin origin = stated ? GoldenInput::kStated : GoldenInput::kDefault;
-    // Such as `true` or `{}` for a group, or the file that holds a list.
-    const bool shorthand = stated && holdsItems(value) && stated->items.empty();
-    if (shorthand) keep(path, origin, *stated);
-    if (value.type == Value::Type::Object) return addMembers(path + ".", inForce, stated);
-    if (shorthand) return;
-    if (std::none_of(value.items.begin(), value.items.end(), holdsItems)) return keep(path, origin, value);
-    if (value.items.size() > kMostItemsKept) return keep(path, origin, stated ? *stated : value);
-    for (std::size_t i = 0; i < value.items.size(); ++i) {
-      const auto itemOf = [i](const Value* list) {
-        return list && i < list->items.size() ? &list->items[i] : nullptr;
-      };
-      add(fmt::format("{}.{}", path, i), itemOf(inForce), itemOf(stated));
-    }
+void keep(GoldenInputs& inputs, const std::string& path, GoldenInput::Origin origin, const Value& value) {
+  std::string text = formatJsonLine(value);
+  if (text.size() > kLongestValueKept) {
+    const std::string what = holdsItems(value) ? fmt::format("{} items", value.items.size()) : "a long text";
+    text = fmt::format("{} with the digest {:016x}", what, Digest().add(text).value());
   }
+  const std::string name = quotedName(path);
+  inputs[name.substr(1, name.size() - 2)] = {origin, text};
+}
 
-  void addMembers(const std::string& prefix, const Value* inForce, const Value* stated) {
-    std::map<std::string, std::array<const Value*, 2>> members;
-    for (const bool isStated : {false, true}) {
-      const Value* object = isStated ? stated : inForce;
-      if (!object || object->type != Value::Type::Object) continue;
-      for (const Value& member : object->items) members[member.key][isStated ? 1 : 0] = &member;
-    }
-    for (const auto& [key, values] : members) {
-      if (!prefix.empty() || std::find(kNoInputs.begin(), kNoInputs.end(), key) == kNoInputs.end())
-        add(prefix + key, values[0], values[1]);
-    }
+// By key, the value in force and the one that the scenario states. Any of them may be null.
+std::map<std::string, std::array<const Value*, 2>> membersOf(const Value* inForce, const Value* stated) {
+  std::map<std::string, std::array<const Value*, 2>> members;
+  for (const bool isStated : {false, true}) {
+    const Value* object = isStated ? stated : inForce;
+    if (!object || object->type != Value::Type::Object) continue;
+    for (const Value& member : object->items) members[member.key][isStated ? 1 : 0] = &member;
   }
+  return members;
+}
 
-  GoldenInputs inputs;
-
- private:
-  void keep(const std::string& path, GoldenInput::Origin origin, const Value& value) {
-    std::string text = formatJsonLine(value);
-    if (text.size() > kLongestValueKept) {
-      const std::string what =
-          holdsItems(value) ? fmt::format("{} items", value.items.size()) : "a long text";
-      text = fmt::format("{} with the digest {:016x}", what, Digest().add(text).value());
-    }
-    const std::string name = quotedName(path);
-    inputs[name.substr(1, name.size() - 2)] = {origin, text};
+void addInputs(GoldenInputs& inputs, const std::string& path, const Value* inForce, const Value* stated) {
+  if (stated && stated->type == Value::Type::Null) stated = nullptr;
+  if (!inForce && !stated) return;
+  const Value& value = inForce ? *inForce : *stated;
+  const GoldenInput::Origin origin = stated ? GoldenInput::kStated : GoldenInput::kDefault;
+  // Such as `true` or `{}` for a group, or the file that holds a list.
+  const bool shorthand = stated && holdsItems(value) && stated->items.empty();
+  if (shorthand) keep(inputs, path, origin, *stated);
+  if (value.type == Value::Type::Object) {
+    for (const auto& [key, both] : membersOf(inForce, stated))
+      addInputs(inputs, path + "." + key, both[0], both[1]);
+    return;
   }
-};
+  if (shorthand) return;
+  if (std::ranges::none_of(value.items, holdsItems)) return keep(inputs, path, origin, value);
+  if (value.items.size() > kMostItemsKept) return keep(inputs, path, origin, stated ? *stated : value);
+  for (std::size_t i = 0; i < value.items.size(); ++i) {
+    const auto itemOf = [i](const Value* list) {
+      return list && i < list->items.size() ? &list->items[i] : nullptr;
+    };
+    addInputs(inputs, fmt::format("{}.{}", path, i), itemOf(inForce), itemOf(stated));
+  }
+}
 
 std::string describeChange(const std::string& name, const GoldenInput* before, const GoldenInput* after) {
   if ((before ? before : after)->origin == GoldenInput::kFile)
@@ -111,14 +104,16 @@ GoldenInputs goldenInputs(const Plan& plan) {
                              [&](const FileName& file) { return fromScenario(*file.content); });
   addMember(inForce, "samples", wholeValue(plan.samples));
   addMember(inForce, "seed", wholeValue(plan.seed));
-  InputLister lister;
-  lister.addMembers("", &inForce, &scenario.document);
+  GoldenInputs inputs;
+  for (const auto& [key, both] : membersOf(&inForce, &scenario.document)) {
+    if (std::ranges::count(kNoInputs, key) == 0) addInputs(inputs, key, both[0], both[1]);
+  }
   for (const auto& [path, file] : scenario.files->loaded()) {
     if (file->label() == scenario.label) continue;
-    lister.inputs[quotedName(fromScenario(*file))] = {GoldenInput::kFile,
-                                                      fmt::format("{:016x}", contentDigest(*file))};
+    inputs[quotedName(fromScenario(*file))] = {GoldenInput::kFile,
+                                               fmt::format("{:016x}", contentDigest(*file))};
   }
-  return std::move(lister.inputs);
+  return inputs;
 }
 
 std::vector<std::string> changedInputs(const GoldenInputs& before, const GoldenInputs& after) {

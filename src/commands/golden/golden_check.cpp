@@ -130,8 +130,15 @@ void GoldenCheck::judge(Rows rows) {
   // Most rows are the very text that was recorded, and need not be split into cells.
   if (rows != Rows::Both || !pairings_[table].identical || row_.cells != recorded_.row().cells) {
     Comparison& comparison = tables_[table];
-    if (rows != Rows::Second) loadRecorded();
-    if (rows != Rows::First) loadCurrent();
+    if (rows != Rows::Second) {
+      const std::vector<std::size_t>& places = pairings_[table].recorded;
+      cells_[0] = splitCells(recorded_.row().cells);
+      if (!places.empty() && places.back() >= cells_[0].size())
+        recorded_.failDamaged("this row has too few cells");
+      comparison.a.line = recorded_.line();
+      pick(comparison.a, cells_[0], places);
+    }
+    if (rows != Rows::First) pick(comparison.b, cells_[1] = splitCells(row_.cells), pairings_[table].now);
     if (rows != Rows::Both) comparison.addLoneRow(rows == Rows::First ? comparison.a : comparison.b);
     if (rows != Rows::Both || !comparison.compareRows()) noteFirst(table, run);
   }
@@ -150,21 +157,6 @@ void GoldenCheck::compareDigests() {
   first_ = {run_, difference};
 }
 
-void GoldenCheck::loadRecorded() {
-  const GoldenTable table = recorded_.row().table;
-  const std::vector<std::size_t>& places = pairings_[table].recorded;
-  cells_[0] = splitCells(recorded_.row().cells);
-  if (!places.empty() && places.back() >= cells_[0].size())
-    recorded_.failDamaged("this row has too few cells");
-  tables_[table].a.line = recorded_.line();
-  pick(tables_[table].a, cells_[0], places);
-}
-
-void GoldenCheck::loadCurrent() {
-  cells_[1] = splitCells(row_.cells);
-  pick(tables_[row_.table].b, cells_[1], pairings_[row_.table].now);
-}
-
 // Within the first run that differs, the earliest event or frame says more than its outcome does.
 void GoldenCheck::noteFirst(GoldenTable table, std::uint64_t run) {
   const std::optional<Difference>& difference = tables_[table].first;
@@ -177,16 +169,18 @@ void GoldenCheck::noteFirst(GoldenTable table, std::uint64_t run) {
 Verdict GoldenCheck::finish(const std::string& scenario) {
   finishFirst();
   if (first_ || !lostColumns_.empty() || recorded_.header().kind != now_.kind) {
-    return {scenario, Verdict::Status::Failed, kDiffersFromGolden,
-            describeOutcomes() + describeCauses() + lostColumns_ + describeDifferences(scenario) +
-                describeCaveats()};
+    std::string details = (first_ ? describeOutcomes() : "") + describeCauses() + lostColumns_;
+    if (first_) details += fmt::format("  first:   {}\n{}", describe(first_->difference), describeLargest());
+    if (first_ && first_->run < run_)
+      details += fmt::format("  rerun:   {}\n", rerunCommand(scenario, first_->difference));
+    return {scenario, Verdict::Status::Failed, kDiffersFromGolden, details + describeCaveats()};
   }
   double off = 0;
   for (const Comparison& table : tables_) off = std::max(off, table.largestTolerated);
   const std::string summary = counted(run_, "run") + (off > 0 ? ", to within " + formatNumber(off, 3) : "");
-  std::string details;
-  for (const std::string& change : changedInputs_) details += fmt::format("  to no effect: {}\n", change);
-  return {scenario, Verdict::Status::Passed, summary, details + describeCaveats()};
+  std::string idle;
+  for (const std::string& change : changedInputs_) idle += fmt::format("  to no effect: {}\n", change);
+  return {scenario, Verdict::Status::Passed, summary, idle + describeCaveats()};
 }
 
 std::string GoldenCheck::describeCauses() const {
@@ -208,14 +202,6 @@ std::string GoldenCheck::describeCauses() const {
     causes.emplace_back(
         "nothing in the input, so this carom or machine computes differently, which it never should");
   return "  cause:   " + joinText(causes, "\n           ") + "\n";
-}
-
-std::string GoldenCheck::describeRate() const {
-  const double chance = pairedChance(tables_[kOutcomes].makesLost, tables_[kOutcomes].makesGained);
-  return fmt::format("{} -> {} made ({} -> {}), {} chance for paired runs (p {})", makesThen_.percent(),
-                     makesNow_.percent(), makesThen_.counts(), makesNow_.counts(),
-                     chance < kSignificance ? "beyond" : "within",
-                     chance < 1e-6 ? "< 1e-06" : "= " + formatNumber(chance, 2));
 }
 
 std::string GoldenCheck::describeLargest() const {
@@ -243,9 +229,13 @@ std::string GoldenCheck::describeLargest() const {
 }
 
 std::string GoldenCheck::describeOutcomes() const {
-  if (!first_) return "";
   const Comparison& outcomes = tables_[kOutcomes];
-  std::string text = fmt::format("  rate:    {}\n  {}\n", describeRate(), describeFlips(outcomes));
+  const double chance = pairedChance(outcomes.makesLost, outcomes.makesGained);
+  std::string text =
+      fmt::format("  rate:    {} -> {} made ({} -> {}), {} chance for paired runs (p {})\n  {}\n",
+                  makesThen_.percent(), makesNow_.percent(), makesThen_.counts(), makesNow_.counts(),
+                  chance < kSignificance ? "beyond" : "within",
+                  chance < 1e-6 ? "< 1e-06" : "= " + formatNumber(chance, 2), describeFlips(outcomes));
   if (!outcomes.firstFlips.empty()) {
     const bool more = outcomes.firstFlips.size() < outcomes.makesLost + outcomes.makesGained;
     text += fmt::format("           {}{}\n", joinText(outcomes.firstFlips), more ? ", ..." : "");
@@ -257,19 +247,12 @@ std::string GoldenCheck::describeOutcomes() const {
         "           the batch has no noise, so each flip is certain, whatever the test says of the rate\n";
   if (recorded_.run() != run_)
     text += fmt::format("  the batch had {} and now has {}\n", counted(recorded_.run(), "run"), run_);
-  text += fmt::format("  changed: {} of {}, {} and {}", tables_[kOutcomes].differingRows,
+  text += fmt::format("  changed: {} of {}, {} and {}", outcomes.differingRows,
                       counted(std::max(run_, recorded_.run()), "outcome"),
                       counted(tables_[kEvents].differingRows, "event"),
                       counted(tables_[kFrames].differingRows, "frame"));
   if (differingDigests_ > 0) text += ", and the digests of " + counted(differingDigests_, "more run");
   return text + "\n";
-}
-
-std::string GoldenCheck::describeDifferences(const std::string& scenario) const {
-  if (!first_) return "";
-  std::string text = fmt::format("  first:   {}\n{}", describe(first_->difference), describeLargest());
-  if (first_->run < run_) text += fmt::format("  rerun:   {}\n", rerunCommand(scenario, first_->difference));
-  return text;
 }
 
 std::string GoldenCheck::describeCaveats() const {
@@ -283,11 +266,7 @@ std::string GoldenCheck::describeCaveats() const {
   }
   if (tolerance_.isExact()) return text;
   for (const auto& own : tolerance_.byColumn) {
-    const auto hasIt = [&own](const Comparison& table) {
-      return std::any_of(table.columns().begin(), table.columns().end(),
-                         [&own](const std::string& column) { return equalIgnoringCase(column, own.first); });
-    };
-    if (std::none_of(tables_.begin(), tables_.end(), hasIt))
+    if (std::ranges::none_of(tables_, [&own](const Comparison& table) { return table.has(own.first); }))
       text += fmt::format("  --atol names {}, which is no column here\n", excerpt(own.first));
   }
   return text + "  digests were skipped, because a tolerance was given\n";

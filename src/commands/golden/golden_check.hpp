@@ -56,14 +56,10 @@ class GoldenCheck final : RowDiffer {
   void judge(Rows rows) override;
   void compareDigests();
   bool bothHold(GoldenTable table, std::uint64_t run) const;
-  void loadRecorded();
-  void loadCurrent();
   void noteFirst(GoldenTable table, std::uint64_t run);
   std::string describeCauses() const;
   std::string describeOutcomes() const;
-  std::string describeRate() const;
   std::string describeLargest() const;
-  std::string describeDifferences(const std::string& scenario) const;
   std::string describeCaveats() const;
 
   GoldenReader& recorded_;

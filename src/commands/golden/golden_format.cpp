@@ -7,7 +7,6 @@
 
 #include "base/text/numbers.hpp"
 #include "base/text/strings.hpp"
-#include "table/write/row_encoder.hpp"
 
 namespace carom {
 namespace {
@@ -63,12 +62,6 @@ void appendOnOneLine(std::string& text, std::string_view row) {
 
 void appendDigests(std::string& text, const Digests& digests) {
   for (const std::uint64_t digest : digests) text.append(hexWord<kDigestSize>(digest).data(), kDigestSize);
-}
-
-std::string joinNames(const std::vector<std::string>& columns) {
-  std::string text;
-  appendOnOneLine(text, csvLine(columns));
-  return text;
 }
 
 std::string headerLines(const GoldenHeader& header) {
@@ -162,8 +155,7 @@ void GoldenReader::readVersions() {
 }
 
 std::string_view GoldenReader::headerLine() {
-  const std::string_view line = requireLine();
-  checkSeal(line);
+  const std::string_view line = sealedLine();
   ++place_.index;
   return line.substr(0, line.size() - kCheckSize);
 }
@@ -176,8 +168,7 @@ std::string_view GoldenReader::valueIn(std::string_view line, std::string_view k
 bool GoldenReader::readInput(std::string_view line) {
   const std::size_t space = line.find(' ');
   const std::size_t equals = line.find(" = ");
-  const std::size_t tag =
-      std::find(kInputTags.begin(), kInputTags.end(), line.substr(0, space)) - kInputTags.begin();
+  const std::size_t tag = std::ranges::find(kInputTags, line.substr(0, space)) - kInputTags.begin();
   if (!header_.inputs || tag == kInputTags.size() || equals == std::string_view::npos || equals == space)
     return false;
   const std::string name(line.substr(space + 1, equals - space - 1));
@@ -192,8 +183,7 @@ void GoldenReader::next() {
 }
 
 void GoldenReader::readRow() {
-  const std::string_view line = requireLine();
-  checkSeal(line);
+  const std::string_view line = sealedLine();
   if (parseRow(line, row_)) return;
   if (std::string(line) + '\n' != endLine(place_.run))
     failDamaged("expected an event, a frame, an outcome or the end");
@@ -214,8 +204,9 @@ std::string_view GoldenReader::requireLine() {
   return line_;
 }
 
-void GoldenReader::checkSeal(std::string_view line) const {
-  if (isSealed(line, place_)) return;
+std::string_view GoldenReader::sealedLine() {
+  const std::string_view line = requireLine();
+  if (isSealed(line, place_)) return line;
   requireUtf8(line, label_, this->line());
   if (line.starts_with("<<<<<<<")) failDamaged("it holds a merge conflict");
   failDamaged("this line fails its check, so it was edited or truncated, or a line above it was lost");

@@ -9,7 +9,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/text/line_stream.hpp"
 #include "base/text/text.hpp"
@@ -42,7 +41,7 @@ struct GoldenHeader {
   std::int64_t revision = 0;
   std::string kind;
   std::uint64_t detail = 0;
-  std::array<std::string, kGoldenTables> columns;  // each as joinNames() gives them
+  std::array<std::string, kGoldenTables> columns;  // each a row of CSV, on one line
   std::optional<GoldenInputs> inputs;              // format 1 has none
 };
 
@@ -73,7 +72,6 @@ void appendOnOneLine(std::string& text, std::string_view row);
 using Digests = std::array<std::uint64_t, 2>;
 void appendDigests(std::string& text, const Digests& digests);
 
-std::string joinNames(const std::vector<std::string>& columns);
 std::string headerLines(const GoldenHeader& header);
 std::string endLine(std::uint64_t runs);
 
@@ -111,13 +109,13 @@ class GoldenReader {
  private:
   bool nextLine();
   std::string_view requireLine();
+  std::string_view sealedLine();
   std::string_view headerLine();
   std::string_view valueIn(std::string_view line, std::string_view key) const;
   void readHeader();
   void readVersions();
   bool readInput(std::string_view line);
   void readRow();
-  void checkSeal(std::string_view line) const;
 
   std::string label_;
   std::optional<LineStream> stream_;

@@ -123,44 +123,23 @@ class DetailSink final : public RecordSink {
   BlockLines& lines_;
 };
 
-class GoldenRows {
- public:
-  GoldenRows(const Plan& plan, std::uint64_t detail)
-      : plan_(plan), columns_(outcomeColumns(plan)), detail_(detail) {}
+std::string joinNames(const auto& columns) {
+  std::string text;
+  appendOnOneLine(text, csvLine(namesOf(columns)));
+  return text;
+}
 
-  // A run in detail is simulated once for each table, so that neither need be held while the other is
-  // written.
-  void addRuns(Worker& worker, RunRange range, BlockLines& lines) const {
-    for (; range.begin < std::min(range.end, detail_); ++range.begin) {
-      const RunRange one{range.begin, range.begin + 1};
-      for (const GoldenTable table : {kEvents, kFrames}) {
-        DetailSink sink(table, plan_, lines);
-        worker.simulate(one, false, &sink);
-        sink.passOn();
-      }
-      addOutcomes(worker, one, lines);
-    }
-    const std::uint64_t cut = std::clamp(kRunsWithFrameDigests, range.begin, range.end);
-    for (const RunRange part : {RunRange{range.begin, cut}, RunRange{cut, range.end}}) {
-      if (part.size() > 0) addOutcomes(worker, part, lines);
-    }
-  }
-
- private:
-  void addOutcomes(Worker& worker, RunRange range, BlockLines& lines) const {
-    DigestSink digests(range, range.begin < kRunsWithFrameDigests);
-    const auto& simulated = worker.simulate(range, true, &digests);
-    lines.tally.add(simulated.outcomes);
-    RowEncoder encoder;
-    encoder.encode(outcomeBlock(plan_, columns_, simulated));
-    for (std::size_t i = 0; i < range.size(); ++i)
-      lines.add(kOutcomes, encoder.row(i), &digests.of(range.begin + i));
-  }
-
-  const Plan& plan_;
-  std::vector<OutcomeColumn> columns_;
-  std::uint64_t detail_;
-};
+void addOutcomes(const Plan& plan, const std::vector<OutcomeColumn>& columns, Worker& worker, RunRange range,
+                 BlockLines& lines) {
+  if (range.size() == 0) return;
+  DigestSink digests(range, range.begin < kRunsWithFrameDigests);
+  const auto& simulated = worker.simulate(range, true, &digests);
+  lines.tally.add(simulated.outcomes);
+  RowEncoder encoder;
+  encoder.encode(outcomeBlock(plan, columns, simulated));
+  for (std::size_t i = 0; i < range.size(); ++i)
+    lines.add(kOutcomes, encoder.row(i), &digests.of(range.begin + i));
+}
 
 }  // namespace
 
@@ -170,19 +149,31 @@ GoldenHeader goldenHeader(const Plan& plan, std::uint64_t detail) {
           kind.engine.revision,
           std::string(kind.name),
           detail,
-          {joinNames(namesOf(eventSchema())), joinNames(namesOf(frameSchema(plan))),
-           joinNames(namesOf(outcomeColumns(plan)))},
+          {joinNames(eventSchema()), joinNames(frameSchema(plan)), joinNames(outcomeColumns(plan))},
           goldenInputs(plan)};
 }
 
 Tally simulateGoldenRows(const Plan& plan, const Machine& machine, std::uint64_t detail,
                          const TakeLines& take) {
-  const GoldenRows rows(plan, detail);
+  const std::vector<OutcomeColumn> columns = outcomeColumns(plan);
   Tally tally;
   Runner runner(plan, machine);
   runner.run({{0, plan.runs()}}, [&](Worker& worker, RunRange range, const AwaitTurn& awaitTurn) {
     const auto lines = std::make_shared<BlockLines>(range.begin, take, awaitTurn);
-    rows.addRuns(worker, range, *lines);
+    // A run in detail is simulated once for each table, so that neither need be held while the other is
+    // written.
+    for (; range.begin < std::min(range.end, detail); ++range.begin) {
+      const RunRange one{range.begin, range.begin + 1};
+      for (const GoldenTable table : {kEvents, kFrames}) {
+        DetailSink sink(table, plan, *lines);
+        worker.simulate(one, false, &sink);
+        sink.passOn();
+      }
+      addOutcomes(plan, columns, worker, one, *lines);
+    }
+    const std::uint64_t cut = std::clamp(kRunsWithFrameDigests, range.begin, range.end);
+    addOutcomes(plan, columns, worker, {range.begin, cut}, *lines);
+    addOutcomes(plan, columns, worker, {cut, range.end}, *lines);
     return [lines, &tally] {
       lines->deliver();
       tally += lines->tally;

@@ -48,8 +48,7 @@ std::string fenced(std::string_view bytes, bool block) {
 }
 
 std::size_t countOf(std::span<const Verdict> verdicts, Verdict::Status status) {
-  return std::count_if(verdicts.begin(), verdicts.end(),
-                       [status](const Verdict& v) { return v.status == status; });
+  return std::ranges::count(verdicts, status, &Verdict::status);
 }
 
 }  // namespace

@@ -1,10 +1,6 @@
-#include "commands/shards/merge.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <deque>
 #include <unordered_map>
 #include <utility>
@@ -12,9 +8,10 @@
 #include "base/text/byte_source.hpp"
 #include "base/text/numbers.hpp"
 #include "base/text/strings.hpp"
+#include "base/text/text.hpp"
 #include "batch/results/summary_rows.hpp"
 #include "batch/scenario/values.hpp"
-#include "commands/shards/part_label.hpp"
+#include "commands/shards/shards.hpp"
 #include "table/write/row_encoder.hpp"
 #include "table/write/table_sink.hpp"
 
@@ -108,7 +105,7 @@ void checkSameTable(const PartFile& part, const PartFile& first) {
     problem =
         fmt::format("is one of {} shards, but {} is one of {}", a.shard.count, first.name(), b.shard.count);
   }
-  if (!problem.empty()) throw InputError(fmt::format("{}: {}", part.name(), problem));
+  if (!problem.empty()) failAt(part.name(), 0, problem);
 }
 
 std::vector<PartFile*> inShardOrder(std::deque<PartFile>& parts) {
@@ -160,10 +157,8 @@ class SummaryMerger {
     const TableSchema counts = withDistinctNames(countSchema(kind_));
     const auto found = std::search(schema.begin(), schema.end(), counts.begin(), counts.end(),
                                    [](const auto& a, const auto& b) { return a.name == b.name; });
-    if (found == schema.end()) {
-      throw InputError(
-          fmt::format("{}: its counts are not those of this release; run the shards again", first.name()));
-    }
+    if (found == schema.end())
+      failAt(first.name(), 0, "its counts are not those of this release; run the shards again");
     keys_ = found - schema.begin();
     counts_ = counts.size();
     std::ranges::copy(counts, found);
@@ -238,42 +233,35 @@ class SummaryMerger {
   std::uint64_t written_ = 0;
 };
 
-class MergedTable {
- public:
-  MergedTable(const std::string& path, const PartFile& first)
-      : first_(first), table_(path, {first.label().format, first.label().digits}) {}
-
-  void add(const PartFile& part, PartReader& reader) {
-    if (names_.empty() && !reader.schema.empty()) begin(reader.schema);
-    if (!reader.schema.empty() && namesOf(reader.schema) != names_)
-      throw InputError(fmt::format("{}: its first line differs from that of {}", part.name(), first_.name()));
-    for (ColumnBlock block(reader.schema); reader.next(block); rows_ += block.rows()) {
-      if (block.rows() == 0) throw BadValue("", "damaged part");
-      summary_ ? summary_->add(block) : table_.write(block);
+// Gives the number of rows.
+std::uint64_t writeMerged(const std::vector<PartFile*>& parts, TableSink& table) {
+  const PartFile& first = *parts.front();
+  std::vector<std::string> names;
+  std::optional<SummaryMerger> summary;
+  std::uint64_t rows = 0;
+  for (PartFile* part : parts) {
+    try {
+      const std::unique_ptr<PartReader> reader = part->open();
+      if (TableSchema schema = reader->schema; names.empty() && !schema.empty()) {
+        names = namesOf(schema);
+        if (first.label().table == kMeasuredSummary) schema.pop_back();
+        table.begin(schema);
+        if (first.isSummary()) summary.emplace(first, schema, table);
+      }
+      if (!reader->schema.empty() && namesOf(reader->schema) != names)
+        failAt(part->name(), 0, "its first line differs from that of " + first.name());
+      for (ColumnBlock block(reader->schema); reader->next(block); rows += block.rows()) {
+        if (block.rows() == 0) throw BadValue("", "damaged part");
+        summary ? summary->add(block) : table.write(block);
+      }
+    } catch (const BadValue&) {
+      throw InputError(fmt::format("{}: its rows are not those that were written; run shard {}/{} again",
+                                   part->name(), part->label().shard.index, parts.size()));
     }
+    part->close();
   }
-
-  std::uint64_t finish() {
-    if (summary_) rows_ = summary_->finish();
-    table_.finish();
-    table_.file().commit();
-    return rows_;
-  }
-
- private:
-  void begin(TableSchema schema) {
-    names_ = namesOf(schema);
-    if (first_.label().table == kMeasuredSummary) schema.pop_back();
-    table_.begin(schema);
-    if (first_.isSummary()) summary_.emplace(first_, schema, table_);
-  }
-
-  const PartFile& first_;
-  TableFile table_;
-  std::vector<std::string> names_;
-  std::optional<SummaryMerger> summary_;
-  std::uint64_t rows_ = 0;
-};
+  return summary ? summary->finish() : rows;
+}
 
 }  // namespace
 
@@ -284,24 +272,18 @@ std::uint64_t mergeParts(const std::vector<std::string>& paths, const std::strin
   checkDistinct(std::vector<NamedPath>{{"-o", output}}, inputs);
   std::deque<PartFile> parts(paths.begin(), paths.end());
   const std::vector<PartFile*> ordered = inShardOrder(parts);
-  const PartFile& first = *ordered.front();
-  const TableFormat& format = *first.label().format;
+  const PartLabel& first = ordered.front()->label();
+  const TableFormat& format = *first.format;
   if (&tableFormatOf(output, format) != &format) {
     throw InputError(
         fmt::format("-o {0}: the parts are {1}, and merge keeps their format; expected a name ending in .{1}",
                     output, format.name));
   }
-  MergedTable table(output, first);
-  for (PartFile* part : ordered) {
-    try {
-      table.add(*part, *part->open());
-    } catch (const BadValue&) {
-      throw InputError(fmt::format("{}: its rows are not those that were written; run shard {}/{} again",
-                                   part->name(), part->label().shard.index, ordered.size()));
-    }
-    part->close();
-  }
-  return table.finish();
+  TableFile table(output, {&format, first.digits});
+  const std::uint64_t rows = writeMerged(ordered, table);
+  table.finish();
+  table.file().commit();
+  return rows;
 }
 
 }  // namespace carom

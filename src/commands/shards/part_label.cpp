@@ -1,5 +1,3 @@
-#include "commands/shards/part_label.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,8 +8,8 @@
 #include "base/text/content_digest.hpp"
 #include "base/text/json.hpp"
 #include "base/text/numbers.hpp"
-#include "batch/scenario/values.hpp"
 #include "batch/scenario/writer.hpp"
+#include "commands/shards/shards.hpp"
 
 namespace carom {
 namespace {

@@ -1,8 +1,9 @@
-#include "commands/store/fair_play.hpp"
+// Whether a batch changed anything that its course settles.
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -12,54 +13,40 @@
 #include "base/text/numbers.hpp"
 #include "batch/scenario/values.hpp"
 #include "batch/scenario/writer.hpp"
-#include "commands/store/old_encodings.hpp"
+#include "commands/store/scoring.hpp"
+#include "commands/store/stored_files.hpp"
 
 namespace carom {
 namespace {
 
 constexpr std::size_t kMostListed = 4;
 
-// Which paths belong to a course, and not to its players.
-class Ownership {
- public:
-  explicit Ownership(const Plan& course) : course_(course) {
-    Setup setup(course.kind());
-    reserved_ = keysAs(setup.declarations(), {KeyRole::Rule});
-    for (const std::string& position : keysAs(setup.declarations(), {KeyRole::Position})) {
-      bool placed = Input(&course.scenario.document, nullptr).at(position).given();
-      for (const Axis& axis : course.axes) {
-        for (const Variable& variable : axis.variables) placed |= overlaps(variable.path, position);
-      }
-      if (placed) reserved_.push_back(position);
+bool overlaps(std::string_view a, std::string_view b) { return isWithin(a, b) || isWithin(b, a); }
+
+// The paths of the play that a course keeps from its players.
+std::vector<std::string> reservedBy(const Plan& course) {
+  Setup setup(course.kind());
+  std::vector<std::string> reserved = keysAs(setup.declarations(), {KeyRole::Rule});
+  for (const std::string& position : keysAs(setup.declarations(), {KeyRole::Position})) {
+    bool placed = Input(&course.scenario.document, nullptr).at(position).given();
+    for (const Axis& axis : course.axes) {
+      for (const Variable& variable : axis.variables) placed |= overlaps(variable.path, position);
     }
+    if (placed) reserved.push_back(position);
   }
-
-  // Whether the course owns the path, or some part of it.
-  bool touchesCourse(std::string_view path) const {
-    if (isWithin(path, "camera") || path == "sim.fps") return false;  // these never change a run
-    return !course_.isPlay(path) || std::any_of(reserved_.begin(), reserved_.end(),
-                                                [path](std::string_view key) { return overlaps(path, key); });
-  }
-
- private:
-  static bool overlaps(std::string_view a, std::string_view b) { return isWithin(a, b) || isWithin(b, a); }
-
-  const Plan& course_;
-  std::vector<std::string> reserved_;
-};
+  return reserved;
+}
 
 // All that a plan settles and a player may not: for each path, the values that it takes.
 using Terms = std::map<std::string, std::set<std::string>>;
 
 class TermsReader {
  public:
-  TermsReader(const Plan& plan, const Ownership& ownership) : plan_(plan), ownership_(ownership) {}
+  TermsReader(const Plan& plan, const Plan& course) : plan_(plan), course_(course) {}
 
   Terms read() {
     terms_["samples"] = {std::to_string(plan_.samples)};
-    if (plan_.isRandom || plan_.kind().score.drawsItself) {
-      terms_["seed"].insert(std::to_string(plan_.seed));
-    }
+    if (plan_.isRandom || plan_.kind().score.drawsItself) terms_["seed"] = {std::to_string(plan_.seed)};
     // Table rows have draws of their own, where swept values share theirs.
     const std::uint64_t rows = plan_.table() ? plan_.table()->size : 1;
     terms_["table"] = {std::to_string(rows)};
@@ -74,9 +61,15 @@ class TermsReader {
   }
 
  private:
+  // Whether the course owns the path, or some part of it.
+  bool touchesCourse(std::string_view path) const {
+    if (isWithin(path, "camera") || path == "sim.fps") return false;  // these never change a run
+    return !course_.isPlay(path) || std::ranges::any_of(reserved_, std::bind_front(overlaps, path));
+  }
+
   // A variable with one value is left to addStructure(), since it is no different from --set.
   bool isTerm(const Variable& variable, std::size_t size) const {
-    return (size > 1 || !isSetupPath(variable.path)) && ownership_.touchesCourse(variable.path);
+    return (size > 1 || !isSetupPath(variable.path)) && touchesCourse(variable.path);
   }
 
   void addVariable(const Variable& variable, std::size_t size, std::uint64_t stride) {
@@ -114,7 +107,7 @@ class TermsReader {
   }
 
   void addValue(const std::string& path, const Value& value) {
-    if (!ownership_.touchesCourse(path) || varied_.contains(path)) return;
+    if (!touchesCourse(path) || varied_.contains(path)) return;
     if (value.items.empty()) terms_[path].insert(structure_ + formatJsonLine(value));
     for (std::size_t i = 0; i < value.items.size(); ++i) {
       const Value& item = value.items[i];
@@ -129,7 +122,8 @@ class TermsReader {
   }
 
   const Plan& plan_;
-  const Ownership& ownership_;
+  const Plan& course_;
+  std::vector<std::string> reserved_ = reservedBy(course_);
   Terms terms_;
   std::string structure_;         // which of the course's own alternatives is being read
   std::set<std::string> varied_;  // the numbers that an axis gives there
@@ -138,12 +132,10 @@ class TermsReader {
 
 std::vector<std::string> changedPaths(const Plan& played, const Plan& course) {
   if (&played.kind() != &course.kind()) return {"kind"};
-  const Ownership ownership(course);
-  const Terms ours = TermsReader(played, ownership).read();
-  const Terms theirs = TermsReader(course, ownership).read();
   std::vector<Terms::value_type> differing;
-  std::set_symmetric_difference(ours.begin(), ours.end(), theirs.begin(), theirs.end(),
-                                std::back_inserter(differing));
+  const Terms ours = TermsReader(played, course).read();
+  std::ranges::set_symmetric_difference(ours, TermsReader(course, course).read(),
+                                        std::back_inserter(differing));
   std::vector<std::string> paths;
   for (const auto& [path, values] : differing) {
     const bool seedOfChangedNoise = path == "seed" && played.noise.empty() != course.noise.empty();
@@ -152,32 +144,27 @@ std::vector<std::string> changedPaths(const Plan& played, const Plan& course) {
   return paths;
 }
 
-std::optional<std::string> whyUnfair(const Plan& played, const Score& score, const Plan& course,
-                                     const Machine& machine) {
-  std::vector<std::string> paths = changedPaths(played, course);
-  if (!paths.empty()) {
-    const std::size_t listed = std::min(paths.size(), kMostListed);
-    const std::string more = listed < paths.size() ? fmt::format(" and {} more", paths.size() - listed) : "";
-    return "changed " + joinText(std::span(paths).first(listed)) + more;
-  }
-  if (score.runs < course.runs()) {
-    return fmt::format("only {} of the course's {}", score.runs, counted(course.runs(), "run"));
-  }
-  const std::string_view tries = course.kind().score.tries;
-  if (tries.empty()) return std::nullopt;
-  const double allowed = scoreOf(course, selectRuns("", course.runs()), machine).tries;
-  if (score.tries <= allowed) return std::nullopt;
-  return fmt::format("{} {}, where the course has {}", formatNumber(score.tries), tries,
-                     formatNumber(allowed));
-}
-
 }  // namespace
 
 std::optional<std::string> whyUnranked(const Plan& played, const Score& score, const Plan* course,
                                        const Machine& machine) {
   if (!score.value)
     return fmt::format("unfinished in {} of {}", score.runs - score.made, counted(score.runs, "run"));
-  return course ? whyUnfair(played, score, *course, machine) : std::nullopt;
+  if (!course) return std::nullopt;
+  std::vector<std::string> paths = changedPaths(played, *course);
+  if (!paths.empty()) {
+    const std::size_t listed = std::min(paths.size(), kMostListed);
+    const std::string more = listed < paths.size() ? fmt::format(" and {} more", paths.size() - listed) : "";
+    return "changed " + joinText(std::span(paths).first(listed)) + more;
+  }
+  if (score.runs < course->runs())
+    return fmt::format("only {} of the course's {}", score.runs, counted(course->runs(), "run"));
+  const std::string_view tries = course->kind().score.tries;
+  if (tries.empty()) return std::nullopt;
+  const double allowed = scoreOf(*course, selectRuns("", course->runs()), machine).tries;
+  if (score.tries <= allowed) return std::nullopt;
+  return fmt::format("{} {}, where the course has {}", formatNumber(score.tries), tries,
+                     formatNumber(allowed));
 }
 
 }  // namespace carom

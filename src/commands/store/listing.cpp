@@ -38,7 +38,7 @@ constexpr std::string_view kRanked = "unranked IS NULL AND kind = ?2 ORDER BY sc
 constexpr std::string_view kOthers = "unranked IS NOT NULL AND (?1 NOT NULL OR kind = ?2) ORDER BY scores.id";
 
 std::vector<Board> boardsOf(Connection& database, const std::optional<std::string>& course) {
-  if (course) findCourse(database, *course);
+  if (course) findNamed(database, "course", *course);
   std::vector<Board> boards;
   Statement row(database, "SELECT id, name, kind FROM courses WHERE ?1 IS NULL OR name = ?1 ORDER BY name",
                 course);
@@ -49,10 +49,8 @@ std::vector<Board> boardsOf(Connection& database, const std::optional<std::strin
 }
 
 std::string_view unitOf(std::string_view kindName) {
-  const std::span<const Kind* const> kinds = allKinds();
-  const auto kind =
-      std::find_if(kinds.begin(), kinds.end(), [kindName](const Kind* k) { return k->name == kindName; });
-  return kind == kinds.end() ? "" : (*kind)->score.unit;
+  const auto kind = std::ranges::find(allKinds(), kindName, &Kind::name);
+  return kind == allKinds().end() ? "" : (*kind)->score.unit;
 }
 
 void addScore(Listing& listing, const Board& board, const Statement& row, std::int64_t place) {
@@ -142,7 +140,7 @@ Listing listScores(Connection& database, const ScoreFilter& filter) {
   std::vector<std::string> columns{"rank", "player", "course", "score", "unit", "runs", "made", "date", "id"};
   if (filter.withUnranked) columns.emplace_back("unranked");
   Listing listing(columns);
-  const std::int64_t player = filter.player ? findPlayer(database, *filter.player) : 0;
+  const std::int64_t player = filter.player ? findNamed(database, "player", *filter.player) : 0;
   for (const Board& board : boardsOf(database, filter.course)) {
     std::uint64_t listed = 0;
     const auto list = [&](std::string_view condition) {

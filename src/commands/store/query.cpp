@@ -30,9 +30,10 @@ constexpr std::array<std::string_view, 8> kReports{"table_info",      "table_lis
                                                    "integrity_check", "quick_check"};
 constexpr std::array<std::string_view, 4> kSettings{"user_version", "application_id", "page_count",
                                                     "page_size"};
+constexpr std::array<std::string_view, 2> kLoaders{"load_extension", "fts3_tokenizer"};
 
 bool isAmong(const char* name, std::span<const std::string_view> names) {
-  return std::find(names.begin(), names.end(), lowered(name)) != names.end();
+  return std::ranges::count(names, lowered(name)) > 0;
 }
 
 // Denies what SQLite calls read-only although it opens files, takes locks, changes settings or loads code.
@@ -46,9 +47,7 @@ int authorize(void*, int action, const char* first, const char* second, const ch
     case SQLITE_PRAGMA:
       return isAmong(first, kReports) || (!second && isAmong(first, kSettings)) ? SQLITE_OK : SQLITE_DENY;
     case SQLITE_FUNCTION:
-      return isAmong(second, std::array<std::string_view, 2>{"load_extension", "fts3_tokenizer"})
-                 ? SQLITE_DENY
-                 : SQLITE_OK;
+      return isAmong(second, kLoaders) ? SQLITE_DENY : SQLITE_OK;
     default:
       return SQLITE_OK;
   }

@@ -8,7 +8,6 @@
 #include "base/text/text.hpp"
 #include "base/text/utf8.hpp"
 #include "batch/runner/runner.hpp"
-#include "batch/scenario/values.hpp"
 
 namespace carom {
 namespace {
@@ -17,23 +16,7 @@ constexpr std::size_t kLongestName = 1000;  // bytes
 constexpr std::size_t kMostSuggested = 3;
 
 std::optional<std::int64_t> lookUp(Connection& database, std::string_view role, const std::string& name) {
-  Statement row(database, fmt::format("SELECT id FROM {}s WHERE name = ?", role), name);
-  return row.next() ? std::optional(row.integer(0)) : std::nullopt;
-}
-
-std::int64_t find(Connection& database, std::string_view role, const std::string& name) {
-  if (const std::optional<std::int64_t> id = lookUp(database, role, name)) return *id;
-  std::vector<std::string> names;
-  for (Statement row(database, fmt::format("SELECT name FROM {}s ORDER BY name", role)); row.next();) {
-    names.push_back(row.text(0));
-  }
-  std::vector<std::string> near = nearNames(name, names, kMostSuggested);
-  for (std::string& other : near) other = excerpt(other);
-  const std::string hint = names.empty()  ? "there are none yet."
-                           : near.empty() ? "none is like it."
-                                          : "did you mean " + joinText(near, " or ") + "?";
-  failAt(database.path(), 0,
-         fmt::format("unknown {0} {1}; {2} Add one with carom db FILE add-{0}", role, excerpt(name), hint));
+  return Statement(database, fmt::format("SELECT id FROM {}s WHERE name = ?", role), name).first();
 }
 
 void refuseTaken(Connection& database, std::string_view role, const std::string& name) {
@@ -50,10 +33,10 @@ void checkName(std::string_view role, const std::string& name) {
 }
 
 void addPlayer(Connection& database, const std::string& name) {
-  Transaction transaction(database);
-  refuseTaken(database, "player", name);
-  Statement(database, "INSERT INTO players (name) VALUES (?)", name).insert();
-  transaction.commit();
+  database.transact([&] {
+    refuseTaken(database, "player", name);
+    Statement(database, "INSERT INTO players (name) VALUES (?)", name).insert();
+  });
 }
 
 Course readCourse(const std::string& name, const std::string& scenarioPath) {
@@ -64,19 +47,26 @@ Course readCourse(const std::string& name, const std::string& scenarioPath) {
 
 void addCourse(Connection& database, const Course& course) {
   const std::string_view kind = scenarioOf(course).kind->name;
-  Transaction transaction(database);
-  refuseTaken(database, "course", course.name);
-  Statement row(database, "INSERT INTO courses (name, kind, scenario) VALUES (?, ?, ?)", course.name, kind,
-                course.scenario);
-  saveFiles(database, FileOwner::Course, row.insert(), course.files);
-  transaction.commit();
+  database.transact([&] {
+    refuseTaken(database, "course", course.name);
+    Statement row(database, "INSERT INTO courses (name, kind, scenario) VALUES (?, ?, ?)", course.name, kind,
+                  course.scenario);
+    saveFiles(database, "course", row.insert(), course.files);
+  });
 }
 
-std::int64_t findPlayer(Connection& database, const std::string& name) {
-  return find(database, "player", name);
-}
-std::int64_t findCourse(Connection& database, const std::string& name) {
-  return find(database, "course", name);
+std::int64_t findNamed(Connection& database, std::string_view role, const std::string& name) {
+  if (const std::optional<std::int64_t> id = lookUp(database, role, name)) return *id;
+  std::vector<std::string> names;
+  for (Statement row(database, fmt::format("SELECT name FROM {}s ORDER BY name", role)); row.next();)
+    names.push_back(row.text(0));
+  std::vector<std::string> near = nearNames(name, names, kMostSuggested);
+  for (std::string& other : near) other = excerpt(other);
+  const std::string hint = names.empty()  ? "there are none yet."
+                           : near.empty() ? "none is like it."
+                                          : "did you mean " + joinText(near, " or ") + "?";
+  failAt(database.path(), 0,
+         fmt::format("unknown {0} {1}; {2} Add one with carom db FILE add-{0}", role, excerpt(name), hint));
 }
 
 std::vector<std::int64_t> coursesWithScenario(Connection& database, const std::string& bytes) {
@@ -93,7 +83,7 @@ std::vector<std::int64_t> coursesWithScenario(Connection& database, const std::s
 Course loadCourse(Connection& database, std::int64_t id) {
   Statement row(database, "SELECT name, scenario FROM courses WHERE id = ?", id);
   if (!row.next()) failAt(database.path(), 0, fmt::format("course {} has been deleted", id));
-  return {id, row.text(0), row.text(1), loadFiles(database, FileOwner::Course, id)};
+  return {id, row.text(0), row.text(1), loadFiles(database, "course", id)};
 }
 
 Scenario scenarioOf(const Course& course, std::span<const Change> changes,

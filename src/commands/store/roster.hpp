@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "batch/plan/plan.hpp"
+#include "batch/scenario/scenario.hpp"
 #include "commands/store/stored_files.hpp"
 
 namespace carom {
@@ -27,8 +27,7 @@ Course readCourse(const std::string& name, const std::string& scenarioPath);
 void addCourse(Connection& database, const Course& course);
 
 // The message for an unknown name has the nearest ones.
-std::int64_t findPlayer(Connection& database, const std::string& name);
-std::int64_t findCourse(Connection& database, const std::string& name);
+std::int64_t findNamed(Connection& database, std::string_view role, const std::string& name);
 
 // The courses whose scenario file has these very bytes, oldest first.
 std::vector<std::int64_t> coursesWithScenario(Connection& database, const std::string& bytes);

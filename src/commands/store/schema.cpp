@@ -1,18 +1,16 @@
-#include "commands/store/schema.hpp"
+// A database's tables, and how a file is known for one and brought up to date.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdio>
 #include <map>
-#include <system_error>
 
 #include "base/error.hpp"
 #include "base/system/system.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/text.hpp"
+#include "commands/store/sqlite.hpp"
 
 namespace carom {
 namespace {
@@ -108,8 +106,7 @@ std::int64_t versionByTables(Connection& database) {
   std::int64_t version = 0;
   for (std::int64_t step = 0; step < kVersion; ++step) {
     model.execute(kMigrations.at(step));
-    const auto wanted = columnsByTable(model);
-    if (std::includes(found.begin(), found.end(), wanted.begin(), wanted.end())) version = step + 1;
+    if (std::ranges::includes(found, columnsByTable(model))) version = step + 1;
   }
   return version;
 }
@@ -159,14 +156,14 @@ std::int64_t markedVersion(Connection& database) {
 
 void migrate(Connection& database) {
   if (markedVersion(database) == kVersion) return;
-  Transaction transaction(database);
-  // Another process may have got the lock first.
-  std::int64_t version = markedVersion(database);
-  if (version == 0) version = versionByTables(database);
-  for (; version < kVersion; ++version) database.execute(kMigrations.at(version));
-  database.execute(
-      fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, kVersion));
-  transaction.commit();
+  database.transact([&] {
+    // Another process may have got the lock first.
+    std::int64_t version = markedVersion(database);
+    if (version == 0) version = versionByTables(database);
+    for (; version < kVersion; ++version) database.execute(kMigrations.at(version));
+    database.execute(
+        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, kVersion));
+  });
 }
 
 }  // namespace

@@ -2,23 +2,19 @@
 
 namespace carom {
 
-std::int64_t addEntry(Connection& database, const Entry& entry) {
-  Transaction transaction(database);
-  const std::int64_t id =
-      Statement(database,
-                "INSERT INTO scores (player_id, course_id, scenario, kind, direction, engine, revision, "
-                "score, runs, made, unranked) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                entry.player, entry.course, entry.scenario, entry.kind, entry.direction, entry.engine,
-                entry.revision, entry.score.value, entry.score.runs, entry.score.made, entry.unranked)
-          .insert();
-  for (std::size_t i = 0; i < entry.flags.size(); ++i) {
-    Statement(database, "INSERT INTO score_flags (score_id, position, flag, value) VALUES (?, ?, ?, ?)", id,
-              i, entry.flags[i].name, entry.flags[i].value)
-        .insert();
-  }
-  saveFiles(database, FileOwner::Score, id, entry.files);
-  transaction.commit();
-  return id;
+void addEntry(Connection& database, Entry& entry) {
+  database.transact([&] {
+    Statement row(database,
+                  "INSERT INTO scores (player_id, course_id, scenario, kind, direction, engine, revision, "
+                  "score, runs, made, unranked) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  entry.player, entry.course, entry.scenario, entry.kind, entry.direction, entry.engine,
+                  entry.revision, entry.score.value, entry.score.runs, entry.score.made, entry.unranked);
+    entry.id = row.insert();
+    const char* sql = "INSERT INTO score_flags (score_id, position, flag, value) VALUES (?, ?, ?, ?)";
+    for (std::size_t i = 0; i < entry.flags.size(); ++i)
+      Statement(database, sql, entry.id, i, entry.flags[i].name, entry.flags[i].value).insert();
+    saveFiles(database, "score", entry.id, entry.files);
+  });
 }
 
 std::optional<Entry> entryAfter(Connection& database, std::int64_t id) {
@@ -42,7 +38,7 @@ std::optional<Entry> entryAfter(Connection& database, std::int64_t id) {
   Statement flag(database, "SELECT flag, value FROM score_flags WHERE score_id = ? ORDER BY position",
                  entry.id);
   while (flag.next()) entry.flags.push_back({flag.text(0), flag.text(1)});
-  entry.files = loadFiles(database, FileOwner::Score, entry.id);
+  entry.files = loadFiles(database, "score", entry.id);
   return entry;
 }
 
@@ -51,7 +47,7 @@ std::int64_t rankOf(Connection& database, const Entry& entry) {
                 "SELECT count(*) FROM scores WHERE unranked IS NULL AND course_id = ?1 AND kind = ?2 "
                 "AND score * direction <= ?3 * ?4 AND (score <> ?3 OR id <= ?5)",
                 entry.course, entry.kind, entry.score.value, entry.direction, entry.id);
-  return row.next() ? row.integer(0) : 0;
+  return row.first().value_or(0);
 }
 
 }  // namespace carom

@@ -36,8 +36,8 @@ struct Entry {
 // Scores times this go up from the best.
 inline int directionOf(const Kind& kind) { return kind.score.race ? 1 : -1; }
 
-// Stores it whole or not at all, and gives its id. Throws InputError.
-std::int64_t addEntry(Connection& database, const Entry& entry);
+// Stores it whole or not at all, and sets its id. Throws InputError.
+void addEntry(Connection& database, Entry& entry);
 
 // The entry with the next id after this one.
 std::optional<Entry> entryAfter(Connection& database, std::int64_t id);

@@ -1,8 +1,9 @@
 #pragma once
-// What a batch scores.
+// What a batch scores, and whether that counts.
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "batch/results/batch_tables.hpp"
 
@@ -33,5 +34,10 @@ class Scorer final : public TableSink {
 
 // Simulates the runs for their score alone. Throws InputError.
 Score scoreOf(const Plan& plan, const Selection& selection, const Machine& machine);
+
+// Why a score is no high score; nothing if it is one. `course` may be null. Plans are compared by the values
+// that they come to, however those were spelt. Throws InputError.
+std::optional<std::string> whyUnranked(const Plan& played, const Score& score, const Plan* course,
+                                       const Machine& machine);
 
 }  // namespace carom

@@ -51,6 +51,15 @@ void Connection::execute(const std::string& script) {
   if (sqlite3_exec(handle(), script.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail();
 }
 
+void Connection::transact(const std::function<void()>& work) try {
+  execute("BEGIN IMMEDIATE");
+  work();
+  execute("COMMIT");
+} catch (...) {
+  if (!sqlite3_get_autocommit(handle())) sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+  throw;
+}
+
 void Connection::fail() const {
   if (sqlite3_errcode(handle()) == SQLITE_BUSY) {
     failAt(path_, 0, fmt::format("another program has kept it locked for {} s", kLockWait));
@@ -101,14 +110,5 @@ std::string Statement::text(int column) const {
   const auto* bytes = static_cast<const char*>(sqlite3_column_blob(handle(), column));
   return bytes ? std::string(bytes, sqlite3_column_bytes(handle(), column)) : std::string();
 }
-
-Transaction::Transaction(Connection& database) : database_(database) { database.execute("BEGIN IMMEDIATE"); }
-
-Transaction::~Transaction() {
-  sqlite3* handle = database_.handle();
-  if (!sqlite3_get_autocommit(handle)) sqlite3_exec(handle, "ROLLBACK", nullptr, nullptr, nullptr);
-}
-
-void Transaction::commit() { database_.execute("COMMIT"); }
 
 }  // namespace carom

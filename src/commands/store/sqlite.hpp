@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,6 +34,9 @@ class Connection {
   void execute(const std::string& script);  // for SQL that holds no text of a user's
   [[noreturn]] void fail() const;           // with SQLite's last error
 
+  // Takes the write lock at once, waiting its turn. All is undone if `work` throws.
+  void transact(const std::function<void()>& work);
+
  private:
   std::string path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
@@ -52,6 +56,7 @@ class Statement {
 
   bool next();            // false after the last row
   std::int64_t insert();  // runs it, and gives the new row's id
+  std::optional<std::int64_t> first() { return next() ? std::optional(integer(0)) : std::nullopt; }
 
   bool isNull(int column) const;
   std::int64_t integer(int column) const;
@@ -79,18 +84,13 @@ class Statement {
   int bound_ = 0;
 };
 
-// Takes the write lock at once, waiting its turn. All is undone unless commit() is reached.
-class Transaction {
- public:
-  explicit Transaction(Connection& database);
-  Transaction(const Transaction&) = delete;
-  Transaction& operator=(const Transaction&) = delete;
-  ~Transaction();
+enum class IfMissing { Create, Refuse };
 
-  void commit();
+// Opens a carom database and brings it up to this program's version. A newer one, or any other kind of
+// file, is refused and not touched.
+Connection openDatabase(const std::string& path, IfMissing ifMissing);
 
- private:
-  Connection& database_;
-};
+// The same as a private copy, whose use neither changes the file nor keeps its writers waiting.
+Connection copyDatabase(const std::string& path);
 
 }  // namespace carom

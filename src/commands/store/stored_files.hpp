@@ -12,11 +12,14 @@ namespace carom {
 
 using FileSet = std::map<std::string, std::string>;  // bytes by path
 
-enum class FileOwner { Course, Score };
+// `owner` is "course" or "score". Equal contents are kept once. Call it inside a transaction.
+void saveFiles(Connection& database, std::string_view owner, std::int64_t id, const FileSet& files);
+FileSet loadFiles(Connection& database, std::string_view owner, std::int64_t id);
 
-// Equal contents are kept once. Call it inside a transaction.
-void saveFiles(Connection& database, FileOwner owner, std::int64_t id, const FileSet& files);
-FileSet loadFiles(Connection& database, FileOwner owner, std::int64_t id);
+// A database may hold files in Windows-1252, or in UTF-16 with no byte order mark, which releases before 2.0
+// guessed. This migrates one to the UTF-8 that they made of it, so that its scores replay. Any other file
+// stays as it is.
+std::string migratedText(std::string bytes);
 
 // What `source` has read, other than a stored course's files.
 FileSet filesReadBy(const FileSource& source);

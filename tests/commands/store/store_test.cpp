@@ -3,7 +3,7 @@
 
 #include "base/text/json.hpp"
 #include "catch.hpp"
-#include "commands/store/fair_play.hpp"
+#include "commands/store/scoring.hpp"
 
 namespace carom {
 namespace {

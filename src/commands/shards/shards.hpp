@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "batch/plan/plan.hpp"
 #include "batch/plan/selection.hpp"
@@ -40,5 +41,9 @@ std::uint64_t batchDigest(const Plan& plan, const Selection& selection);
 
 // The label's `batch` is the batchDigest(). Its format, digits and rows are filled in here.
 Labeller labellerOf(PartLabel label, const TableFormat& format, int digits);
+
+// Joins the shards of one table, given in any order, into the bytes of the unsharded table, and gives its
+// number of rows. Throws InputError unless they are exactly the parts of one batch, each as it was written.
+std::uint64_t mergeParts(const std::vector<std::string>& paths, const std::string& output);
 
 }  // namespace carom
