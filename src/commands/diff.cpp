@@ -75,7 +75,9 @@ Flags toleranceFlags(Tolerance& tolerance) {
     tolerance.byColumn[lowered(column)] = toleranceFlag("--atol", value);
   };
   return {{"--atol", "[COLUMN=]X",
-           "Let numbers, or one column's, differ by this much (default: they must be equal)", takeAbsolute},
+           "Let numbers, or one column's, differ by this much: in the first table's unit if both headers "
+           "name one, and otherwise in carom's own, such as m (default: they must be equal)",
+           takeAbsolute},
           {"--rtol", "X", "And by this fraction of the larger one",
            [&tolerance](const std::string& word) { tolerance.relative = toleranceFlag("--rtol", word); }}};
 }

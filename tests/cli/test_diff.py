@@ -111,6 +111,15 @@ def test_times_alone_can_be_asked_for(diff):
     diff(OUTCOMES.replace(",x", ",time"), "time\n1\n2\n100\n")
 
 
+@pytest.mark.parametrize("a, b, off", [("x (cm)\n100\n", "x (mm)\n1010\n", 1),
+                                       ("x (cm)\n100\n", "x\n1.01\n", 0.01),
+                                       ("x\n1\n", "x (cm)\n101\n", 0.01)])
+def test_a_tolerance_is_in_the_unit_that_the_help_names(carom, diff, a, b, off):
+    diff(a, b, "--atol", 1.1 * off)
+    diff(a, b, "--atol", 0.9 * off, status=1)
+    assert "first table's unit if both headers name one" in " ".join(carom("diff", "--help").stdout.split())
+
+
 def test_a_column_has_its_own_tolerance(diff):
     a, b = "t,x,z\n0,1,1\n0.5,2,2\n1,3,3\n", "t,x,z\n0,1,1\n0.5,2.25,2\n1,3.5,4\n"
     diff(a, b, "--atol", "Z=1", "--atol", 0.5)
