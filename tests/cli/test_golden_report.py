@@ -78,9 +78,19 @@ def test_the_rate_the_flips_and_the_largest_changes(carom, change, verdict):
                            if a[column] and b[column])
                for column in pairs[0][0] if column not in ("made", "result", "first_hit")
                and any(a[column] and b[column] for a, b in pairs)}
+    scale = {column: max([1e-6] + [abs(float(row[column])) for a, b in pairs for row in (a, b)
+                                   if a[column] and b[column] and a[column] != b[column]])
+             for column in largest}
     shown = re.findall(r"outcomes +(\S+) +(\S+) +run (\d+): ", text)
     assert shown == [(column, f"{size:.3g}", str(-run)) for column, (size, run)
-                     in sorted(largest.items(), key=lambda item: -item[1][0])[:3]]
+                     in sorted(largest.items(), key=lambda item: -item[1][0] / scale[item[0]])[:3]]
+
+
+def test_a_change_is_large_for_its_column_whatever_its_unit(carom):
+    def shots(elevation, depth):
+        return {"kind": "basketball", "table": [{"shot.elevation_deg": elevation, "shot.aim.depth": depth}]}
+    shown = re.findall(r"outcomes +(\S+) +\S+ +run 0: ", report(carom, shots(50, 0.01), shots(51, 0.04)))
+    assert "shot.aim.depth" in shown and "shot.elevation_deg" not in shown
 
 
 def test_a_flip_without_noise_is_not_put_down_to_chance(carom):

@@ -16,6 +16,8 @@ namespace carom {
 namespace {
 
 constexpr std::size_t kMostFlipsNamed = 5;
+constexpr double kLeastScale =
+    1e-6;  // so that a column of zeros and rounding errors does not seem to change much
 
 // JSON writes a flag as a word and CSV as a digit.
 std::optional<double> valueOf(const Cell& cell) {
@@ -118,6 +120,7 @@ Comparison::Comparison(std::string table, std::vector<std::string> columns, cons
       table_(std::move(table)),
       columns_(std::move(columns)),
       relative_(tolerance.relative),
+      scales_(columns_.size(), kLeastScale),
       quaternions_(quaternionsAmong(columns_)) {
   for (const std::string& column : columns_) {
     const auto own = tolerance.byColumn.find(lowered(column));
@@ -180,8 +183,11 @@ bool Comparison::compareCells(std::size_t column) {
       largestTolerated = std::max(largestTolerated, size);
       return true;
     }
-    if (!exact_[column] && (!largest[column] || size > largest[column]->size))
-      largest[column] = describe(column, size);
+    if (!exact_[column]) {
+      if (!largest[column] || size > largest[column]->size) largest[column] = describe(column, size);
+      scales_[column] = std::max({scales_[column], std::abs(*x), std::abs(*y)});
+      largest[column]->share = largest[column]->size / scales_[column];
+    }
   } else if (unguarded(left.text) == unguarded(right.text) && !(left.text.empty() && (x || y))) {
     return true;
   }

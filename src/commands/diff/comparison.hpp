@@ -43,6 +43,7 @@ struct Difference {
   std::string column;       // this and the rest are for two cells
   std::string values;       // "1 -> 2"
   double size = 0;          // between two numbers
+  double share = 0;  // of a column's largest: its size over the greatest of the numbers that differ there
 };
 
 // Lines up the rows of two sides, which both come in the order of their places. Rows of one place are paired
@@ -112,6 +113,7 @@ class Comparison {
   std::vector<bool> exact_;
   std::vector<double> absolute_;
   double relative_;
+  std::vector<double> scales_;                         // by column, the greatest of the numbers that differ
   std::vector<std::vector<std::size_t>> quaternions_;  // the columns of each
   std::size_t run_ = find("run");
   std::size_t time_ = find(has("t") ? "t" : "time");

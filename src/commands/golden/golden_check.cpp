@@ -212,7 +212,7 @@ std::string GoldenCheck::describeLargest() const {
     for (const std::optional<Difference>& change : tables_[table].largest) {
       if (change) own.push_back(&*change);
     }
-    std::ranges::stable_sort(own, std::greater(), &Difference::size);
+    std::ranges::stable_sort(own, std::greater(), &Difference::share);  // their units differ
     own.resize(std::min<std::size_t>(own.size(), table == kOutcomes ? 3 : 1));
     changes.insert(changes.end(), own.begin(), own.end());
   }
