@@ -8,12 +8,10 @@ namespace carom {
 inline constexpr double kPi = std::numbers::pi;
 inline constexpr double kRadiansPerDegree = kPi / 180;
 
-template <class T>
-struct SinCosOf {
-  T sin;
-  T cos;
+struct SinCos {
+  double sin;
+  double cos;
 };
-using SinCos = SinCosOf<double>;
 
 SinCos sinCos(double radians);
 SinCos sinCosDeg(double degrees);  // exact at multiples of 90
