@@ -47,6 +47,11 @@ using Air = AirOf<Vec3>;
 // Sets the form from the numbers and the curves.
 void settleForm(Air& air);
 
+// Of moist air (kg/m³), at an altitude (m) and a relative humidity from 0 to 1.
+double airDensity(double altitude, double temperatureC, double humidity);
+
+double airViscosity(double temperatureC);  // Pa s
+
 // The spin's part in the air's force.
 template <class V>
 struct Magnus {

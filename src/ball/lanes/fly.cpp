@@ -5,7 +5,6 @@
 #include <type_traits>
 
 #include "ball/impulse.hpp"
-#include "ball/lanes/arcs.hpp"
 #include "ball/lanes/search.hpp"
 
 namespace carom::ball {

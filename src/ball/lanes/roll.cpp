@@ -3,7 +3,6 @@
 #define CAROM_VECTORS 1
 
 #include "ball/impulse.hpp"
-#include "ball/lanes/arcs.hpp"
 #include "ball/lanes/search.hpp"
 
 namespace carom::ball {

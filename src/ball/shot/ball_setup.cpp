@@ -6,7 +6,6 @@
 #include <array>
 #include <memory>
 
-#include "ball/air/atmosphere.hpp"
 #include "ball/air/presets.hpp"
 #include "base/math/trig.hpp"
 

@@ -1,9 +1,9 @@
 #pragma once
 // From a scenario's keys to the ball engine's inputs, for every kind that has a ball.
 
-#include "ball/shot/obstacle_setup.hpp"
 #include "ball/simulator.hpp"
 #include "model/kind.hpp"
+#include "model/obstacle.hpp"
 
 namespace carom {
 
@@ -49,6 +49,10 @@ void declareSurface(Fields& fields, ball::Surface& surface, std::string_view idl
 ball::Physics physicsOf(const World& world, const SimSettings& sim, const BallSettings& ball);
 
 void addBall(const BallSettings& ball, Scenery& scenery);
+
+// Both throw BadValue, or InputError for a bad mesh file. `rolling` is for those that have none.
+void addObstacles(const std::vector<Obstacle>& obstacles, ball::Scene& scene, double rolling = 0);
+void addObstacles(const std::vector<Obstacle>& obstacles, Scenery& scenery);
 
 // Whether a ball placed here touches anything. Throws BadValue, at `path`, if it is inside something.
 bool checkPlacement(ball::Simulator& simulator, const ball::Arena& arena, const Vec3& center,

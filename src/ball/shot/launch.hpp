@@ -2,10 +2,24 @@
 // The keys of `shot` that basketball and ball share, and how they become the ball's first state.
 
 #include "ball/aim.hpp"
-#include "ball/shot/launcher.hpp"
+#include "model/common.hpp"
 #include "model/records.hpp"
 
 namespace carom {
+
+// It squeezes the ball between a wheel below it and a wheel or a fixed hood above it.
+struct Launcher {
+  bool present = false;
+  double wheelRadius = 0.05;  // m
+  AimedNumber wheelHz;        // unset to aim
+  double topWheelHz = 0;
+  double efficiency = 1;
+
+  double surfaceSpeed(double hz) const { return 2 * kPi * wheelRadius * hz; }  // m/s
+  // m/s, of the ball, for that rate of the lower wheel
+  double speedAt(double hz) const { return efficiency * surfaceSpeed(hz + topWheelHz) / 2; }
+  double wheelHzFor(double speed) const { return 2 * speed / (efficiency * surfaceSpeed(1)) - topWheelHz; }
+};
 
 struct Launch {
   Vec3 position;      // m

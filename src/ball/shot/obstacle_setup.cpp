@@ -1,4 +1,4 @@
-#include "ball/shot/obstacle_setup.hpp"
+// From the `obstacles` list to the ball engine's scene, and to pictures.
 
 #include <fmt/core.h>
 
@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "ball/shot/ball_setup.hpp"
 #include "base/error.hpp"
 
 namespace carom {
