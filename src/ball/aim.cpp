@@ -32,7 +32,7 @@ class Parabolas {
     const double time = exact.value_or(length(to) / 30);
     const Vec3 v = releaseAfter(time);
     const Vec2 level(v);
-    const double azimuth = arcTan2Deg(cross(stance_.bearing, level), dot(stance_.bearing, level));
+    const double azimuth = angleBetweenDeg(stance_.bearing, level);
     if (target_.entryAngleDeg) return {length(v), azimuth, time, arcTan2Deg(v.z, length(level))};
     return {angle_.cos > 0.1 ? length(level) / angle_.cos : length(v), azimuth, time, target_.elevationDeg};
   }

@@ -69,7 +69,7 @@ class AimSearch {
   }
 
   std::optional<Aim> search() {
-    const double ahead = turnTo(stance_.bearing);
+    const double ahead = angleBetweenDeg(stance_.bearing, Vec2(to_));
     const std::vector<double> elevations =
         target_.entryAngleDeg ? std::vector<double>{45, 65, 25, 80, 5, -20, -50, 88, -80, 89.6, 90}
                               : std::vector{target_.elevationDeg};
@@ -137,9 +137,6 @@ class AimSearch {
     }
   }
 
-  // The angle (deg) from a level direction to the target.
-  double turnTo(const Vec2& from) const { return arcTan2Deg(cross(from, Vec2(to_)), dot(from, Vec2(to_))); }
-
   // One flight of a fan.
   struct Trial : Ball {
     Four x;
@@ -173,7 +170,7 @@ class AimSearch {
     std::vector<std::vector<Pass>> flights;
     for (Trial& trial : trials) {
       for (Pass& pass : trial.passes) {
-        const double turn = round_ ? turnTo(pass.level) : 0;
+        const double turn = round_ ? angleBetweenDeg(pass.level, Vec2(to_)) : 0;
         pass.x[kAzimuth] = std::remainder(pass.x[kAzimuth] + turn, 360);
         pass.fromSide = dot(Vec3(turnedDeg(Vec2(pass.course), turn), pass.course.z), target_.side) <= 0;
       }

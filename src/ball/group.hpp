@@ -90,13 +90,6 @@ class Group {
     double closingNow() const { return -dot(a->state.velocity - b->state.velocity, normal); }
   };
 
-  struct Log final : Recorder {
-    Log() : Recorder(false, true) {}
-    void frame(const Frame& /*frame*/) override {}
-    void event(const Event& event) override { events.push_back(event); }
-    std::vector<Event> events;
-  };
-
   // group.cpp: the queue.
   void seat(std::span<const Member> members, double fps);
   void take(const Entry& entry);
@@ -135,7 +128,7 @@ class Group {
   std::vector<Vec3> rubs_;
   std::vector<std::size_t> found_;
   std::optional<FrameClock> clock_;
-  Log log_;
+  EventLog log_;
   double now_ = 0;  // s
   std::int64_t work_ = 0;
   Ending ending_ = Ending::None;

@@ -1,7 +1,6 @@
 #include "ball/impulse.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <vector>
 
 namespace carom::ball {
@@ -149,8 +148,7 @@ void press(const Physics& physics, std::span<Support> supports, double tolerance
     if (changed <= square(tolerance * pressed)) break;
   }
   double loss = 0;
-  for (; holding != 0; holding &= holding - 1)
-    loss += lossOn(physics, supports[std::countr_zero(holding)], state.velocity);
+  forEachBit(holding, [&](int i) { loss += lossOn(physics, supports[i], state.velocity); });
   if (loss == 0) return;
   if (std::all_of(supports.begin(), supports.end(), [](const Support& s) { return s.velocity == Vec3{}; }))
     return resist(physics, supports, loss, state);

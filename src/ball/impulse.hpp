@@ -36,7 +36,7 @@ CAROM_INLINE Dent<V> dentOf(const T& softness, const V& normal, const V& velocit
   const FlagsOf<T> rigid = softness <= T(0.0);
   if (allOf(rigid)) return {normal, 0.0};
   const T closing = greater(-dot(velocity, normal), T(0.0));
-  const V along = alongSurface(velocity, normal);
+  const V along = tangentPart(velocity, normal);
   const T pace = dot(velocity, velocity) * (1 / (kOutrunning * kOutrunning));
   const T depth = softness * closing;
   // It never tilts as far as the line of flight.

@@ -89,16 +89,10 @@ CAROM_INLINE ScalarOf<V> kineticEnergy(const PhysicsOf<V>& physics, const V& vel
          (dot(velocity, velocity) + physics.inertia * physics.radius * physics.radius * dot(spin, spin));
 }
 
-// The part of `a` at right angles to a unit normal.
-template <class V>
-CAROM_INLINE V alongSurface(const V& a, const V& normal) {
-  return a - dot(a, normal) * normal;
-}
-
 // The velocity of the ball's surface where it touches one with this normal, along that surface.
 template <class V>
 CAROM_INLINE V slipAt(const PhysicsOf<V>& physics, const V& velocity, const V& spin, const V& normal) {
-  return alongSurface(velocity, normal) - physics.radius * cross(spin, normal);
+  return tangentPart(velocity, normal) - physics.radius * cross(spin, normal);
 }
 
 }  // namespace carom::ball

@@ -79,7 +79,6 @@ class Scene {
   double wordOf(int index) const {
     return numberOfWord(index < 0 ? std::string_view() : surfaces_[index].name);
   }
-  int surfaceCount() const { return static_cast<int>(surfaces_.size()); }
   std::span<const Mover> movers() const { return movers_; }
   bool hasOpening() const { return rim_.has_value(); }
   const Bounds& bounds() const { return bounds_; }  // of all but the planes, at any time

@@ -1,7 +1,6 @@
 #include "ball/simulator.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "ball/trace.hpp"
 #include "base/error.hpp"
@@ -85,9 +84,7 @@ void Simulator::playAll(std::span<Shot* const> shots, const Watch& watch, std::i
   // The fullest pool goes next. Its shots are filed again, never ahead of those that it has yet to take.
   while (true) {
     std::size_t mode = 0;
-    const auto sizeOf = [&](std::size_t of) {
-      return static_cast<std::size_t>(ends[of] - pools_[of].data());
-    };
+    const auto sizeOf = [&](std::size_t of) -> std::size_t { return ends[of] - pools_[of].data(); };
     for (std::size_t other = 1; other < pools_.size(); ++other)
       mode = sizeOf(other) > sizeOf(mode) ? other : mode;
     const std::span<Ball*> pool(pools_[mode].data(), sizeOf(mode));
@@ -100,20 +97,16 @@ void Simulator::playAll(std::span<Shot* const> shots, const Watch& watch, std::i
       const Report report = runChunk(chunk, static_cast<Mode>(mode), watch, mostSteps, attended);
       // Like work is done together, here and in the next turn, which suits both the CPU and the lanes.
       std::array<Shot*, kChunk> others;
-      for (std::uint64_t left = attended; left != 0; left &= left - 1)
-        others[std::countr_zero(left)] = static_cast<Shot*>(chunk[std::countr_zero(left)]);
+      forEachBit(attended, [&](int i) { others[i] = static_cast<Shot*>(chunk[i]); });
       Ball** end = ends[mode];
-      for (std::uint64_t left = ~attended & ~std::uint64_t{0} >> (kChunk - chunk.size()); left != 0;
-           left &= left - 1)
-        *end++ = chunk[std::countr_zero(left)];
+      forEachBit(~attended & ~std::uint64_t{0} >> (kChunk - chunk.size()), [&](int i) { *end++ = chunk[i]; });
       ends[mode] = end;
       for (const std::uint64_t some : {attended & report.withArc, attended & ~report.withArc}) {
-        for (std::uint64_t left = some; left != 0; left &= left - 1) {
-          Shot& shot = *others[std::countr_zero(left)];
-          attempt(shot,
-                  [&] { attend(shot, endOf(shot, report, std::countr_zero(left)), std::countr_zero(left)); });
+        forEachBit(some, [&](int i) {
+          Shot& shot = *others[i];
+          attempt(shot, [&] { attend(shot, endOf(shot, report, i), i); });
           file(shot);
-        }
+        });
       }
     }
   }

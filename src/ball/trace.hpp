@@ -17,6 +17,14 @@ Quat turnOver(const Vec3& from, const Vec3& to, double duration);
 
 void frameMovers(std::span<const Mover> movers, double t, Recorder& recorder);
 
+// Holds events that cannot be written yet.
+struct EventLog : Recorder {
+  EventLog() : Recorder(false, true) {}
+  void frame(const Frame& /*frame*/) override {}
+  void event(const Event& event) override { events.push_back(event); }
+  std::vector<Event> events;
+};
+
 // Turns a ball's arcs into frames and events. It only looks on, and never changes the run.
 class Trace {
  public:

@@ -49,13 +49,6 @@ struct Curiosity {
   double seeking = 1;           // or 0
 };
 
-// Whether two boxes meet, each from its least corner to its greatest.
-template <class V, class Other>
-CAROM_INLINE auto meets(const V& low, const V& high, const Other& otherLow, const Other& otherHigh) {
-  return low.x <= otherHigh.x && otherLow.x <= high.x && low.y <= otherHigh.y && otherLow.y <= high.y &&
-         low.z <= otherHigh.z && otherLow.z <= high.z;
-}
-
 // The least and the greatest value of a coordinate over an arc of h seconds, from its two ends.
 template <class T>
 CAROM_INLINE void rangeOf(const T& from, const T& fromRate, const T& to, const T& toRate, const T& h, T& low,

@@ -39,8 +39,7 @@ void BoundsTree::build(Entry* first, Entry* last, const std::vector<Bounds>& ite
   } else {
     Bounds middles;
     for (const Entry* entry = first; entry != last; ++entry) middles.add(entry->middle);
-    const Vec3 size = middles.high - middles.low;
-    const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    const int axis = middles.longestAxis();
     Entry* const half = first + (last - first) / 2;
     std::nth_element(first, half, last, [axis](const Entry& a, const Entry& b) {
       return a.middle[axis] != b.middle[axis] ? a.middle[axis] < b.middle[axis] : a.item < b.item;

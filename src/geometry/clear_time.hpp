@@ -23,12 +23,6 @@ struct PathBound {
   ScalarOf<V> radius;   // m
 };
 
-// More than the way (m) that the centre can go within the horizon. It takes no square root.
-inline double travelOf(const PathBound<Vec3>& path) {
-  return 1.01 * path.horizon *
-         (sumOfParts(path.velocity) + path.horizon * (sumOfParts(path.acceleration) + path.spread));
-}
-
 // The way back from `time` (s) to the start. Its radius takes in the doubt about where it begins.
 inline PathBound<Vec3> reversed(const PathBound<Vec3>& path, double time) {
   const Vec3 velocity = path.velocity + time * path.acceleration;

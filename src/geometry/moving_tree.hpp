@@ -47,10 +47,7 @@ class MovingTree {
  private:
   static constexpr std::size_t kLeaf = 16;
 
-  static bool overlap(const Bounds& a, const Bounds& b) {
-    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&
-           a.low.z <= b.high.z && b.low.z <= a.high.z;
-  }
+  static bool overlap(const Bounds& a, const Bounds& b) { return meets(a.low, a.high, b.low, b.high); }
 
   std::span<const std::size_t> itemsOf(std::size_t leaf) const {
     const std::size_t first = std::min((leaf - leaves_) * kLeaf, order_.size());
@@ -73,8 +70,7 @@ class MovingTree {
     }
     Bounds all;
     for (auto item = at(first); item != at(first + room); ++item) all.add(boxes_[*item]);
-    const Vec3 size = all.high - all.low;
-    const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    const int axis = all.longestAxis();
     std::nth_element(at(first), at(first + room / 2), at(first + room),
                      [&](std::size_t a, std::size_t b) { return boxes_[a].low[axis] < boxes_[b].low[axis]; });
     sort(2 * node, first, room / 2);

@@ -22,15 +22,15 @@ Proximity segmentProximity(const Vec3& from, const Vec3& to, const Vec3& point, 
                         thickness);
 }
 
-Proximity proximityOf(const Plane& plane, const Vec3& point) {
+Proximity proximity(const Plane& plane, const Vec3& point) {
   return {dot(point - plane.point, plane.normal), plane.normal, true};
 }
 
-Proximity proximityOf(const Capsule& capsule, const Vec3& point) {
+Proximity proximity(const Capsule& capsule, const Vec3& point) {
   return segmentProximity(capsule.from, capsule.to, point, capsule.radius);
 }
 
-Proximity proximityOf(const SolidBox& box, const Vec3& point) {
+Proximity proximity(const SolidBox& box, const Vec3& point) {
   const Vec3 local = toLocal(box.axes, point - box.center);
   Vec3 beyond;
   int farthest = 0;
@@ -72,15 +72,15 @@ Proximity torusProximity(const Ring& ring, const Vec3& local, const Vec3& outwar
 
 Proximity nearestTorusProximity(const Ring& ring, const Vec3& local) {
   const double radial = std::sqrt(local.x * local.x + local.y * local.y);
-  return torusProximity(ring, local, radial > 0 ? Vec3(local.x / radial, local.y / radial, 0) : kUnitX,
-                        radial);
+  const Vec3 outward = radial > 0 ? Vec3(local.x / radial, local.y / radial, 0) : kUnitX;
+  return torusProximity(ring, local, outward, radial);
 }
 
-Proximity proximityOf(const Ring& ring, const Vec3& point) {
+Proximity proximity(const Ring& ring, const Vec3& point) {
   return nearestTorusProximity(ring, toLocal(ring.axes, point - ring.center));
 }
 
-Proximity proximityOf(const Bore& bore, const Vec3& point) {
+Proximity proximity(const Bore& bore, const Vec3& point) {
   const Vec3 local = toLocal(bore.lip.axes, point - bore.lip.center);
   if (local.z > 0) return nearestTorusProximity(bore.lip, local);
   Proximity side = nearestTorusProximity(bore.lip, {local.x, local.y, 0});
@@ -105,10 +105,6 @@ Proximity wallProximity(const Tube& tube, const Vec3& local, const Vec3& outward
           normal.x / std::max(radial, 1e-12),
           atRim ? 1 / distance : 0};
 }
-
-Proximity proximityOf(const Tube& tube, const Vec3& point) { return proximity(tube, point); }
-
-Proximity proximityOf(const Facet& facet, const Vec3& point) { return proximity(facet, point); }
 
 double extentOf(const Plane& plane, const Vec3& direction) {
   const Vec3 tilt = direction - plane.normal;
@@ -175,9 +171,8 @@ Solid solidOf(const Shape& shape) {
   }
   if (const auto* sphere = std::get_if<Sphere>(&shape))
     return Capsule{sphere->center, sphere->center, sphere->radius};
-  if (const auto* torus = std::get_if<Torus>(&shape)) {
+  if (const auto* torus = std::get_if<Torus>(&shape))
     return Ring{torus->center, torus->radius, torus->tubeRadius, axesAbout(torus->axis)};
-  }
   if (const auto* capsule = std::get_if<Capsule>(&shape)) return *capsule;
   return std::get<Plane>(shape);
 }
@@ -214,7 +209,7 @@ std::optional<Facet> makeFacet(std::span<const Vec3> corners) {
 }
 
 Proximity proximity(const Solid& solid, const Vec3& point) {
-  return std::visit([&](const auto& form) { return proximityOf(form, point); }, solid);
+  return std::visit([&](const auto& form) { return proximity(form, point); }, solid);
 }
 
 Proximity proximity(const Tube& tube, const Vec3& point) {

@@ -81,10 +81,21 @@ struct Bounds {
     add(other.high);
   }
   bool empty() const { return low.x > high.x; }
+  int longestAxis() const {
+    const Vec3 size = high - low;
+    return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+  }
   Vec3 corner(int i) const {
     return {i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z};
   }
 };
+
+// Whether two boxes meet, each from its least corner to its greatest.
+template <class V, class Other>
+CAROM_INLINE auto meets(const V& low, const V& high, const Other& otherLow, const Other& otherHigh) {
+  return low.x <= otherHigh.x && otherLow.x <= high.x && low.y <= otherHigh.y && otherLow.y <= high.y &&
+         low.z <= otherHigh.z && otherLow.z <= high.z;
+}
 
 // How a point lies to the nearest part of a solid.
 struct Proximity {
@@ -123,6 +134,7 @@ std::optional<Facet> makeFacet(std::span<const Vec3> corners);  // none if it ha
 
 Proximity proximity(const Solid& solid, const Vec3& point);
 Proximity proximity(const Facet& facet, const Vec3& point);
+Proximity proximity(const Tube& tube, const Vec3& point);
 
 // True only if the facet is farther than `distance` from the point. Most are, and this takes no square root.
 inline bool isBeyond(const Facet& facet, const Vec3& point, double distance) {
@@ -134,8 +146,6 @@ inline bool isBeyond(const Facet& facet, const Vec3& point, double distance) {
   }
   return false;
 }
-
-Proximity proximity(const Tube& tube, const Vec3& point);
 
 // For a ring, bore or tube: a circle about its axis.
 Ring circleOf(const Solid& solid);

@@ -24,7 +24,7 @@ struct AirForm {
   bool constant = true;  // no curve, decay or damping
 
   bool operator==(const AirForm&) const = default;
-  bool isEmpty() const { return !drags && !lifts && !damps; }
+  CAROM_INLINE bool isEmpty() const { return !drags && !lifts && !damps; }
 };
 
 template <class V>

@@ -191,11 +191,5 @@ CAROM_INLINE void take(const Lanes3& lanes, int lane, Vec3& vector) {
 
 CAROM_INLINE Lanes3 zeros() { return Lanes3(Lanes(0.0), Lanes(0.0), Lanes(0.0)); }
 
-// Calls `visit(i)` for each bit i that is set.
-template <class Visit>
-CAROM_INLINE void forEachBit(std::uint64_t bits, const Visit& visit) {
-  for (; bits != 0; bits &= bits - 1) visit(__builtin_ctzll(bits));
-}
-
 }  // namespace
 }  // namespace carom::ball

@@ -107,7 +107,7 @@ class Pressed {
     velocity = velocity + impulse * along;
     const Lanes limit = CAROM_NUMBERS(balls_, hold->friction) * impulse;
     Lanes3 rub =
-        -stoppingShare(physics_) * alongSurface(velocity - physics_.radius * cross(spin, slipNormal), along);
+        -stoppingShare(physics_) * tangentPart(velocity - physics_.radius * cross(spin, slipNormal), along);
     const Flags holds = limitFriction(rub, limit);
     applyFriction(physics_, along, rub, velocity, spin);
     motion.velocity = velocity;

@@ -76,9 +76,7 @@ class Roll {
     along = pull + load * faces_[group].normal;
   }
 
-  bool isAirless() const {
-    return !chunk_.form.air.drags && !chunk_.form.air.lifts && !chunk_.form.air.damps;
-  }
+  bool isAirless() const { return chunk_.form.air.isEmpty(); }
 
   void begin(int group) {
     const PhysicsOf<Lanes3>& physics = chunk_.physics(group);
@@ -86,7 +84,7 @@ class Roll {
     Arcs& arcs = arcs_[group];
     Face& face = faces_[group];
     const Lanes3& normal = face.normal = CAROM_VECTORS_OF(balls, hold->normal);
-    const Lanes3 velocity = arcs.from.velocity = alongSurface(arcs.from.velocity, normal);
+    const Lanes3 velocity = arcs.from.velocity = tangentPart(arcs.from.velocity, normal);
     const Lanes3 slip = slipAt(physics, velocity, arcs.from.spin, normal);
     findLoad(group, velocity, arcs.from.spin, face.along, face.load);
     face.leastLoad = face.load;
@@ -185,7 +183,7 @@ class Roll {
     to.velocity = chooseEach(grips, velocity, to.velocity);
     to.spin = chooseEach(grips || face.rolls, spin, to.spin);
     const Flags untwirled = face.untwirled <= t;
-    to.spin = chooseEach(untwirled, alongSurface(to.spin, face.normal), to.spin);
+    to.spin = chooseEach(untwirled, tangentPart(to.spin, face.normal), to.spin);
     // As x dies, its course keeps its shape and shrinks in time.
     const Lanes left = sizeOf(chooseEach(face.rolls, to.velocity, slip)) * inverseOf(face.size);
     arcs.stride =

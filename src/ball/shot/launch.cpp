@@ -94,10 +94,6 @@ void declareSpin(Fields& f, Launch& launch) {
 
 }  // namespace
 
-double angleBetweenDeg(const Vec2& from, const Vec2& to) {
-  return arcTan2Deg(cross(from, to), dot(from, to));
-}
-
 void declareLaunch(Fields& f, Launch& launch, bool hasTarget, bool hasEntryAngle, const Declare& declareAim) {
   const bool dropped = launch.aims() && !hasTarget && f.isFixed(&launch.speed);
   constexpr std::string_view kDropped = "with no shot.speed and nothing to aim at, the ball is dropped";

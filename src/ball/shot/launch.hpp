@@ -60,9 +60,6 @@ ball::Stance stanceOf(const Launch& launch, const Vec2& bearing, double ballRadi
 ball::Target targetOf(const Launch& launch, const Vec3& point, const Vec3& side,
                       std::optional<double> entryAngleDeg);
 
-// From one unit vector to another, positive to the left.
-double angleBetweenDeg(const Vec2& from, const Vec2& to);
-
 // What a shooter means to do, before any error.
 struct Intent {
   ball::Release release;

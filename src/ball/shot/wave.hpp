@@ -85,16 +85,13 @@ class Wave {
 
  private:
   // Holds a run's events until those of all earlier runs are written.
-  struct Log final : Recorder {
-    Log() : Recorder(false, true) {}
-    void frame(const Frame& /*frame*/) override {}
+  struct Log final : ball::EventLog {
     void event(const Event& event) override {
       writeTo != nullptr ? writeTo->recordEvent(run, event) : events.push_back(event);
     }
 
     std::size_t run = 0;
     Runs* writeTo = nullptr;
-    std::vector<Event> events;
     std::optional<ball::Trace> trace;
   };
 

@@ -3,11 +3,9 @@
 // types overload the same names, with the same rounding.
 
 #include <cmath>
+#include <cstdint>
 
 #include "base/math/vec.hpp"
-
-// Out of line, a template would pass its lanes through memory.
-#define CAROM_INLINE [[gnu::always_inline]] inline
 
 namespace carom {
 
@@ -68,6 +66,12 @@ CAROM_INLINE ScalarOf<V> sumOfParts(const V& v) {
 template <class T>
 CAROM_INLINE T inverseOf(const T& size) {
   return T(1.0) / greater(size, T(1e-100));
+}
+
+// Calls `visit(i)` for each bit i that is set.
+template <class Visit>
+CAROM_INLINE void forEachBit(std::uint64_t bits, const Visit& visit) {
+  for (; bits != 0; bits &= bits - 1) visit(__builtin_ctzll(bits));
 }
 
 }  // namespace carom

@@ -20,6 +20,10 @@ Vec2 turnedDeg(const Vec2& v, double degrees) {
   return {turn.cos * v.x - turn.sin * v.y, turn.sin * v.x + turn.cos * v.y};
 }
 
+double angleBetweenDeg(const Vec2& from, const Vec2& to) {
+  return arcTan2Deg(cross(from, to), dot(from, to));
+}
+
 Quat turnDeg(const Vec3& unitAxis, double degrees) {
   const SinCos half = sinCosDeg(degrees / 2);
   const Vec3 v = unitAxis * half.sin;

@@ -21,7 +21,8 @@ Quat normalized(const Quat& q);
 inline Quat inverse(const Quat& q) { return {q.w, -q.x, -q.y, -q.z}; }
 Vec3 rotate(const Quat& q, const Vec3& v);
 
-Vec2 turnedDeg(const Vec2& v, double degrees);  // anticlockwise
+Vec2 turnedDeg(const Vec2& v, double degrees);             // anticlockwise
+double angleBetweenDeg(const Vec2& from, const Vec2& to);  // likewise
 
 Quat turnDeg(const Vec3& unitAxis, double degrees);
 Quat turnBy(const Vec3& rotationVector);  // about its direction, by its length in radians

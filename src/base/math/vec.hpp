@@ -6,6 +6,9 @@
 #include <glm/ext/vector_double3.hpp>
 #include <limits>
 
+// Out of line, a template would pass its lanes through memory.
+#define CAROM_INLINE [[gnu::always_inline]] inline
+
 namespace carom {
 
 using Vec2 = glm::dvec2;
@@ -35,7 +38,10 @@ V unitOr(const V& a, const V& fallback) {
 }
 
 // The part of `a` at right angles to the unit vector `normal`.
-inline Vec3 tangentPart(const Vec3& a, const Vec3& normal) { return a - dot(a, normal) * normal; }
+template <class V>
+CAROM_INLINE V tangentPart(const V& a, const V& normal) {
+  return a - dot(a, normal) * normal;
+}
 
 // Some unit vector at right angles to the unit vector `a`: the horizontal one, or +x for a vertical `a`.
 inline Vec3 perpendicular(const Vec3& a) { return unitOr(cross(kUnitZ, a), kUnitX); }

@@ -19,29 +19,23 @@ bool isAscii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 bool isAsciiBlank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
-std::size_t trailingBlank(std::string_view text) {
+template <bool kAtEnd>
+std::size_t outerBlank(std::string_view text) {
   if (text.empty()) return 0;
-  if (isAscii(text.back())) return isAsciiBlank(text.back()) ? 1 : 0;
+  if (const char c = kAtEnd ? text.back() : text.front(); isAscii(c)) return isAsciiBlank(c) ? 1 : 0;
   for (const std::string_view blank : kWideBlanks) {
-    if (text.ends_with(blank)) return blank.size();
+    if (kAtEnd ? text.ends_with(blank) : text.starts_with(blank)) return blank.size();
   }
   return 0;
 }
 
 }  // namespace
 
-std::size_t leadingBlank(std::string_view text) {
-  if (text.empty()) return 0;
-  if (isAscii(text.front())) return isAsciiBlank(text.front()) ? 1 : 0;
-  for (const std::string_view blank : kWideBlanks) {
-    if (text.starts_with(blank)) return blank.size();
-  }
-  return 0;
-}
+std::size_t leadingBlank(std::string_view text) { return outerBlank<false>(text); }
 
 std::string_view trimmed(std::string_view text) {
   while (const std::size_t size = leadingBlank(text)) text.remove_prefix(size);
-  while (const std::size_t size = trailingBlank(text)) text.remove_suffix(size);
+  while (const std::size_t size = outerBlank<true>(text)) text.remove_suffix(size);
   return text;
 }
 
@@ -61,6 +55,13 @@ std::string lowered(std::string_view text) {
 bool equalIgnoringCase(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),
                     [](char x, char y) { return lower(x) == lower(y); });
+}
+
+bool isAmongWords(std::string_view word, std::string_view list) {
+  for (list = trimmed(list); !list.empty();) {
+    if (equalIgnoringCase(takeWord(list), word)) return true;
+  }
+  return false;
 }
 
 std::vector<std::string_view> splitText(std::string_view text, char separator) {

@@ -21,6 +21,7 @@ std::string_view takeWord(std::string_view& text);
 
 std::string lowered(std::string_view text);  // ASCII letters only
 bool equalIgnoringCase(std::string_view a, std::string_view b);
+bool isAmongWords(std::string_view word, std::string_view list);  // ignoring case
 
 std::vector<std::string_view> splitText(std::string_view text, char separator);
 std::string joinText(std::span<const std::string> parts, std::string_view separator = ", ");

@@ -78,17 +78,10 @@ std::string normalised(std::string_view unit) {
   return text;
 }
 
-bool isSpelt(const Unit& unit, std::string_view spelling) {
-  for (std::string_view rest = unit.spellings; !rest.empty();) {
-    if (equalIgnoringCase(takeWord(rest), spelling)) return true;
-  }
-  return false;
-}
-
 // Of this base, or of any. A length over a time is a speed.
 std::optional<Unit> unitSpelt(std::string_view spelling, std::optional<std::string_view> base = {}) {
   for (const Unit& unit : kUnits) {
-    if (unit.base == base.value_or(unit.base) && isSpelt(unit, spelling)) return unit;
+    if (unit.base == base.value_or(unit.base) && isAmongWords(spelling, unit.spellings)) return unit;
   }
   const std::size_t over = spelling.find('/');
   if (over == spelling.npos || base.value_or("m/s") != "m/s") return {};

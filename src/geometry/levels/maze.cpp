@@ -17,6 +17,10 @@ namespace {
 
 constexpr std::size_t kCellWidth = 4;  // characters, with one post
 
+[[noreturn]] void failTooLarge(std::string_view label, int line) {
+  failAt(label, line, fmt::format("the maze is too large; the limit is {0} by {0} cells", kMaxMazeSide));
+}
+
 // The micromouse formats that list each cell's four walls: binary .maz, and .num, with a line for each cell.
 
 constexpr int kNorth = 1;
@@ -102,8 +106,7 @@ std::optional<Maze> readNum(std::string_view text, std::string_view label) {
     const std::string_view first = Words(words).next();
     if (first.empty()) continue;
     if (cells.empty() && !isDigit(first.front())) return std::nullopt;
-    if (std::ssize(cells) == std::ptrdiff_t{kMaxMazeSide} * kMaxMazeSide)
-      words.fail(fmt::format("the maze is too large; the limit is {0} by {0} cells", kMaxMazeSide));
+    if (std::ssize(cells) == std::ptrdiff_t{kMaxMazeSide} * kMaxMazeSide) failTooLarge(label, lines.number());
     WalledCell cell{words.integer("a cell's x", 0, kMaxMazeSide - 1),
                     words.integer("a cell's y", 0, kMaxMazeSide - 1), 0, lines.number()};
     for (const int side : {kNorth, kEast, kSouth, kWest})
@@ -144,7 +147,7 @@ class MazeReader {
       // A line of cells with no wall at all is blank, but has its full length.
       const bool cells = rows_.size() % 2 == 1 && lines.text().size() >= trimmed(rows_[0].text).size();
       if ((content.empty() && !cells) || content.starts_with('#')) continue;
-      if (rows_.size() > 2 * kMaxMazeSide + 1) failTooLarge(lines.number());
+      if (rows_.size() > 2 * kMaxMazeSide + 1) failTooLarge(label_, lines.number());
       rows_.push_back({lines.text(), lines.number()});
     }
     if (rows_.empty()) failAt(label_, 0, "the maze is empty; expected lines like o---o---o");
@@ -156,7 +159,7 @@ class MazeReader {
     indent_ = first.text.find_first_not_of(" \t");
     length_ = trimmed(first.text).size();
     if (length_ > kCellWidth * kMaxMazeSide + 1 || rows_.size() > 2 * kMaxMazeSide + 1)
-      failTooLarge(first.line);
+      failTooLarge(label_, first.line);
     if (length_ % kCellWidth != 1 || length_ == 1) {
       failAt(label_, first.line,
              "expected a maze's top line, like o---o---o (4 characters a cell and 1 more), but found " +
@@ -215,10 +218,6 @@ class MazeReader {
     failAt(label_, row.line,
            fmt::format("found {} in column {}; expected {}", excerpt(found),
                        found.data() - row.text.data() + 1, expected));
-  }
-
-  [[noreturn]] void failTooLarge(int line) const {
-    failAt(label_, line, fmt::format("the maze is too large; the limit is {0} by {0} cells", kMaxMazeSide));
   }
 
   Text text_;

@@ -73,13 +73,6 @@ void forEachStatement(std::string_view text, std::string_view label, Visit visit
   }
 }
 
-bool isAmong(std::string_view word, std::string_view list) {
-  for (list = trimmed(list); !list.empty();) {
-    if (equalIgnoringCase(takeWord(list), word)) return true;
-  }
-  return false;
-}
-
 // Whether a statement that carom does not read is sure to be no damaged vertex or face.
 bool isHarmless(std::string_view keyword, Words words) {
   const auto isLetter = [](char c) { return (c >= 'a' && c <= 'z') || c == '_'; };
@@ -120,7 +113,7 @@ void reserveFor(TriangleMesh& mesh, std::string_view text, std::string_view labe
         words.fail(fmt::format("too many triangles; the limit is {}", kMaxObjTriangles));
     } else if (keyword == "surf") {
       words.fail("free-form surfaces are not read; export the mesh as polygons");
-    } else if (!isAmong(keyword, kIgnored)) {
+    } else if (!isAmongWords(keyword, kIgnored)) {
       if (!isHarmless(keyword, words)) words.failExpecting(kStatement, keyword);
       if (firstUnknown.rest.empty()) firstUnknown = {keyword, label, words.line};
     }
@@ -205,13 +198,13 @@ DeclaredUnit declaredObjUnit(const InputFile& file) {
   for (Lines lines(text.view()); lines.next() && lines.number() <= kHeadLines;) {
     if (!withoutComment(lines.text()).empty()) continue;
     const std::string words = plainWords(lines.text().substr(0, 200));
-    if (!isAmong("unit", words) && !isAmong("units", words)) continue;
+    if (!isAmongWords("unit", words) && !isAmongWords("units", words)) continue;
     bool isPlain = true;
     for (std::string_view rest = trimmed(words); !rest.empty();) {
       const std::string_view word = takeWord(rest);
       if (word.size() == 2 && word[1] == 'm') requireUtf8(word, file.label(), lines.number());  // may be µm
       const std::optional<double> metres = word == "in" && !rest.empty() ? std::nullopt : lengthNamed(word);
-      isPlain = isPlain && (metres || isAmong(word, kUnitWords));
+      isPlain = isPlain && (metres || isAmongWords(word, kUnitWords));
       if (metres) named.insert(*metres);
       if (metres && *metres != 1) declared = {*metres, lines.number(), declared.isClear};
     }
