@@ -158,14 +158,13 @@ class Walker {
     double longest = 0.5;
     for (int i = 0; i < 4; ++i)
       longest = std::max(longest, std::abs(step[i]) * inverse[i] * (i == kAzimuth ? 0.5 : 1));
-    Four& next = trial_;
     const double share = longest > 0.5 ? 0.5 / longest : 1;
-    for (int i = 0; i < 4; ++i) next[i] = base_[i] + step[i] * share;
-    if (freeElevation && std::abs(base_[kElevation]) == 90 && std::abs(next[kElevation]) > 90)
+    for (int i = 0; i < 4; ++i) trial_[i] = base_[i] + step[i] * share;
+    if (freeElevation && std::abs(base_[kElevation]) == 90 && std::abs(trial_[kElevation]) > 90)
       return stepFrom(false);
-    if (std::abs(next[kAzimuth]) > 180) next[kAzimuth] = std::remainder(next[kAzimuth], 360);
-    next[kSpeed] = std::clamp(next[kSpeed], 0.0, kFastestShot);
-    next[kElevation] = std::clamp(next[kElevation], -90.0, 90.0);
+    if (std::abs(trial_[kAzimuth]) > 180) trial_[kAzimuth] = std::remainder(trial_[kAzimuth], 360);
+    trial_[kSpeed] = std::clamp(trial_[kSpeed], 0.0, kFastestShot);
+    trial_[kElevation] = std::clamp(trial_[kElevation], -90.0, 90.0);
   }
 
   Descent* descent_;
@@ -207,13 +206,9 @@ std::int64_t descend(std::span<Descent> descents) {
     std::vector<Ball> flights;
     std::vector<Ball*> open;
   };
-  Lists& lists = os::perThread<Lists>();
-  std::vector<Walker>& walkers = lists.walkers;
-  std::vector<Ball>& flights = lists.flights;
-  std::vector<Ball*>& open = lists.open;
+  auto& [walkers, going, flights, open] = os::perThread<Lists>();
   walkers.clear();
   for (Descent& descent : descents) walkers.emplace_back(descent);
-  std::vector<Walker*>& going = lists.going;
   going.clear();
   for (Walker& walker : walkers) going.push_back(&walker);
   std::int64_t arcs = 0;
@@ -221,7 +216,7 @@ std::int64_t descend(std::span<Descent> descents) {
     flights.clear();
     for (Walker* walker : going) walker->addFlights(flights);
     arcs += flyToEnds(flights, open);
-    std::erase_if(going, [&flights](Walker* walker) { return !walker->takeTurn(flights); });
+    std::erase_if(going, [flown = std::span(flights)](Walker* walker) { return !walker->takeTurn(flown); });
   }
   return arcs;
 }

@@ -55,7 +55,7 @@ void Contact::meet(Shot& shot) {
                     touches_, shot.state.t);
   const auto isParting = [&](const Touch& touch) { return touch.parting(shot.state) > kPartingSpeed; };
   // The flight was stopped by a piece that a nearer one shadows. The stepper gets past it.
-  if (std::all_of(touches_.begin(), touches_.end(), isParting)) {
+  if (std::ranges::all_of(touches_, isParting)) {
     touches_.clear();
     step(shot);
   }
@@ -64,8 +64,7 @@ void Contact::meet(Shot& shot) {
 
 void Contact::rebound(Shot& shot, const Rebound& rebound) {
   const Piece& piece = shot.arena->scene->loosePiece(rebound.solid);
-  if (shot.trace == nullptr && shot.footing.surface < 0 &&
-      piece.patch < 0) {  // there is nothing more to tell
+  if (shot.trace == nullptr && shot.footing.surface < 0 && piece.patch < 0) {  // nothing more to tell
     if (shot.referee->hit(shot, piece.surface, rebound.normal)) shot.ending = Ending::Called;
   } else {
     if (stridesOverFacets(shot)) return meet(shot);
@@ -245,10 +244,9 @@ void Contact::release(Shot& shot, Touch& touch) const {
 // on each of two surfaces would lift the ball off the other, in turn and without end.
 void Contact::dropParted(Shot& shot) {
   const auto parting = [&](const Touch& touch) { return touch.parting(shot.state); };
-  const bool isHeld =
-      touches_.size() > 1 && std::any_of(touches_.begin(), touches_.end(), [&](const Touch& touch) {
-        return touch.hold == Touch::Hold::Held && parting(touch) <= kPartingSpeed;
-      });
+  const bool isHeld = touches_.size() > 1 && std::ranges::any_of(touches_, [&](const Touch& touch) {
+                        return touch.hold == Touch::Hold::Held && parting(touch) <= kPartingSpeed;
+                      });
   const double slow = isHeld ? std::min(kSlowParting, 0.5 * physics_->restSpeed) : 0;
   std::erase_if(touches_, [&](Touch& touch) {
     if (parting(touch) <= std::max(kPartingSpeed, touch.hold == Touch::Hold::Fresh ? 0 : slow)) return false;

@@ -33,7 +33,7 @@ bool Contact::continuesContact(Shot& shot, const Touch& touch, bool lasting) {
   if (std::holds_alternative<Facet>(touch.piece->solid) &&
       -touch.parting(shot.state) * scene_->surface(touch.surface).restitution <= hopSpeed) {
     const bool same = footing.surface == touch.surface;
-    continues = std::any_of(touches_.begin(), touches_.end(), [&](const Touch& other) {
+    continues = std::ranges::any_of(touches_, [&](const Touch& other) {
       return &other != &touch && other.hold == Touch::Hold::Held && other.surface == touch.surface &&
              continuesFrom(other.normal(), same && footing.amongFacets);
     });
@@ -56,7 +56,7 @@ bool Contact::stridesOverFacets(const Shot& shot) {
 
 bool Contact::isFacetOfTouchedCurve(const Piece& piece) const {
   const auto* facet = std::get_if<Facet>(&piece.solid);
-  return facet != nullptr && std::any_of(touches_.begin(), touches_.end(), [&](const Touch& touch) {
+  return facet != nullptr && std::ranges::any_of(touches_, [&](const Touch& touch) {
            return touch.surface == piece.surface &&
                   length(cross(touch.normal(), facet->normal)) <= kFacetSine;
          });
@@ -79,7 +79,7 @@ bool Contact::isPartOfCurve(const Touch& touch, const Vec3& before, double angle
     const auto isBeside = [&](const Piece* piece) {
       return turnsOn(piece) && proximity(piece->solid, facet.corners[i]).distance <= kHeldGap;
     };
-    if (std::any_of(aside_.pieces().begin(), aside_.pieces().end(), isBeside)) return true;
+    if (std::ranges::any_of(aside_.pieces(), isBeside)) return true;
   }
   return false;
 }

@@ -39,8 +39,7 @@ double leastRubbing(std::span<const Support> supports, const Vec3& direction) {
 }  // namespace
 
 bool Contact::touchesMover() const {
-  return !scene_->movers().empty() &&
-         std::any_of(touches_.begin(), touches_.end(), [](const Touch& touch) { return touch.moves(); });
+  return !scene_->movers().empty() && std::ranges::any_of(touches_, [](const Touch& t) { return t.moves(); });
 }
 
 // Whether the surfaces take up all of the pull on a ball that is let go from stillness.

@@ -136,8 +136,7 @@ bool Contact::kick(State& state, const Vec3& pull, double half, bool first) {
   }
   state.velocity += half * pull;
   // Beside a curved surface the step's own error is the larger one, and a rough solve will do.
-  const bool curved =
-      std::any_of(touches_.begin(), touches_.end(), [](const Touch& t) { return !t.near.flat; });
+  const bool curved = std::ranges::any_of(touches_, [](const Touch& t) { return !t.near.flat; });
   press(*physics_, supports_, curved ? 1e-2 : 1e-5, state);
 
   const double noise = leastImpulse(pull, half);
@@ -192,8 +191,7 @@ double Contact::stepLength(const Shot& shot, const Pull<Vec3>& pull) {
   const double spread = (force + bending) * (2 + friction);
   const double travel = kTravelPerStep * radius;
   // Outside a seat its places are no longer the ring, and one that has let go no longer guards its side.
-  const auto seated =
-      std::count_if(touches_.begin(), touches_.end(), [](const Touch& t) { return t.inSeat; });
+  const auto seated = std::ranges::count(touches_, true, &Touch::inSeat);
   const double farthest = seated % kSeatPlaces == 0 ? travel : kSeatRadius;
   h = shortened(h, turning, airRate(physics_->air, state.velocity, pull), fastest, force, farthest);
 
@@ -235,8 +233,7 @@ double Contact::untilPiece(const Piece& piece, const PathBound<Vec3>& path, cons
   const auto normalOf = [&](const Touch& touch) {
     return mover != nullptr ? toLocal(pose->axes, touch.normal()) : touch.normal();
   };
-  const auto touched =
-      std::find_if(touches_.begin(), touches_.end(), [&](const Touch& t) { return t.id == id; });
+  const auto touched = std::ranges::find(touches_, id, &Touch::id);
   if (touched != touches_.end()) {
     if (!touched->near.flat) return kInfinity;
     PathBound<Vec3> line = path;
@@ -252,7 +249,7 @@ double Contact::untilPiece(const Piece& piece, const PathBound<Vec3>& path, cons
     return (touch.mover == mover || (keepsLevel(mover) && keepsLevel(touch.mover))) &&
            isBehind(piece.solid, {path.position - (path.radius + touch.gap) * normal, normal});
   };
-  if (clear >= path.horizon || std::any_of(touches_.begin(), touches_.end(), shadows)) return kInfinity;
+  if (clear >= path.horizon || std::ranges::any_of(touches_, shadows)) return kInfinity;
   // Beside a surface, the bound allows only tiny steps. A short straight line can err by little.
   const Proximity near = proximity(piece.solid, path.position);
   const double gap = near.distance - path.radius;

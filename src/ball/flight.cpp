@@ -33,7 +33,8 @@ const Kernels* laneKernels() {
 }
 
 Report runKernel(std::size_t mode, const Job& job) {
-  return (job.count == 1 ? kSingleKernels : *laneKernels())[mode](job);
+  static constexpr Kernels kSingle{flySingle, rollSingle, pressSingle};
+  return (job.count == 1 ? kSingle : *laneKernels())[mode](job);
 }
 
 void checkGrowth(const Ball& ball) {

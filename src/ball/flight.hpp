@@ -10,9 +10,8 @@ namespace carom::ball {
 // By Mode.
 using Kernels = std::array<Kernel*, 3>;
 
-// For one ball, or else of the widest unit of this CPU, or the one that the environment variable CAROM_LANES
-// names. Null if there is none. Throws InputError if the CPU lacks that one.
-inline constexpr Kernels kSingleKernels{flySingle, rollSingle, pressSingle};
+// Of the widest unit of this CPU, or the one that the environment variable CAROM_LANES names. Null if there
+// is none. Throws InputError if the CPU lacks that one.
 const Kernels* laneKernels();
 
 // Runs a job on the lanes, unless it is too small to gain from them.

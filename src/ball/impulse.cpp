@@ -100,10 +100,8 @@ void resist(const Physics& physics, std::span<const Support> supports, double lo
 
 // The same, as seen from the surface that resists most. Another that moves past that one keeps up its push.
 void resistAmongMovers(const Physics& physics, std::span<Support> supports, double loss, State& state) {
-  const Vec3 carried =
-      std::max_element(supports.begin(), supports.end(), [](const Support& a, const Support& b) {
-        return a.rolling * a.impulse < b.rolling * b.impulse;
-      })->velocity;
+  const auto resistance = [](const Support& support) { return support.rolling * support.impulse; };
+  const Vec3 carried = std::ranges::max_element(supports, {}, resistance)->velocity;
   state.velocity -= carried;
   resist(physics, supports, loss, state);
   state.velocity += carried;
@@ -115,9 +113,8 @@ void resistAmongMovers(const Physics& physics, std::span<Support> supports, doub
 }  // namespace
 
 Vec3 pushClear(const Vec3& v, std::span<Support> supports) {
-  if (supports.size() == 2 && pushesOnBoth(v, supports[0], supports[1])) {
+  if (supports.size() == 2 && pushesOnBoth(v, supports[0], supports[1]))
     return v + supports[0].impulse * supports[0].normal + supports[1].impulse * supports[1].normal;
-  }
   if (supports.size() != 1) return pushClearOfSeveral(v, supports);
   Support& only = supports[0];
   only.impulse = std::max(only.least - dot(v, only.normal), 0.0);

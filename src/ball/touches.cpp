@@ -29,13 +29,11 @@ void seatLast(const Vec3& center, double radius, double seatRadius, Touches& tou
 // Of faces that lie flush, the one that overlies the others is kept.
 void dropShadowed(const Scene& scene, const Touches& previous, Touches& touches) {
   const auto rank = [&](const Touch& touch) {
-    const bool known =
-        std::any_of(previous.begin(), previous.end(), [&](const Touch& t) { return t.id == touch.id; });
+    const bool known = std::ranges::find(previous, touch.id, &Touch::id) != previous.end();
     return std::pair(touch.gap - (touch.near.flat ? 0.2 * kTouchGap : 0) - (known ? 0.1 * kTouchGap : 0),
                      touch.id);
   };
-  std::sort(touches.begin(), touches.end(),
-            [&](const Touch& a, const Touch& b) { return rank(a) < rank(b); });
+  std::ranges::sort(touches, {}, rank);
   std::size_t kept = 0;
   for (std::size_t i = 0; i < touches.size() && kept < kMostCandidates; ++i) {
     const Proximity& near = touches[i].near;
@@ -64,9 +62,7 @@ void keepSpread(Touches& touches) {
         greatest = std::max(greatest, dot(touch.normal(), chosen->normal()));
       return greatest;
     };
-    std::iter_swap(next, std::min_element(next, touches.end(), [&](const Touch& a, const Touch& b) {
-                     return likeness(a) < likeness(b);
-                   }));
+    std::iter_swap(next, std::ranges::min_element(next, touches.end(), {}, likeness));
   }
   touches.resize(kMostTouches);
 }
@@ -78,13 +74,9 @@ void Neighbourhood::forget() {
   for (Neighbourhood& near : ofMovers_) near.reach_ = -1;
 }
 
-bool Neighbourhood::covers(const Vec3& point, double reach) const {
-  const Vec3 moved = point - anchor_;
-  return reach <= reach_ && dot(moved, moved) <= square(reach_ - reach);
-}
-
 void Neighbourhood::cover(const Scene& scene, const Vec3& point, double reach, double spare) {
-  if (covers(point, reach)) return;
+  const Vec3 moved = point - anchor_;
+  if (reach <= reach_ && dot(moved, moved) <= square(reach_ - reach)) return;
   anchor_ = point;
   reach_ = reach + spare;
   scene.collect(point, reach_, pieces_);

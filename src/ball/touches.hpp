@@ -43,7 +43,6 @@ using Touches = std::vector<Touch>;
 class Neighbourhood {
  public:
   void forget();
-  bool covers(const Vec3& point, double reach) const;
 
   // Makes pieces() hold all fixed ones within `reach` (m) of the point. If they must be found anew, `spare`
   // (m) is added.

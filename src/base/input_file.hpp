@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -21,19 +22,16 @@ class InputFile {
   template <class T>
   std::shared_ptr<const T> parsed(T (*parse)(const InputFile&)) const {
     const std::lock_guard lock(mutex_);
-    for (const auto& [type, value] : parsed_) {
-      if (type == typeid(T)) return std::static_pointer_cast<const T>(value);
-    }
-    auto value = std::make_shared<const T>(parse(*this));
-    parsed_.emplace_back(typeid(T), value);
-    return value;
+    std::shared_ptr<const void>& value = parsed_[typeid(T)];
+    if (!value) value = std::make_shared<const T>(parse(*this));
+    return std::static_pointer_cast<const T>(value);
   }
 
  private:
   std::string label_;
   std::string bytes_;
   mutable std::mutex mutex_;
-  mutable std::vector<std::pair<std::type_index, std::shared_ptr<const void>>> parsed_;
+  mutable std::map<std::type_index, std::shared_ptr<const void>> parsed_;
 };
 
 }  // namespace carom

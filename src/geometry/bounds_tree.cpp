@@ -30,7 +30,7 @@ void BoundsTree::build(Entry* first, Entry* last, const std::vector<Bounds>& ite
   nodes_.emplace_back();
   Node node;
   if (last - first <= leafSize) {
-    std::sort(first, last, [](const Entry& a, const Entry& b) { return a.item < b.item; });
+    std::ranges::sort(first, last, {}, &Entry::item);
     node.link = static_cast<std::uint32_t>(items_.size());
     for (; first != last; ++first, ++node.count) {
       items_.push_back(first->item);

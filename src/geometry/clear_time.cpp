@@ -48,9 +48,8 @@ int edgesOf(const Solid& solid, const Vec3& normal, FaceEdge* edges) {
   int count = 0;
   if (const auto* facet = std::get_if<Facet>(&solid)) {
     for (int i = 0; i < facet->count; ++i) {
-      const Vec3& inward = facet->inward[i];
-      if (inward != Vec3{})
-        edges[count++] = {inward, dot(facet->corners[i], inward)};  // else it has no length
+      const Vec3& inward = facet->inward[i];  // 0 if the edge has no length
+      if (inward != Vec3{}) edges[count++] = {inward, dot(facet->corners[i], inward)};
     }
   } else if (const auto* box = std::get_if<SolidBox>(&solid)) {
     const std::array<Vec3, 3> axes{box->axes.x, box->axes.y, box->axes.z};

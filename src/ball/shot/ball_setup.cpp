@@ -116,9 +116,8 @@ void declareBall(Fields& fields, BallSettings& ball, const Unused& unused, const
   };
   fields.of(Part::Physics).idle(unused.flight).group("ball", "The ball: a rigid sphere.", [&](Fields& f) {
     if (f.word("preset", ball.preset, ball::kPresetNames,
-               "Sets the defaults of size, mass, inertia, the air's laws and spin decay.")) {
+               "Sets the defaults of size, mass, inertia, the air's laws and spin decay."))
       applyPreset(ball);
-    }
     f.number("radius", ball.radius, {"m", 0.001, 10}, "Its radius.");
     f.idle(unused.air).as(KeyRole::Mass).number("mass", ball.mass, {"kg", 1e-6, 1e6}, "Its mass.");
     f.idle(unused.contact)

@@ -18,8 +18,6 @@ bool isGzipName(std::string_view path);  // it ends in .gz, in any case
 class Packer {
  public:
   Packer();
-  Packer(const Packer&) = delete;
-  Packer& operator=(const Packer&) = delete;
   ~Packer();
 
   std::string pack(std::string_view bytes, bool last = false);
@@ -33,8 +31,6 @@ class Packer {
 class Unpacker {
  public:
   Unpacker();
-  Unpacker(const Unpacker&) = delete;
-  Unpacker& operator=(const Unpacker&) = delete;
   ~Unpacker();
 
   // Takes bytes from `packed`, and returns how many it gave. Throws InputError if they are damaged.

@@ -124,12 +124,9 @@ std::optional<double> parseNumber(std::string_view text) {
   const bool minus = takeSign(text);
   if (text.empty() || !(isDigit(text.front()) || text.front() == '.')) return {};
   double value = 0;
-  if (!readPlainNumber(text, value)) {
-    const auto unusual = parseUnusual(text);
-    if (!unusual) return {};
-    value = *unusual;
-  }
-  return minus ? -value : value;
+  if (readPlainNumber(text, value)) return minus ? -value : value;
+  const std::optional<double> size = parseUnusual(text);
+  return size && minus ? -*size : size;
 }
 
 std::optional<std::int64_t> parseInteger(std::string_view text) {
@@ -176,10 +173,7 @@ double roundedToDigits(double value, int digits) {
 }
 
 char* writeNumber(char* out, double value, int digits) {
-  if (value == 0) {
-    *out = '0';
-    return out + 1;
-  }
+  if (value == 0) return std::fill_n(out, 1, '0');
   if (!std::isfinite(value)) return out;
   return fmt::format_to(out, FMT_COMPILE("{}"), digits > 0 ? roundedToDigits(value, digits) : value);
 }
