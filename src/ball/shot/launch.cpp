@@ -59,8 +59,8 @@ void declareLauncher(Fields& fields, Launcher& launcher) {
 // An error of spin is made in the release itself, so the aim cannot allow for it.
 void declareSpin(Fields& f, Launch& launch) {
   const bool aims = launch.aims();
-  f.unseenIf(aims)
-      .as(KeyRole::Spin)
+  const auto as = [&](KeyRole role) -> Fields& { return f.unseenIf(aims).as(role); };
+  as(KeyRole::Spin)
       .number("spin", launch.spin, {"rad/s", -1e4, 1e4},
               "The spin. It overrides every other source of spin.");
   const bool wheels = launch.launcher.present;
@@ -69,16 +69,12 @@ void declareSpin(Fields& f, Launch& launch) {
                                       : wheels    ? "shot.launcher gives the backspin"
                                                   : "shot.total_spin_hz overrides it";
   if (f.offers(!launch.spin && !wheels && !total, overridden))
-    f.unseenIf(aims)
-        .as(KeyRole::Spin)
-        .number("backspin_hz", launch.backspinHz, kSpinRate, "Backspin; negative is topspin.");
+    as(KeyRole::Spin).number("backspin_hz", launch.backspinHz, kSpinRate, "Backspin; negative is topspin.");
   if (f.offers(!launch.spin && !total, overridden))
-    f.unseenIf(aims)
-        .as(KeyRole::Sidespin)
+    as(KeyRole::Sidespin)
         .number("sidespin_hz", launch.sidespinHz, kSpinRate, "Spin about +z; positive curves left.");
   if (f.offers(!launch.spin && !wheels, overridden)) {
-    f.unseenIf(aims)
-        .as(KeyRole::Spin)
+    as(KeyRole::Spin)
         .number("total_spin_hz", launch.totalSpinHz, kSpinRate,
                 "The whole spin, as launch monitors give it. It overrides backspin and sidespin.");
   }
