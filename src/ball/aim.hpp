@@ -6,7 +6,6 @@
 #include <span>
 
 #include "ball/physics.hpp"
-#include "base/math/trig.hpp"
 #include "geometry/motion.hpp"
 
 namespace carom::ball {

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
 #include "ball/aim.hpp"
 #include "ball/flight.hpp"

@@ -8,7 +8,6 @@
 #include "ball/aim_descent.hpp"
 #include "base/math/random.hpp"
 #include "base/math/rotation.hpp"
-#include "base/math/trig.hpp"
 
 namespace carom::ball {
 namespace {

@@ -6,7 +6,6 @@
 #include <string>
 #include <typeindex>
 #include <utility>
-#include <vector>
 
 namespace carom {
 

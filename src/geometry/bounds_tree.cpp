@@ -1,7 +1,5 @@
 #include "geometry/bounds_tree.hpp"
 
-#include <algorithm>
-
 namespace carom {
 namespace {
 

@@ -1,7 +1,6 @@
 #pragma once
 // The solids that a ball can meet, in the form that distance queries want. Lengths are in metres.
 
-#include <array>
 #include <optional>
 #include <span>
 #include <variant>

@@ -1,7 +1,6 @@
 #include "ball/air/curve.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 
 namespace carom::ball {

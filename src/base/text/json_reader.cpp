@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text/json.hpp"
-#include "base/text/numbers.hpp"
 #include "base/text/strings.hpp"
 #include "base/text/text.hpp"
 

@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <optional>
 #include <set>
-#include <span>
 
 #include "base/text/numbers.hpp"
 #include "base/text/strings.hpp"
