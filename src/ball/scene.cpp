@@ -95,28 +95,35 @@ void Scene::trim() const {
 // With more than a few pieces, a tree is faster than testing each.
 void Scene::sortPieces() {
   constexpr std::ptrdiff_t kFewShapes = 16;
-  pieces_ = added_;
-  for (Piece& piece : pieces_) {
-    if (piece.presence != Piece::Presence::Inside) piece.presence = presenceOf(piece.solid);
-  }
-  std::size_t count = pieces_.size();
+  std::size_t count = added_.size();
   for (const Mesh& mesh : meshes_) count += mesh.instance.shared->mesh.triangles.size();
   const bool few = count <= kMostLoose;
-  for (std::size_t i = 0; i < meshes_.size() && few; ++i) {
-    for (std::uint32_t face = 0; face < meshes_[i].instance.shared->mesh.triangles.size(); ++face) {
-      if (const Piece* piece = meshPiece(i, face)) pieces_.push_back(*piece);
-    }
-  }
   const auto isFacet = [](const Piece& piece) { return std::holds_alternative<Facet>(piece.solid); };
-  const bool fewShapes = few || std::ranges::count(pieces_, false, isFacet) <= kFewShapes;
+  const bool fewShapes = few || std::ranges::count(added_, false, isFacet) <= kFewShapes;
   enum Rank { kEndless, kShape, kFacet, kInTree };
   const auto rankOf = [&](const Piece& piece) {
     if (isEndless(piece)) return kEndless;
     if (isFacet(piece)) return few ? kFacet : kInTree;
     return fewShapes && !std::holds_alternative<Tube>(piece.solid) ? kShape : kInTree;
   };
-  if (!std::ranges::is_sorted(pieces_, {}, rankOf)) std::ranges::stable_sort(pieces_, {}, rankOf);
-  firstInTree_ = std::ranges::find(pieces_, kInTree, rankOf) - pieces_.begin();
+  // Under noise on the scene this is done for every run, and a stable sort would allocate.
+  const auto take = [&](Rank rank) {
+    for (const Piece& piece : added_) {
+      if (rankOf(piece) == rank) pieces_.push_back(piece);
+    }
+  };
+  pieces_.clear();
+  for (const Rank rank : {kEndless, kShape, kFacet}) take(rank);
+  for (std::size_t i = 0; i < meshes_.size() && few; ++i) {
+    for (std::uint32_t face = 0; face < meshes_[i].instance.shared->mesh.triangles.size(); ++face) {
+      if (const Piece* piece = meshPiece(i, face)) pieces_.push_back(*piece);
+    }
+  }
+  firstInTree_ = pieces_.size();
+  take(kInTree);
+  for (Piece& piece : pieces_) {
+    if (piece.presence != Piece::Presence::Inside) piece.presence = presenceOf(piece.solid);
+  }
 
   std::vector<Bounds> items;
   aside_.clear();
