@@ -105,8 +105,8 @@ void declare(Fields& fields, Settings& s) {
                        [&](Fields& f) { declareGolfer(f, s.golfer); });
   fields.number(
       "penalty", s.penalty, {"", 0, 1000},
-      "Strokes added when the ball is out, after which play goes on from the last lie. Unset, out ends "
-      "scripted strokes, and costs a golfer 1.");
+      "Strokes added when the ball is out or crushed, after which play goes on from the last lie. Unset, "
+      "that ends scripted strokes, and costs a golfer 1.");
   if (!fields.offers(!s.golfer.present, "golfer chooses the strokes")) return;
   fields.of(Part::Play)
       .list("strokes", s.strokes, kMostStrokes, "Each is played from where the last one stopped.",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/math/rotation.hpp"
 #include "search/fit/least_squares.hpp"
 
 namespace carom::fit {
@@ -150,7 +151,7 @@ void turnToward(const Problem& problem, Worker& worker, const Vec3& velocity, Es
     const Vec3 simulated = problem.simulate(worker, estimate).firstVelocity;
     const Vec2 from(simulated.x, simulated.y);
     const Vec2 to(velocity.x, velocity.y);
-    double azimuth = estimate.values[i] + arcTan2Deg(cross(from, to), dot(from, to));
+    double azimuth = estimate.values[i] + angleBetweenDeg(from, to);
     if (azimuth != unknown.held(azimuth)) {
       const double turned = azimuth + (azimuth < unknown.range.min ? 360 : -360);
       if (turned == unknown.held(turned)) azimuth = turned;
