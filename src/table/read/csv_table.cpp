@@ -32,11 +32,10 @@ class CsvTable final : public TableSource {
         dialect_(sniffCsv(pieces_())),
         records_(dialect_.text, dialect_.delimiter, dialect_.line) {
     label = name;
-    const CsvDialect& dialect = dialect_;
-    const std::string_view needed = dialect.delimiter == ',' ? "\"" : ",";
-    mayHaveDecimalCommas = dialect.text.find(needed) != std::string_view::npos;
+    const std::string_view needed = dialect_.delimiter == ',' ? "\"" : ",";
+    mayHaveDecimalCommas = dialect_.text.find(needed) != std::string_view::npos;
     readHeader();
-    if (!isUtf8(dialect.text)) requireUtf8Cells();
+    if (!isUtf8(dialect_.text)) requireUtf8Cells();
     readUnits();
     begun_ = true;
   }

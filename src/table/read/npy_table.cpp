@@ -1,7 +1,5 @@
 // A structured NumPy array (numpy.lib.format), with the types that carom writes.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 

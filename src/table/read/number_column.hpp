@@ -20,9 +20,8 @@ class NumberColumn {
 
   std::size_t index() const { return index_; }
 
-  bool isPlain() const {
-    return !hasUnit_ && sign_ > 0 && table_->hasOnlyDecimalPoints();
-  }  // a bare number stays as it is
+  // Whether a bare number stays as it is.
+  bool isPlain() const { return !hasUnit_ && sign_ > 0 && table_->hasOnlyDecimalPoints(); }
 
   // These are of the table's present row.
   bool empty() const { return isMissingNumber(table_->text(index_)); }

@@ -46,8 +46,8 @@ RowStatistic statisticNamed(std::string_view word) {
 
 RowLabel labelIn(std::string_view cell, std::size_t column) {
   std::string words = lowered(cell);
-  std::replace_if(
-      words.begin(), words.end(), [](char c) { return c < 'a' || c > 'z'; }, ' ');
+  std::ranges::replace_if(
+      words, [](char c) { return c < 'a' || c > 'z'; }, ' ');
   std::string letters = words;
   std::erase(letters, ' ');
   RowLabel label{statisticNamed(letters), column};

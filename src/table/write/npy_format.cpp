@@ -63,8 +63,7 @@ std::vector<bool> wordsInUse(const BlockColumn& column) {
 NpyField fieldFor(const BlockColumn& column, bool hasLabels) {
   if (column.type == CellType::Measured || column.type == CellType::Exact) return {NpyField::kReal};
   if (!holdsWords(column.type)) {
-    const bool whole =
-        std::all_of(column.values.begin(), column.values.end(), [](double v) { return std::abs(v) < 1e18; });
+    const bool whole = std::ranges::all_of(column.values, [](double v) { return std::abs(v) < 1e18; });
     return {!whole ? NpyField::kReal : column.type == CellType::Flag ? NpyField::kBool : NpyField::kInteger};
   }
   // Lengths are powers of two, so that a file is seldom laid out anew.
@@ -137,11 +136,17 @@ std::size_t rowBytes(const NpyFields& fields) {
   return bytes;
 }
 
-// Makes each field hold the block's cells too. The result does not depend on the order of the blocks.
-void widenFor(const ColumnBlock& block, const TableSchema& schema, NpyFields& fields) {
-  fields.resize(block.columns.size());
-  for (std::size_t i = 0; i < fields.size(); ++i)
-    fields[i] = std::max(fields[i], fieldFor(block.columns[i], schema[i].hasLabels));
+// The narrowest that hold the block's cells.
+NpyFields fieldsFor(const ColumnBlock& block, const TableSchema& schema) {
+  NpyFields fields(block.columns.size());
+  for (std::size_t i = 0; i < fields.size(); ++i) fields[i] = fieldFor(block.columns[i], schema[i].hasLabels);
+  return fields;
+}
+
+// The result does not depend on the order in which blocks widen them.
+NpyFields widened(NpyFields fields, const NpyFields& others) {
+  for (std::size_t i = 0; i < fields.size(); ++i) fields[i] = std::max(fields[i], others[i]);
+  return fields;
 }
 
 // The fields must hold the block. Measured values are rounded to `digits`, unless that is 0.
@@ -171,8 +176,7 @@ void unpackRows(std::string_view rows, const NpyFields& fields, ColumnBlock& blo
       if (fields[i].type == NpyField::kText) {
         std::u32string text(fields[i].length, 0);
         std::memcpy(text.data(), in, fields[i].bytes());
-        const std::string words = fromUtf32(text.c_str());
-        column.add(words);
+        column.add(fromUtf32(text.c_str()));
         continue;
       }
       const double number = fields[i].type == NpyField::kBool      ? *in != 0
@@ -188,21 +192,18 @@ void unpackRows(std::string_view rows, const NpyFields& fields, ColumnBlock& blo
 // What cannot seek gets the file at the end.
 class NpyWriter final : public TableWriter {
  public:
-  NpyWriter(OutputFile& file, TableSchema schema, int digits, Labeller label)
-      : file_(file), store_(&file), schema_(std::move(schema)), digits_(digits), label_(std::move(label)) {
-    if (!file.isSeekable()) store_ = &scratch_.emplace(OutputFile::Scratch());
-    widenFor(ColumnBlock(schema_), schema_, fields_);
-    widest_ = fields_;
+  explicit NpyWriter(const NewTable& table)
+      : file_(table.file), schema_(table.schema), digits_(table.layout.digits), label_(table.label) {
+    if (!file_.isSeekable()) store_ = &scratch_.emplace(OutputFile::Scratch());
+    widest_ = fields_ = fieldsFor(ColumnBlock(schema_), schema_);
     start_ = header(true).size();
   }
 
   std::function<void()> take(const ColumnBlock& block) override {
-    NpyFields fields;
-    widenFor(block, schema_, fields);
+    NpyFields fields = fieldsFor(block, schema_);
     {
       const std::lock_guard lock(mutex_);
-      for (std::size_t i = 0; i < fields.size(); ++i)
-        fields[i] = widest_[i] = std::max(fields[i], widest_[i]);
+      fields = widest_ = widened(fields, widest_);
     }
     const std::size_t size = block.rows() * rowBytes(fields);
     const std::shared_ptr<std::string> rows = packed_.borrow();
@@ -255,8 +256,7 @@ class NpyWriter final : public TableWriter {
 
     // Version 3 allows names in UTF-8, and a longer header.
     const std::size_t size = longest ? (text.size() + 13 + 63) / 64 * 64 : start_;
-    const bool simple =
-        size <= UINT16_MAX && std::none_of(text.begin(), text.end(), [](char c) { return c & 0x80; });
+    const bool simple = size <= UINT16_MAX && std::ranges::none_of(text, [](char c) { return c & 0x80; });
     std::string opening = std::string(kNpySignature) + (simple ? '\1' : '\3') + '\0';
     const std::size_t length = size - (simple ? 10 : 12);
     for (int byte = 0; byte < (simple ? 2 : 4); ++byte) opening += static_cast<char>(length >> 8 * byte);
@@ -273,8 +273,7 @@ class NpyWriter final : public TableWriter {
   }
 
   void append(std::string_view rows, const NpyFields& fields) {
-    NpyFields wide = fields;
-    for (std::size_t i = 0; i < wide.size(); ++i) wide[i] = std::max(wide[i], fields_[i]);
+    const NpyFields wide = widened(fields, fields_);
     const std::size_t stride = rowBytes(wide);
     // Rows only grow, so from the last to the first none is overwritten before it is read.
     for (std::uint64_t end = wide == fields_ ? 0 : rows_; end > 0;) {
@@ -291,7 +290,7 @@ class NpyWriter final : public TableWriter {
 
   OutputFile& file_;
   std::optional<OutputFile> scratch_;
-  OutputFile* store_;
+  OutputFile* store_ = &file_;
   TableSchema schema_;
   int digits_;
   Labeller label_;
@@ -368,9 +367,8 @@ TableFormat npyFormat() {
   return {.name = "npy",
           .signature = kNpySignature,
           .typesColumns = true,
-          .writer = [](OutputFile& file, const TableLayout& layout, const TableSchema& schema,
-                       const Labeller& label) -> std::unique_ptr<TableWriter> {
-            return std::make_unique<NpyWriter>(file, schema, layout.digits, label);
+          .writer = [](const NewTable& table) -> std::unique_ptr<TableWriter> {
+            return std::make_unique<NpyWriter>(table);
           },
           .reader = [](const OpenPart& part) -> std::unique_ptr<PartReader> {
             return std::make_unique<NpyPartReader>(part);

@@ -184,8 +184,7 @@ void OutputFile::commitAll(std::span<OutputFile* const> files) {
   for (OutputFile* file : files) file->flush();
   for (OutputFile* file : files) file->seal();
   std::vector<OutputFile*> regular;
-  std::copy_if(files.begin(), files.end(), std::back_inserter(regular),
-               [](auto* file) { return !file->isStream(); });
+  std::ranges::copy_if(files, std::back_inserter(regular), [](auto* file) { return !file->isStream(); });
   for (OutputFile* file : regular) {
     if (file != regular.back()) file->attempt([file] { file->keepOld(); });
   }

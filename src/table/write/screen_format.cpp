@@ -62,12 +62,7 @@ std::string withDecimals(double value, int decimals, int digits) {
 
 class ScreenWriter final : public TableWriter {
  public:
-  ScreenWriter(OutputFile& file, TableLayout layout, TableSchema schema)
-      : file_(file),
-        layout_(std::move(layout)),
-        screen_(layout_.screen.value_or(Screen())),
-        schema_(std::move(schema)),
-        telling_(schema_.size()) {}
+  explicit ScreenWriter(const NewTable& table) : table_(table), telling_(table.schema.size()) {}
 
   std::function<void()> take(const ColumnBlock& block) override {
     std::vector<Row> rows;
@@ -93,8 +88,8 @@ class ScreenWriter final : public TableWriter {
 
   void finish() override {
     std::vector<Shown> columns;
-    for (std::size_t i = 0; i < schema_.size(); ++i) {
-      const Rank rank = schema_[i].rank;
+    for (std::size_t i = 0; i < table_.schema.size(); ++i) {
+      const Rank rank = table_.schema[i].rank;
       if (rank == Rank::Always || (telling_[i] && rank != Rank::Hidden)) columns.push_back(spell(i));
       if (rank == Rank::Hidden && telling_[i]) ++leftOut_;
     }
@@ -107,8 +102,8 @@ class ScreenWriter final : public TableWriter {
       text +=
           fitted(fmt::format("({}; --format csv or a file gets all)", joinText(cuts)), screen_.width) + "\n";
     if (screen_.clear) screen_.clear();
-    file_.write(text + "\n");
-    file_.flush();
+    table_.file.write(text + "\n");
+    table_.file.flush();
   }
 
  private:
@@ -135,11 +130,11 @@ class ScreenWriter final : public TableWriter {
 
   // A column's measured numbers share their decimals. One with a standard error has those that this allows.
   Shown spell(std::size_t place) {
-    const ColumnSpec& spec = schema_[place];
-    const int digits = layout_.digits > 0 ? layout_.digits : kShownDigits;
+    const ColumnSpec& spec = table_.schema[place];
+    const int digits = table_.layout.digits > 0 ? table_.layout.digits : kShownDigits;
     const std::size_t error =
-        std::ranges::find(schema_, "se." + spec.name, &ColumnSpec::name) - schema_.begin();
-    if (error < schema_.size()) telling_[error] = false;
+        std::ranges::find(table_.schema, "se." + spec.name, &ColumnSpec::name) - table_.schema.begin();
+    if (error < table_.schema.size()) telling_[error] = false;
     double largest = 0;
     for (const Row& row : rows_) largest = std::max(largest, std::abs(row[place].number));
     int decimals = decimalsFor(largest, digits);
@@ -159,7 +154,7 @@ class ScreenWriter final : public TableWriter {
                              ? withDecimals(cell.number, decimals, digits)
                          : cell.type == CellType::Exact ? formatNumber(cell.number, std::max(digits, 7))
                                                         : formatNumber(cell.number);
-      if (error < schema_.size() && row[error].type == CellType::Measured &&
+      if (error < table_.schema.size() && row[error].type == CellType::Measured &&
           cell.type == CellType::Measured) {
         const double se = row[error].number;
         const int own =
@@ -213,10 +208,8 @@ class ScreenWriter final : public TableWriter {
     return text;
   }
 
-  OutputFile& file_;
-  TableLayout layout_;
-  Screen screen_;
-  TableSchema schema_;
+  NewTable table_;
+  Screen screen_ = table_.layout.screen.value_or(Screen());
   std::vector<bool> telling_;  // by column: some cell is neither empty nor 0
   std::deque<Row> rows_;
   std::size_t count_ = 0;
@@ -226,10 +219,8 @@ class ScreenWriter final : public TableWriter {
 }  // namespace
 
 const TableFormat& screenFormat() {
-  static const TableFormat format{.writer = [](OutputFile& file, const TableLayout& layout,
-                                               const TableSchema& schema,
-                                               const Labeller&) -> std::unique_ptr<TableWriter> {
-    return std::make_unique<ScreenWriter>(file, layout, schema);
+  static const TableFormat format{.writer = [](const NewTable& table) -> std::unique_ptr<TableWriter> {
+    return std::make_unique<ScreenWriter>(table);
   }};
   return format;
 }

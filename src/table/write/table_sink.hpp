@@ -35,7 +35,7 @@ class TableFile final : public TableSink {
   bool isOnScreen() const override { return layout_.format == &screenFormat(); }
 
   void begin(const TableSchema& schema) override {
-    writer_ = layout_.format->writer(file_, layout_, withDistinctNames(schema), label_);
+    writer_ = layout_.format->writer({file_, layout_, withDistinctNames(schema), label_});
   }
 
   std::function<void()> take(const ColumnBlock& block) override {

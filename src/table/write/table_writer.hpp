@@ -39,7 +39,15 @@ using Labeller = std::function<std::string(const TableSchema& schema, std::uint6
 inline constexpr std::size_t kLabelReach = 512;           // bytes
 inline constexpr std::string_view kPartColumn = "shard";  // where a text format keeps it
 
-// As TableSink, for columns with distinct names.
+// The caller commits the file.
+struct NewTable {
+  OutputFile& file;
+  const TableLayout& layout;
+  TableSchema schema;     // with distinct names
+  const Labeller& label;  // null for a whole table
+};
+
+// As TableSink.
 class TableWriter {
  public:
   virtual ~TableWriter() = default;
@@ -73,9 +81,7 @@ struct TableFormat {
   bool hasHeaderLine = false;    // without it, parts can be joined end to end
   bool typesColumns = false;     // it needs ColumnSpec::hasLabels
 
-  // The labeller is null for a whole table. The caller commits the file.
-  std::unique_ptr<TableWriter> (*writer)(OutputFile&, const TableLayout&, const TableSchema&,
-                                         const Labeller&);
+  std::unique_ptr<TableWriter> (*writer)(const NewTable&);
   std::unique_ptr<PartReader> (*reader)(const OpenPart&);
 };
 

@@ -24,37 +24,30 @@ constexpr std::size_t kPartBlockBytes = 1 << 16;
 // Nothing is written before the first row, so an early error leaves a stream empty.
 class TextWriter final : public TableWriter {
  public:
-  TextWriter(const RowSyntax& syntax, OutputFile& file, const TableLayout& layout, const TableSchema& schema,
-             Labeller label)
-      : syntax_(syntax),
-        file_(file),
-        layout_(layout),
-        schema_(schema),
-        names_(namesOf(schema)),
-        label_(std::move(label)) {
-    if (label_) names_.emplace_back(kPartColumn);
+  TextWriter(const RowSyntax& syntax, const NewTable& table) : syntax_(syntax), table_(table) {
+    if (table_.label) names_.emplace_back(kPartColumn);
   }
 
   std::function<void()> take(const ColumnBlock& block) override {
-    const std::shared_ptr<RowEncoder> encoder = encoders_.borrow(syntax_, names_, layout_.digits);
-    return [this, encoder, rows = encoder->encode(block)] { label_ ? putInPart(rows) : put(rows); };
+    const std::shared_ptr<RowEncoder> encoder = encoders_.borrow(syntax_, names_, table_.layout.digits);
+    return [this, encoder, rows = encoder->encode(block)] { table_.label ? putInPart(rows) : put(rows); };
   }
 
   void finish() override {
-    if (label_) putLabel(label_(schema_, digest_.value()));
+    if (table_.label) putLabel(table_.label(table_.schema, digest_.value()));
     put(syntax_.closing);
-    file_.flush();
+    table_.file.flush();
   }
 
  private:
   void put(std::string_view text) {
     if (!std::exchange(begun_, true)) {
-      file_.write(syntax_.opening);
-      if (!syntax_.json && layout_.header) file_.write(csvLine(names_));
+      table_.file.write(syntax_.opening);
+      if (!syntax_.json && table_.layout.header) table_.file.write(csvLine(names_));
       if (syntax_.json && text.starts_with(',')) text.remove_prefix(1);
     }
-    file_.write(text);
-    if (file_.isStream()) file_.flush();
+    table_.file.write(text);
+    if (table_.file.isStream()) table_.file.flush();
   }
 
   // Any row may turn out to be the last, so its last cell waits for the next one.
@@ -77,11 +70,8 @@ class TextWriter final : public TableWriter {
   }
 
   RowSyntax syntax_;
-  OutputFile& file_;
-  TableLayout layout_;
-  TableSchema schema_;
-  std::vector<std::string> names_;
-  Labeller label_;
+  NewTable table_;
+  std::vector<std::string> names_ = namesOf(table_.schema);
   Digest digest_;
   bool begun_ = false;
   Spares<RowEncoder> encoders_;
@@ -187,9 +177,8 @@ TableFormat textFormat(std::string_view name, std::string_view otherName = "") {
   return {.name = name,
           .otherName = otherName,
           .hasHeaderLine = !kSyntax.json,
-          .writer = [](OutputFile& file, const TableLayout& layout, const TableSchema& schema,
-                       const Labeller& label) -> std::unique_ptr<TableWriter> {
-            return std::make_unique<TextWriter>(kSyntax, file, layout, schema, label);
+          .writer = [](const NewTable& table) -> std::unique_ptr<TableWriter> {
+            return std::make_unique<TextWriter>(kSyntax, table);
           },
           .reader = [](const OpenPart& part) -> std::unique_ptr<PartReader> {
             return std::make_unique<TextPartReader>(kSyntax, part);
