@@ -47,7 +47,13 @@ class CommandController final : public Controller {
     const std::size_t end = awaitLine(seen, deadline);
     const std::string_view line = trimmed(std::string_view(heard_).substr(0, end));
     const std::optional<Action> action = actionIn(line);
-    if (!action) refuse(line, seen);
+    if (!action) {
+      fail(seen,
+           fmt::format(
+               R"(answered {}; expected one line with two numbers, like {{"throttle": 1, "steer": 0}}. )"
+               "Anything else belongs on its stderr",
+               quotedAnswer(line)));
+    }
     heard_.erase(0, end + 1);
     last_ = {.run = seen.run, .t = seen.t};
     slowest_ = std::max(slowest_, ChildProcess::Clock::now() - asked);
@@ -143,13 +149,6 @@ class CommandController final : public Controller {
     const Value* steer = numberAt("steer");
     if (throttle == nullptr || steer == nullptr) return std::nullopt;
     return Action{throttle->number, steer->number};
-  }
-
-  [[noreturn]] void refuse(std::string_view line, const Observation& seen) {
-    fail(seen, fmt::format(
-                   R"(answered {}; expected one line with two numbers, like {{"throttle": 1, "steer": 0}}. )"
-                   "Anything else belongs on its stderr",
-                   quotedAnswer(line)));
   }
 
   [[noreturn]] void fail(const Observation& seen, const std::string& what) {

@@ -1,8 +1,6 @@
 #include "batch/plan/axis.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 #include "base/text/numbers.hpp"
 #include "batch/scenario/values.hpp"
 

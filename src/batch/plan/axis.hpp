@@ -69,6 +69,7 @@ struct Variable {
 
 // A table column that is only copied.
 struct KeptColumn {
+  std::size_t column;  // in the table
   std::string name;
   std::string texts;
   std::vector<std::size_t> ends{0};
@@ -100,6 +101,9 @@ struct Axis {
   std::vector<std::uint32_t> firstPlaces{0};  // for each structure
 
   std::uint32_t structureAt(std::size_t at) const { return structures.empty() ? 0 : structures[at]; }
+
+  // A null that comes from that place of the input, for messages.
+  Value origin(std::size_t at = 0) const { return {.source = source, .line = lines[at]}; }
 
   // The value of one of its variables, as coming from that place of the input.
   Value valueAt(const Variable& variable, std::size_t at) const;

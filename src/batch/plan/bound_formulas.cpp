@@ -36,10 +36,7 @@ void BoundModel::bindFormulas(const Places& places) {
     movesAim |= term.slot.traits.unseen;
   }
   // An error that comes after aiming must not reach the aim by way of a formula.
-  if (readsError && movesAim && !isSeen_ && !seen_) {
-    seen_.reset(new BoundModel(plan_, places, true));
-    setup_->model->seen = seen_->setup_->model.get();
-  }
+  if (readsError && movesAim) bindSeen(places);
 }
 
 double BoundModel::read(const Slot& slot) const {

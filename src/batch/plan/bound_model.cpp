@@ -2,14 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text/numbers.hpp"
 #include "batch/scenario/values.hpp"
 
 namespace carom {
-
-BoundModel::BoundModel(const Plan& plan, const Places& places) : BoundModel(plan, places, false) {}
 
 BoundModel::BoundModel(const Plan& plan, const Places& places, bool isSeen)
     : plan_(plan),
@@ -27,10 +23,7 @@ BoundModel::BoundModel(const Plan& plan, const Places& places, bool isSeen)
     drawsOnlyErrors_ &= slot.aimed != nullptr;
     mixes_ |= !noise.mixture.empty();
     // Noise on what aiming settles comes after aiming in any case.
-    if (noise.unseen == true && slot.real && !slot.aimed && !isSeen && !seen_) {
-      seen_.reset(new BoundModel(plan, places, true));
-      setup_->model->seen = seen_->setup_->model.get();
-    }
+    if (noise.unseen == true && slot.real && !slot.aimed) bindSeen(places);
   }
   for (std::size_t i = 0; i < plan.axes.size(); ++i) {
     structures_.push_back(plan.axes[i].structureAt(places[i]));
@@ -40,6 +33,12 @@ BoundModel::BoundModel(const Plan& plan, const Places& places, bool isSeen)
   }
   bindFormulas(places);
   variation.join(plan.sharedWork, std::vector<double>(structures_.begin(), structures_.end()));
+}
+
+void BoundModel::bindSeen(const Places& places) {
+  if (isSeen_ || seen_) return;
+  seen_ = std::make_unique<BoundModel>(plan_, places, true);
+  setup_->model->seen = seen_->setup_->model.get();
 }
 
 Slot BoundModel::slotOf(const std::string& path) {
@@ -174,9 +173,9 @@ void BoundModel::drawMixed(std::uint32_t row, std::uint64_t sample, double* draw
 
 BadValue BoundModel::leftRange() const {
   const Slot& slot = outOfRange_->slot;
-  const double value = slot.aimed ? slot.aimed->withNoise(*slot.real) : *slot.real;
-  return {outOfRange_->noise->path, fmt::format("noise took it to {}; expected {}", formatNumber(value, 6),
-                                                describeNumber(slot.info.quantity, false))};
+  return {outOfRange_->noise->path,
+          fmt::format("noise took it to {}; expected {}", formatNumber(read(slot), 6),
+                      describeNumber(slot.info.quantity, false))};
 }
 
 }  // namespace carom

@@ -32,6 +32,26 @@ double extreme(const double* numbers, int count) {
 
 double otherSide(double side) { return std::sqrt((1 - side) * (1 + side)); }
 
+constexpr std::pair<const char*, double (*)(double)> kOfOneNumber[] = {
+    {"abs", [](double x) { return std::abs(x); }},
+    {"floor", [](double x) { return std::floor(x); }},
+    {"ceil", [](double x) { return std::ceil(x); }},
+    {"round", [](double x) { return std::round(x); }},
+    {"sqrt", [](double x) { return std::sqrt(x); }},
+    {"exp", exponential},
+    {"log", logarithm},
+    {"sin", [](double x) { return sinCosDeg(x).sin; }},
+    {"cos", [](double x) { return sinCosDeg(x).cos; }},
+    {"tan", [](double x) { return sinCosDeg(x).sin / sinCosDeg(x).cos; }},
+    {"asin", [](double x) { return arcTan2Deg(x, otherSide(x)); }},
+    {"acos", [](double x) { return arcTan2Deg(otherSide(x), x); }},
+    {"atan", [](double x) { return arcTan2Deg(x, 1); }}};
+
+constexpr std::pair<const char*, double (*)(double, double)> kOfTwoNumbers[] = {
+    {"hypot", [](double x, double y) { return std::sqrt(x * x + y * y); }},
+    {"atan2", arcTan2Deg},
+    {"fill", [](double x, double otherwise) { return std::isnan(x) ? otherwise : x; }}};
+
 void defineFunctions(mu::Parser& parser) {
   parser.ClearFun();
   parser.ClearConst();
@@ -40,35 +60,8 @@ void defineFunctions(mu::Parser& parser) {
   parser.DefineOprt(std::string(kPowerSign), power, mu::prPOW, mu::oaRIGHT);
   parser.DefineFun("min", extreme<true>);
   parser.DefineFun("max", extreme<false>);
-  parser.DefineFun(
-      "abs", +[](double x) { return std::abs(x); });
-  parser.DefineFun(
-      "floor", +[](double x) { return std::floor(x); });
-  parser.DefineFun(
-      "ceil", +[](double x) { return std::ceil(x); });
-  parser.DefineFun(
-      "round", +[](double x) { return std::round(x); });
-  parser.DefineFun(
-      "sqrt", +[](double x) { return std::sqrt(x); });
-  parser.DefineFun(
-      "hypot", +[](double x, double y) { return std::sqrt(x * x + y * y); });
-  parser.DefineFun("exp", exponential);
-  parser.DefineFun("log", logarithm);
-  parser.DefineFun(
-      "sin", +[](double x) { return sinCosDeg(x).sin; });
-  parser.DefineFun(
-      "cos", +[](double x) { return sinCosDeg(x).cos; });
-  parser.DefineFun(
-      "tan", +[](double x) { return sinCosDeg(x).sin / sinCosDeg(x).cos; });
-  parser.DefineFun(
-      "asin", +[](double x) { return arcTan2Deg(x, otherSide(x)); });
-  parser.DefineFun(
-      "acos", +[](double x) { return arcTan2Deg(otherSide(x), x); });
-  parser.DefineFun(
-      "atan", +[](double x) { return arcTan2Deg(x, 1); });
-  parser.DefineFun("atan2", arcTan2Deg);
-  parser.DefineFun(
-      "fill", +[](double x, double otherwise) { return std::isnan(x) ? otherwise : x; });
+  for (const auto& [name, function] : kOfOneNumber) parser.DefineFun(name, function);
+  for (const auto& [name, function] : kOfTwoNumbers) parser.DefineFun(name, function);
 }
 
 double* cellNamed(const char* name, void* cells) {

@@ -44,12 +44,13 @@ std::optional<std::vector<std::string_view>> matchIndices(std::string_view patte
   return indices;
 }
 
-void forEachMatch(const Declare& declare, Reach reach, std::string_view pattern,
-                  const std::function<void(const std::string& path, const Slot& slot)>& take) {
+PathSlots slotsFitting(const Declare& declare, Reach reach, std::string_view pattern) {
+  PathSlots slots;
   walkPaths(declare, reach, [&](const std::string& path, const Slot& slot) {
-    if (matchIndices(pattern, path)) take(path, slot);
+    if (matchIndices(pattern, path)) slots.emplace_back(path, slot);
     return isWithin(path, pattern.substr(0, pattern.find('.')));
   });
+  return slots;
 }
 
 Declare Catalog::declarations() {
@@ -63,9 +64,9 @@ std::optional<PathInfo> Catalog::find(const std::string& path) {
   const std::optional<Noise> noise = noiseOfWidthPath(path);
   if (!noise && hasWildcard(path)) {
     std::optional<PathInfo> common;
-    for (const auto& match : fitting(path)) {
-      const Quantity& own = match.second.quantity;
-      if (!common) common = match.second;
+    for (const auto& [match, slot] : fitting(path)) {
+      const Quantity& own = slot.info.quantity;
+      if (!common) common = slot.info;
       common->quantity = {own.unit, std::max(common->quantity.min, own.min),
                           std::min(common->quantity.max, own.max)};
     }
@@ -73,8 +74,7 @@ std::optional<PathInfo> Catalog::find(const std::string& path) {
   }
   std::optional<Slot> slot = findSlot(declarations(), Reach::Possible, noise ? noise->path : path);
   if (noise && hasWildcard(noise->key)) {
-    forEachMatch(declarations(), Reach::Possible, noise->key,
-                 [&slot](const std::string&, const Slot& match) { slot = match; });
+    for (const auto& match : slotsFitting(declarations(), Reach::Possible, noise->key)) slot = match.second;
   }
   if (!slot) return std::nullopt;
   if (!noise) return slot->info;
@@ -85,12 +85,12 @@ std::optional<PathInfo> Catalog::find(const std::string& path) {
 }
 
 // As with noise, a number that is unset is passed over.
-std::vector<std::pair<std::string, PathInfo>> Catalog::fitting(const std::string& pattern) {
-  std::vector<std::pair<std::string, PathInfo>> paths;
-  forEachMatch(declarations(), Reach::Applying, pattern, [&paths](const std::string& path, const Slot& slot) {
-    if (!slot.info.isNumber() || slot.real || slot.whole || slot.aimed) paths.emplace_back(path, slot.info);
-  });
-  return paths;
+PathSlots Catalog::fitting(const std::string& pattern) {
+  PathSlots slots;
+  for (const auto& [path, slot] : slotsFitting(declarations(), Reach::Applying, pattern)) {
+    if (!slot.info.isNumber() || slot.real || slot.whole || slot.aimed) slots.emplace_back(path, slot);
+  }
+  return slots;
 }
 
 bool Catalog::isAimed(const std::string& path) {
@@ -127,7 +127,7 @@ std::set<std::string> Catalog::idleAmong(const std::set<std::string>& paths) {
   for (const std::string& path : paths) {
     if (hasWildcard(path) || !isSetupPath(path)) continue;
     for (const std::string& number : {path, path + ".0"}) {
-      const PathInfo info = find(number).value_or(PathInfo());
+      const PathInfo info = infoOf(number);
       if (info.isNumber())
         overrides.set(number, numberValue(std::clamp(1.0, info.quantity.min, info.quantity.max)));
     }

@@ -18,9 +18,9 @@ inline bool hasWildcard(std::string_view path) { return path.find('*') != std::s
 // The indices that the pattern's `*`s stand for, if the path fits it.
 std::optional<std::vector<std::string_view>> matchIndices(std::string_view pattern, std::string_view path);
 
-// Calls `take` for each path that fits.
-void forEachMatch(const Declare& declare, Reach reach, std::string_view pattern,
-                  const std::function<void(const std::string& path, const Slot& slot)>& take);
+// Those of the paths that fit, in the order of their declarations.
+using PathSlots = std::vector<std::pair<std::string, Slot>>;
+PathSlots slotsFitting(const Declare& declare, Reach reach, std::string_view pattern);
 
 // The paths that a batch may vary: those of the scenario's kind, the widths of noise on them, and `seed`.
 class Catalog {
@@ -28,7 +28,8 @@ class Catalog {
   explicit Catalog(const Scenario& scenario) : scenario_(scenario) {}
 
   std::optional<PathInfo> find(const std::string& path);  // with `*`, what all the paths that it fits allow
-  std::vector<std::pair<std::string, PathInfo>> fitting(const std::string& pattern);
+  PathInfo infoOf(const std::string& path) { return find(path).value_or(PathInfo()); }
+  PathSlots fitting(const std::string& pattern);
   bool isAimed(const std::string& path);  // whether it applies, and aiming may settle it
 
   struct Match {

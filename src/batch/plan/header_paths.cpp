@@ -2,14 +2,11 @@
 
 #include <fmt/core.h>
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <string_view>
 #include <utility>
 #include "base/error.hpp"
 #include "base/text/strings.hpp"
-#include "batch/plan/noise.hpp"
-#include "batch/scenario/cells.hpp"
 
 namespace carom {
 namespace {
@@ -17,23 +14,17 @@ namespace {
 constexpr std::string_view kDrawPrefix = "noise.";
 
 // Two columns by which each of carom's own tables is known. The first never names a path.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kOwnTables{{{"run", "result"},
-                                                                                   {"run", "made"},
-                                                                                   {"run", "row"},
-                                                                                   {"run", "sample"},
-                                                                                   {"result", "made"},
-                                                                                   {"rate", "rate_low"},
-                                                                                   {"runs", "made"},
-                                                                                   {"rms", "points"},
-                                                                                   {"from", "to"}}};
+constexpr std::pair<std::string_view, std::string_view> kOwnTables[] = {
+    {"run", "result"},    {"run", "made"},  {"run", "row"},    {"run", "sample"}, {"result", "made"},
+    {"rate", "rate_low"}, {"runs", "made"}, {"rms", "points"}, {"from", "to"}};
 
 // A column of a share in %, or of a pure number, may hold amounts or fractions.
 bool holdsAmounts(const MappedColumn& column) { return !unitConversion(column.unit, ""); }
 
 CellReader errorCells(const TableReader& table, const HeaderMatch& header, Catalog& catalog) {
-  const std::string& path = header.paths()[0];
+  const std::string& path = header.paths[0];
   const bool mayBeShares = isDrawColumn(table.columns()[header.column.index]) && !holdsAmounts(header.column);
-  const std::string_view unit = catalog.find(path).value_or(PathInfo()).quantity.unit;
+  const std::string_view unit = catalog.infoOf(path).quantity.unit;
   return {table,
           header.column,
           "the error of " + path,
@@ -42,10 +33,16 @@ CellReader errorCells(const TableReader& table, const HeaderMatch& header, Catal
 
 }  // namespace
 
+TableReader tableAt(const Scenario& scenario, const std::string& key) {
+  const Value& written = *scenario.general(key);
+  if (written.type != Value::Type::Text) return TableReader(written);
+  return TableReader(*scenario.files->loadNamed(written, key));  // which `files` keeps
+}
+
 void HeaderMatch::refuseUnclear(const TableReader& table, const std::string& advice) const {
   throw InputError(fmt::format("{} is ambiguous: it could be {}{}. Name it by more of its path.{}",
-                               table.place(column.index), joinText(paths(), " or "),
-                               match.onlyScenery ? ", but only a whole path moves the scenery" : "", advice));
+                               table.place(column.index), joinText(paths, " or "),
+                               onlyScenery ? ", but only a whole path moves the scenery" : "", advice));
 }
 
 std::vector<HeaderMatch> matchHeaders(const TableReader& table, const ColumnMatcher& matcher,
@@ -65,9 +62,8 @@ std::vector<HeaderMatch> matchHeaders(const TableReader& table, const ColumnMatc
     HeaderMatch& best = matches.emplace_back(HeaderMatch{{}, {column, table.columns()[column].unit}});
     for (const HeaderReading& reading : matcher.readings(column)) {
       const Catalog::Match& match = *next++;
-      if (!best.paths().empty() || match.paths.empty()) continue;
-      if (!reading.cutFromName ||
-          reading.suits(unitSoughtFor(catalog.find(match.paths[0]).value_or(PathInfo()))))
+      if (!best.paths.empty() || match.paths.empty()) continue;
+      if (!reading.cutFromName || reading.suits(unitSoughtFor(catalog.infoOf(match.paths[0]))))
         best = {match, {column, reading.unit}};
     }
   }
@@ -83,7 +79,7 @@ bool isOwnTable(const TableReader& table, const ColumnMatcher& matcher,
   return std::ranges::any_of(table.columns(), isDrawColumn) ||
          std::ranges::any_of(kOwnTables, [&](const auto& names) {
            const auto first = findHeader(table, names.first);
-           return first && !matcher.isTaken(*first) && matches[*first].paths().empty() &&
+           return first && !matcher.isTaken(*first) && matches[*first].paths.empty() &&
                   findHeader(table, names.second);
          });
 }
@@ -91,7 +87,7 @@ bool isOwnTable(const TableReader& table, const ColumnMatcher& matcher,
 ErrorColumn::ErrorColumn(const TableReader& table, const HeaderMatch& header, Catalog& catalog)
     : cells_(errorCells(table, header, catalog)) {
   const TableColumn& heading = table.columns()[header.column.index];
-  errors.path = header.paths()[0];
+  errors.path = header.paths[0];
   errors.header = heading.header;
   errors.place = fmt::format("{}: column {}", table.label(), excerpt(heading.header));
   errors.areDraws = isDrawColumn(heading);
@@ -100,7 +96,7 @@ ErrorColumn::ErrorColumn(const TableReader& table, const HeaderMatch& header, Ca
   const std::optional<std::size_t> result = findHeader(table, key);
   if (errors.relative || !result || !catalog.isAimed(errors.path)) return;
   results_.emplace(table, MappedColumn{*result, table.columns()[*result].unit}, errors.path,
-                   catalog.find(errors.path).value_or(PathInfo()).quantity.unit);
+                   catalog.infoOf(errors.path).quantity.unit);
 }
 
 void ErrorColumn::addRow() {

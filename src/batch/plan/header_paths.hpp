@@ -1,7 +1,6 @@
 #pragma once
 // What a table's columns mean in a scenario, be it a table of runs or of measured errors.
 
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,12 +11,13 @@
 
 namespace carom {
 
-struct HeaderMatch {
-  Catalog::Match match;
+// The table that the scenario's `table` or `noise_from` holds or names. Throws InputError.
+TableReader tableAt(const Scenario& scenario, const std::string& key);
+
+struct HeaderMatch : Catalog::Match {
   MappedColumn column;
 
-  const std::vector<std::string>& paths() const { return match.paths; }
-  bool isClear() const { return paths().size() == 1 && !match.onlyScenery; }
+  bool isClear() const { return paths.size() == 1 && !onlyScenery; }
 
   // Throws an InputError for a header that has paths but is not clear. `advice` ends the message.
   [[noreturn]] void refuseUnclear(const TableReader& table, const std::string& advice = "") const;

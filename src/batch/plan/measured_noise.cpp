@@ -28,18 +28,17 @@ std::vector<ErrorColumn> errorColumns(const TableReader& table, Catalog& catalog
     const std::size_t index = header.column.index;
     const bool isDraw = isDrawColumn(table.columns()[index]);
     if (isOwn && !isDraw) continue;
-    if (header.paths().empty() && (isDraw || headers.size() == 1)) {
+    if (header.paths.empty() && (isDraw || headers.size() == 1)) {
       throw InputError(fmt::format("{} names no path; {}", table.place(index),
                                    catalog.suggest(matcher.readings(index)[0].name)));
     }
-    if (header.paths().empty() || !catalog.find(header.paths()[0]).value_or(PathInfo()).isNumber()) {
+    if (header.paths.empty() || !catalog.infoOf(header.paths[0]).isNumber()) {
       passed.push_back(excerpt(table.columns()[index].header));
       continue;
     }
     if (!header.isClear()) header.refuseUnclear(table);
-    if (std::ranges::any_of(columns,
-                            [&](const auto& other) { return other.errors.path == header.paths()[0]; }))
-      throw InputError(fmt::format("{} is a second column for {}", table.place(index), header.paths()[0]));
+    if (std::ranges::any_of(columns, [&](const auto& other) { return other.errors.path == header.paths[0]; }))
+      throw InputError(fmt::format("{} is a second column for {}", table.place(index), header.paths[0]));
     columns.emplace_back(table, header, catalog);
   }
   if (columns.empty() && !headers.empty()) {
@@ -83,12 +82,16 @@ std::optional<Noise> declaredNoise(Scenario scenario, const std::string& path) {
   return found == declared.rend() ? std::nullopt : std::optional(*found);
 }
 
+bool hasNoise(const Plan& plan, const std::string& path) {
+  return std::ranges::count(plan.noise, path, &Noise::path) > 0;
+}
+
 // The path's noise, made over to give these errors.
 Noise& useErrors(Plan& plan, RecordedErrors& errors, const Value& place) {
-  auto noise = placeOfNoise(plan.noise, errors.path);
-  const bool isActive = noise != plan.noise.end() && noise->path == errors.path;
+  const bool isActive = hasNoise(plan, errors.path);
+  Noise& noise = findOrAdd(plan.noise, {errors.path});
   std::optional<Noise> made = errors.areDraws ? declaredNoise(plan.scenario, errors.path) : std::nullopt;
-  if (isActive && (!made || !noise->measured.empty())) made = *noise;
+  if (isActive && (!made || !noise.measured.empty())) made = noise;
   if (!errors.relative && !made && !errors.areInRelease) {
     throw InputError(fmt::format(
         "{0} may hold amounts or fractions, and the scenario has no noise on that path to tell "
@@ -96,22 +99,21 @@ Noise& useErrors(Plan& plan, RecordedErrors& errors, const Value& place) {
         "--noise {1}=normal:0 is for amounts, and --noise {1}=normal:0% for fractions",
         errors.place, errors.path));
   }
-  if (!isActive) noise = plan.noise.insert(noise, Noise{errors.path});
   if (made) {
-    noise->relative = made->relative;
-    noise->clamp = made->clamp;
-    noise->unseen = made->unseen;
+    noise.relative = made->relative;
+    noise.clamp = made->clamp;
+    noise.unseen = made->unseen;
   }
-  noise->relative = errors.relative.value_or(noise->relative);
-  noise->written = place;
-  noise->measured = std::move(errors.values);
-  if (isActive && !noise->key.empty()) {
-    plan.noiseNotes.push_back(fmt::format("{} takes the place of {}", errors.place, noise->widthPath()));
+  noise.relative = errors.relative.value_or(noise.relative);
+  noise.written = place;
+  noise.measured = std::move(errors.values);
+  if (isActive && !noise.key.empty()) {
+    plan.noiseNotes.push_back(fmt::format("{} takes the place of {}", errors.place, noise.widthPath()));
   } else if (errors.header != errors.path) {
     plan.noiseNotes.push_back(fmt::format("{} is the error of {}, as {}", errors.place, errors.path,
-                                          noise->relative ? "a share" : "an amount and not a share"));
+                                          noise.relative ? "a share" : "an amount and not a share"));
   }
-  return *noise;
+  return noise;
 }
 
 }  // namespace
@@ -119,9 +121,7 @@ Noise& useErrors(Plan& plan, RecordedErrors& errors, const Value& place) {
 void addMeasuredNoise(Plan& plan, Catalog& catalog) {
   const Value* written = plan.scenario.general("noise_from");
   if (!written) return;
-  const bool inFile = written->type == Value::Type::Text;
-  const auto file = inFile ? plan.scenario.files->loadNamed(*written, "noise_from") : nullptr;
-  TableReader table = file ? TableReader(*file) : TableReader(*written);
+  TableReader table = tableAt(plan.scenario, "noise_from");
   for (ErrorColumn& column : readErrors(table, catalog, plan.noiseNotes))
     useErrors(plan, column.errors, placed(Value(), written->source, written->line));
 }
@@ -130,10 +130,8 @@ void replayDraws(Plan& plan) {
   if (!plan.table()) return;
   Axis& table = plan.axes[0];
   if (plan.samples > 1) table.addresses.clear();
-  const bool isReleased = table.isReleased;
   for (RecordedErrors& draws : std::exchange(table.draws, {})) {
-    const auto active = placeOfNoise(plan.noise, draws.path);
-    const bool isActive = active != plan.noise.end() && active->path == draws.path;
+    const bool isActive = hasNoise(plan, draws.path);
     if (isActive && plan.samples > 1) {
       if (draws.areInRelease) continue;  // each shot is then varied about its release
       throw InputError(fmt::format(
@@ -142,9 +140,9 @@ void replayDraws(Plan& plan) {
           draws.place, excerpt(draws.header)));
     }
     if (!isActive && std::ranges::all_of(draws.values, [](double draw) { return draw == 0; })) continue;
-    Noise& noise = useErrors(plan, draws, placed(Value(), table.source, table.lines[0]));
+    Noise& noise = useErrors(plan, draws, table.origin());
     noise.byRow = true;
-    if (isReleased) noise.unseen = false;  // the release has in it all that was not seen
+    if (table.isReleased) noise.unseen = false;  // the release has in it all that was not seen
   }
 }
 

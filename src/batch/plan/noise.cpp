@@ -4,10 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <optional>
 #include <set>
-#include <string>
-#include <string_view>
 #include <utility>
 #include "base/digest.hpp"
 #include "base/text/strings.hpp"
@@ -24,7 +21,7 @@ void makePlain(Value& entry, Catalog& catalog) {
   for (Value& width : entry.items) {
     if (width.type != Value::Type::Text || !isMeasure(width.text)) continue;
     std::string path = entry.key;
-    std::replace(path.begin(), path.end(), '*', '0');
+    std::ranges::replace(path, '*', '0');
     const std::optional<PathInfo> info = catalog.find(path);
     relative = trimmed(width.text).ends_with('%');
     // What is no path to a number is refused later, by name.
@@ -135,19 +132,15 @@ std::string Noise::refinements() const {
   return fmt::format("{} on {} measured {}", text, path, digest.value());
 }
 
-std::vector<Noise>::iterator placeOfNoise(std::vector<Noise>& noise, std::string_view path) {
-  return std::partition_point(noise.begin(), noise.end(),
-                              [path](const Noise& other) { return other.path < path; });
+Noise& findOrAdd(std::vector<Noise>& noise, const Noise& added) {
+  const auto place = std::ranges::lower_bound(noise, added.path, {}, &Noise::path);
+  return place != noise.end() && place->path == added.path ? *place : *noise.insert(place, added);
 }
 
 std::vector<Noise> readNoise(const Scenario& scenario) {
-  const Value* entries = scenario.general("noise");
-  if (!entries) return {};
   std::vector<Noise> noise;
-  for (const Value& entry : entries->items) {
-    if (entry.type != Value::Type::Null) noise.push_back(noiseOf(entry));
-  }
-  std::sort(noise.begin(), noise.end(), [](const Noise& a, const Noise& b) { return a.path < b.path; });
+  for (const Value& entry : scenario.entries("noise")) noise.push_back(noiseOf(entry));
+  std::ranges::sort(noise, {}, &Noise::path);
   return noise;
 }
 

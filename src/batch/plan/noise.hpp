@@ -44,8 +44,8 @@ struct RecordedErrors {
   bool areInRelease = false;     // the table gives the value with its error too, so they are 0 where it does
 };
 
-// The noise on that path, of a list in the order of its paths; or else where it would stand.
-std::vector<Noise>::iterator placeOfNoise(std::vector<Noise>& noise, std::string_view path);
+// In a list in the order of its paths: the noise on the path of `added`, which is added if there is none.
+Noise& findOrAdd(std::vector<Noise>& noise, const Noise& added);
 
 // The scenario's `noise`, in the order of its paths. Throws InputError.
 std::vector<Noise> readNoise(const Scenario& scenario);

@@ -7,7 +7,6 @@
 #include "base/text/json.hpp"
 #include "base/text/strings.hpp"
 #include "batch/plan/catalog.hpp"
-#include "batch/plan/noise.hpp"
 #include "batch/plan/steps.hpp"
 #include "batch/scenario/values.hpp"
 #include "table/read/table_reader.hpp"
@@ -20,10 +19,9 @@ constexpr std::size_t kMostWildcardPaths = 1000;  // each is a column, and is lo
 std::set<std::string> pathsOf(const Noise& pattern, const Plan& plan) {
   std::set<std::string> paths;
   plan.forEachStructure([&](const Places&, Setup& setup) {
-    forEachMatch(setup.declarations(), Reach::Applying, pattern.key,
-                 [&paths](const std::string& path, const Slot& slot) {
-                   if (slot.real || slot.aimed) paths.insert(path);
-                 });
+    for (const auto& [path, slot] : slotsFitting(setup.declarations(), Reach::Applying, pattern.key)) {
+      if (slot.real || slot.aimed) paths.insert(path);
+    }
   });
   const std::string place = "noise." + pattern.key;
   if (paths.empty()) {
@@ -40,7 +38,7 @@ std::set<std::string> pathsOf(const Noise& pattern, const Plan& plan) {
 
 std::vector<Variable> variablesOf(const Variable& pattern, const Axis& axis, const std::vector<Axis>& axes,
                                   Catalog& catalog) {
-  const Value place = placed(Value(), axis.source, axis.lines[0]);
+  const Value place = axis.origin();
   const auto paths = catalog.fitting(pattern.path);
   const std::size_t most = std::min(kMostWildcardPaths, kMaxTableCells / (pattern.range ? 1 : axis.size));
   if (paths.size() > most)
@@ -86,11 +84,11 @@ void expandWildcards(Plan& plan) {
   std::erase_if(patterns, [](const Noise& noise) { return !hasWildcard(noise.key); });
   std::erase_if(plan.noise, [](const Noise& noise) { return hasWildcard(noise.key); });
   // An index sorts after `*`, so backwards the narrower of two patterns comes first, and wins.
-  std::reverse(patterns.begin(), patterns.end());
-  for (const Noise& pattern : patterns) {
+  std::ranges::reverse(patterns);
+  for (Noise& pattern : patterns) {
     for (const std::string& path : pathsOf(pattern, plan)) {
-      const auto place = placeOfNoise(plan.noise, path);
-      if (place == plan.noise.end() || place->path != path) plan.noise.insert(place, pattern)->path = path;
+      pattern.path = path;
+      findOrAdd(plan.noise, pattern);
     }
   }
 }
@@ -105,10 +103,9 @@ Axis freeAxis(std::span<const Change> free, const std::vector<Axis>& others, Cat
     if (!info->isNumber() || (hasWildcard(change.path) && isSetupPath(change.path)))
       refuse(change.value, change.path, "is not a single number");
     const auto varies = [&change](const Axis& other) {
-      return std::any_of(other.variables.begin(), other.variables.end(),
-                         [&change](const Variable& variable) { return variable.path == change.path; });
+      return std::ranges::count(other.variables, change.path, &Variable::path) > 0;
     };
-    if (varies(axis) || std::any_of(others.begin(), others.end(), varies)) {
+    if (varies(axis) || std::ranges::any_of(others, varies)) {
       refuse(change.value, change.path, "is already given values by a table, a sweep or another flag");
     }
     const double number =
@@ -129,22 +126,15 @@ void dropOverwritten(Axis& table, std::span<const Axis> sweeps) {
 
 // A width that varies brings its noise about, and decides its form.
 void addVariedNoise(const std::vector<Axis>& axes, std::vector<Noise>& noise) {
-  std::vector<std::string> varied;
+  std::set<std::string> varied;
   for (const Axis& axis : axes) {
     for (const Variable& variable : axis.variables) {
       std::optional<Noise> added = noiseOfWidthPath(variable.path);
       if (!added) continue;
-      added->written = placed(Value(), axis.source, axis.lines[0]);
-      if (std::find(varied.begin(), varied.end(), added->path) != varied.end()) {
+      added->written = axis.origin();
+      if (!varied.insert(added->path).second)
         refuse(added->written, "noise." + added->path, "is given both a normal and a uniform width");
-      }
-      varied.push_back(added->path);
-      const auto place = placeOfNoise(noise, added->path);
-      if (place != noise.end() && place->path == added->path) {
-        place->uniform = added->uniform;
-      } else {
-        noise.insert(place, *added);
-      }
+      findOrAdd(noise, *added).uniform = added->uniform;
     }
   }
 }
@@ -172,16 +162,6 @@ void setAsideFaults(Plan& plan) {
   table.findStructures();
 }
 
-std::vector<std::string> playKeysOf(const Kind& kind) {
-  std::vector<std::string> keys;
-  Setup setup(kind);
-  walkPaths(setup.declarations(), Reach::Offered, [&keys](const std::string& key, const Slot& slot) {
-    if (slot.traits.part == Part::Play) keys.push_back(key);
-    return false;
-  });
-  return keys;
-}
-
 void countRuns(Plan& plan) {
   for (const Axis& axis : plan.axes) {
     if (axis.size > kMaxRuns / plan.runs()) {
@@ -197,7 +177,7 @@ void countRuns(Plan& plan) {
 
 Plan::Plan(Scenario from, std::span<const Change> free)
     : BatchKeys(readBatchKeys(from)), scenario(withPlainNoise(std::move(from))), noise(readNoise(scenario)) {
-  playKeys = playKeysOf(kind());
+  playKeys = keysOf(Setup(kind()).declarations(), Part::Play);
   Catalog catalog(scenario);
   axes = readSweeps(scenario, catalog);
   if (std::optional<Axis> rows = readTable(scenario, catalog, keepGoing, notes))
@@ -234,6 +214,16 @@ Places Plan::placesOf(std::uint64_t combination) const {
   return places;
 }
 
+std::vector<const Variable*> Plan::variablesAt(const Places& places) const {
+  std::vector<const Variable*> given;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    for (const Variable& variable : axes[i].variables) {
+      if (variable.has(places[i])) given.push_back(&variable);
+    }
+  }
+  return given;
+}
+
 Overrides Plan::overridesAt(const Places& places) const {
   Overrides overrides = scenario.overrides;
   for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -242,8 +232,7 @@ Overrides Plan::overridesAt(const Places& places) const {
       if (variable.has(places[i]) && isSetupPath(variable.path)) given.push_back(&variable);
     }
     // A whole goes before its parts, whatever the order of the columns.
-    std::sort(given.begin(), given.end(),
-              [](const Variable* a, const Variable* b) { return a->path < b->path; });
+    std::ranges::sort(given, {}, &Variable::path);
     for (const Variable* variable : given)
       overrides.set(variable->path, axes[i].valueAt(*variable, places[i]));
   }
@@ -271,8 +260,7 @@ void Plan::forEachStructure(const std::function<void(const Places&, Setup&)>& vi
 }
 
 bool Plan::isPlay(std::string_view path) const {
-  return std::any_of(playKeys.begin(), playKeys.end(),
-                     [path](std::string_view key) { return isWithin(path, key); });
+  return std::ranges::any_of(playKeys, [path](std::string_view key) { return isWithin(path, key); });
 }
 
 std::string Plan::describe(const BadValue& bad, std::uint64_t combination, const Setup& setup) const {
@@ -282,7 +270,7 @@ std::string Plan::describe(const BadValue& bad, std::uint64_t combination, const
   std::vector<std::string> parts{fmt::format("in run {}", combination * samples)};
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (axes[i].role == Axis::Role::Table) {
-      parts.push_back("from the row at " + placed(Value(), axes[i].source, axes[i].lines[places[i]]).place());
+      parts.push_back("from the row at " + axes[i].origin(places[i]).place());
     } else if (axes[i].role == Axis::Role::Sweep) {
       const Variable& variable = axes[i].variables[0];
       parts.push_back(fmt::format("with {} = {:.60}", variable.name(),

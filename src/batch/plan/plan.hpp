@@ -55,6 +55,9 @@ struct Plan : BatchKeys {
     for (std::size_t i = axes.size(); i-- > 0 && ++places[i] == axes[i].size;) places[i] = 0;
   }
 
+  // Those that have a value at these places.
+  std::vector<const Variable*> variablesAt(const Places& places) const;
+
   // The scenario's overrides with one combination's values on top.
   Overrides overridesAt(const Places& places) const;
 

@@ -79,12 +79,9 @@ class IdleFinder {
   // It also gives each noise the options that its key has by default.
   void look(const Places& places, Setup& setup) {
     std::map<std::string, Slot> slots = findSlots(setup.declarations(), varied_, true);
-    for (std::size_t i = 0; i < places.size(); ++i) {
-      for (const Variable& variable : plan_.axes[i].variables) {
-        if (!variable.has(places[i])) continue;
-        const std::string_view reason = slots[variable.path].traits.idleBecause;
-        variables_[variable.name()].add(reason.empty(), reason);
-      }
+    for (const Variable* variable : plan_.variablesAt(places)) {
+      const std::string_view reason = slots[variable->path].traits.idleBecause;
+      variables_[variable->name()].add(reason.empty(), reason);
     }
     for (const std::string& path : plan_.scenario.letPaths) {
       const Slot& slot = slots[path];
@@ -118,7 +115,7 @@ class IdleFinder {
       for (const Variable& variable : axis.variables) {
         const Verdict& verdict = variables_[variable.name()];
         if (verdict.acts || verdict.reason.empty() || !differs(axis, variable)) continue;
-        refuse(placed(Value(), axis.source, axis.lines[0]), variable.name(),
+        refuse(axis.origin(), variable.name(),
                fmt::format("has no effect, because {}, so it cannot be varied{}", verdict.reason,
                            axis.role == Axis::Role::Table ? "; --keep COLUMN only copies its column" : ""));
       }
@@ -167,18 +164,8 @@ std::vector<BadValue> idleKeysOf(const Input& input, Setup& setup) {
   return idle;
 }
 
-// The last axis that gives this path, or a part of it, a value at these places.
-const Axis* axisVarying(const Plan& plan, const Places& places, const std::string& path) {
-  for (std::size_t i = places.size(); i-- > 0;) {
-    for (const Variable& variable : plan.axes[i].variables) {
-      if (variable.has(places[i]) && isWithin(variable.path, path)) return &plan.axes[i];
-    }
-  }
-  return nullptr;
-}
-
 // A value of the scenario's own that only some rows override still serves the others.
-void addIdleKeys(const Plan& plan, std::vector<std::string>& warnings) {
+void addIdleKeys(Plan& plan) {
   struct Idle {
     std::string message;
     std::size_t structures = 0;
@@ -191,15 +178,18 @@ void addIdleKeys(const Plan& plan, std::vector<std::string>& warnings) {
     const Overrides overrides = plan.overridesAt(places);
     for (const BadValue& key : idleKeysOf(Input(&plan.scenario.document, &overrides), setup)) {
       const std::string message = describeBadValue(key, plan.scenario, overrides, setup);
-      const Axis* axis = axisVarying(plan, places, key.path());
+      const bool varied = std::ranges::any_of(plan.variablesAt(places), [&key](const Variable* variable) {
+        return isWithin(variable->path, key.path());
+      });
       Idle& idle = found[key.path()];
-      if (idle.structures++ == 0 || (axis && !idle.varied)) idle.message = message;
-      idle.varied |= axis != nullptr;
+      if (idle.structures++ == 0 || (varied && !idle.varied)) idle.message = message;
+      idle.varied |= varied;
     }
   });
+  const std::size_t most = plan.warnings.size() + kMostIdleKeys;
   for (const auto& [path, idle] : found) {
-    if ((idle.varied || idle.structures == structures) && warnings.size() < kMostIdleKeys)
-      warnings.push_back(idle.message);
+    if ((idle.varied || idle.structures == structures) && plan.warnings.size() < most)
+      plan.warnings.push_back(idle.message);
   }
 }
 
@@ -240,7 +230,7 @@ std::set<std::uint64_t> combinationsToTry(const Plan& plan) {
   return combinations;
 }
 
-void addKindsWarnings(const Plan& plan, std::vector<std::string>& warnings) {
+void addKindsWarnings(Plan& plan) {
   std::set<std::string> paths;
   std::optional<BoundModel> bound;
   for (const std::uint64_t combination : combinationsToTry(plan)) {
@@ -251,7 +241,7 @@ void addKindsWarnings(const Plan& plan, std::vector<std::string>& warnings) {
       bound->loadWithoutNoise();
       for (const BadValue& warning : bound->setup().model->warnings()) {
         if (paths.insert(warning.path()).second)
-          warnings.push_back(plan.describe(warning, combination, bound->setup()));
+          plan.warnings.push_back(plan.describe(warning, combination, bound->setup()));
       }
     } catch (const BadValue&) {
       bound.reset();  // the runner refuses it, if that run is chosen
@@ -291,10 +281,8 @@ void checkStructures(Plan& plan, Catalog& catalog) {
 
 void addWarnings(Plan& plan) {
   warnOfLostChanges(plan);
-  std::vector<std::string> warnings;
-  addIdleKeys(plan, warnings);
-  if (plan.combinations > 0) addKindsWarnings(plan, warnings);
-  plan.warnings.insert(plan.warnings.end(), warnings.begin(), warnings.end());
+  addIdleKeys(plan);
+  if (plan.combinations > 0) addKindsWarnings(plan);
 }
 
 }  // namespace carom

@@ -7,7 +7,6 @@
 #include "base/error.hpp"
 #include "base/text/numbers.hpp"
 #include "base/text/strings.hpp"
-#include "batch/scenario/values.hpp"
 
 namespace carom {
 namespace {
@@ -32,8 +31,7 @@ Selection selectRuns(std::string_view list, std::uint64_t runs) {
   if (list.empty()) return {{0, runs}};
   Selection ranges;
   for (const std::string_view text : splitText(list, ',')) ranges.push_back(parseRange(text, runs));
-  std::sort(ranges.begin(), ranges.end(),
-            [](const RunRange& a, const RunRange& b) { return a.begin < b.begin; });
+  std::ranges::sort(ranges, {}, &RunRange::begin);
   Selection joined;
   for (const RunRange& range : ranges) {
     if (joined.empty() || range.begin > joined.back().end) joined.push_back(range);

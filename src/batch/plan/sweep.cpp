@@ -25,6 +25,11 @@ const Value& rangePart(const Value& entry, const std::string& path, std::string_
   return *part;
 }
 
+// Its number as it was typed, whatever its unit.
+double typedNumber(const Value& part) {
+  return parseNumber(splitMeasure(trimmed(part.text)).number).value_or(0);
+}
+
 // Counted in the unit that all three parts were typed in, the steps land on the range's end.
 DecimalRange rangeOf(const std::array<const Value*, 3>& parts, std::array<double, 3> numbers,
                      Variable& variable) {
@@ -37,8 +42,7 @@ DecimalRange rangeOf(const std::array<const Value*, 3>& parts, std::array<double
   bool shared = true;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const bool plain = parts[i]->type == Value::Type::Number;
-    typed[i] =
-        plain ? parts[i]->number : parseNumber(splitMeasure(trimmed(parts[i]->text)).number).value_or(0);
+    typed[i] = plain ? parts[i]->number : typedNumber(*parts[i]);
     shared &= plain ? ofStep(typed[i]) == typed[i] : conversionOf(parts[i])(1) == ofStep(1);
   }
   if (shared && ofStep(1) != 1) variable.rangeUnit = ofStep;
@@ -77,9 +81,8 @@ std::size_t readRange(const Value& entry, Variable& variable) {
 }
 
 std::size_t readList(const Value& entry, Variable& variable) {
-  variable.numeric = variable.info.isNumber() &&
-                     std::none_of(entry.items.begin(), entry.items.end(),
-                                  [](const Value& item) { return item.type == Value::Type::Null; });
+  variable.numeric =
+      variable.info.isNumber() && std::ranges::count(entry.items, Value::Type::Null, &Value::type) == 0;
   for (const Value& item : entry.items) {
     if (variable.numeric) {
       variable.numbers.push_back(requireNumber(item, "sweep." + entry.key, variable.info.quantity,
@@ -108,10 +111,8 @@ void shareUnitOfSweep(Value& entry) {
   if (!step || !hasBare || step->type != Value::Type::Text || !entry.find("from") || !entry.find("to"))
     return;
   // In 1:2:10cm the ends cannot be in cm.
-  const auto size = [](const Value* part) {
-    return parseNumber(splitMeasure(trimmed(part->text)).number).value_or(0);
-  };
-  if (std::abs(size(step)) > std::abs(size(entry.find("to")) - size(entry.find("from"))))
+  if (std::abs(typedNumber(*step)) >
+      std::abs(typedNumber(*entry.find("to")) - typedNumber(*entry.find("from"))))
     refuse(entry, "sweep." + entry.key,
            "in one unit, the step is longer than the range; give each number its unit");
 }
@@ -144,14 +145,9 @@ Axis readSweep(Value entry, Catalog& catalog) {
 }  // namespace
 
 std::vector<Axis> readSweeps(const Scenario& scenario, Catalog& catalog) {
-  const Value* entries = scenario.general("sweep");
-  if (!entries) return {};
   std::vector<Axis> axes;
-  for (const Value& entry : entries->items) {
-    if (entry.type != Value::Type::Null) axes.push_back(readSweep(entry, catalog));
-  }
-  std::sort(axes.begin(), axes.end(),
-            [](const Axis& a, const Axis& b) { return a.variables[0].path < b.variables[0].path; });
+  for (const Value& entry : scenario.entries("sweep")) axes.push_back(readSweep(entry, catalog));
+  std::ranges::sort(axes, {}, [](const Axis& axis) { return axis.variables[0].path; });
   return axes;
 }
 

@@ -18,29 +18,29 @@ namespace {
 
 class TableLoader {
  public:
-  TableLoader(TableReader& table, TableColumns columns, Catalog& catalog, bool tolerant)
-      : table_(table), columns_(std::move(columns)), tolerant_(tolerant), choices_(columns_.fed.size()) {
+  TableLoader(TableReader& table, const TableColumns& columns, Catalog& catalog, bool tolerant)
+      : table_(table), tolerant_(tolerant), choices_(columns.fed.size()) {
     axis_.role = Axis::Role::Table;
     axis_.source = std::make_shared<const std::string>(table.label());
-    for (const TableColumns::Kept& kept : columns_.kept) axis_.kept.push_back({kept.name});
-    for (const TableColumns::Fed& fed : columns_.fed) {
+    axis_.kept = columns.kept;
+    for (const TableColumns::Fed& fed : columns.fed) {
       axis_.variables.push_back({fed.path, fed.info, fed.info.isNumber()});
       cells_.emplace_back(table, fed.column, fed.path, fed.info, fed.advice);
       intended_.emplace_back();
       if (fed.intended) intended_.back().emplace(table, *fed.intended, fed.path, fed.info);
       axis_.isReleased |= fed.isReleased;
     }
-    for (const HeaderMatch& header : columns_.draws) {
-      const auto fed = std::ranges::find(columns_.fed, header.paths()[0], &TableColumns::Fed::path);
-      const bool inRelease = fed != columns_.fed.end() && fed->isReleased;
-      draws_.push_back({{table, header, catalog}, inRelease ? &cells_[fed - columns_.fed.begin()] : nullptr});
+    for (const HeaderMatch& header : columns.draws) {
+      const auto fed = std::ranges::find(columns.fed, header.paths[0], &TableColumns::Fed::path);
+      const bool inRelease = fed != columns.fed.end() && fed->isReleased;
+      draws_.push_back({{table, header, catalog}, inRelease ? &cells_[fed - columns.fed.begin()] : nullptr});
       draws_.back().column.errors.areInRelease = inRelease;
     }
     // Outcomes that were themselves replayed have the first run's place among their kept columns.
     const std::string first = findHeader(table, "table.run") && !findHeader(table, "sample") ? "table." : "";
     rowColumn_ = findHeader(table, first + "row");
     sampleColumn_ = findHeader(table, first + "sample");
-    hasAddresses_ = columns_.areOutcomes && (rowColumn_ || sampleColumn_ || findHeader(table, "made"));
+    hasAddresses_ = columns.areOutcomes && (rowColumn_ || sampleColumn_ || findHeader(table, "made"));
   }
 
   Axis load() {
@@ -59,9 +59,9 @@ class TableLoader {
         if (!whole || empty || !attempt([&] { addCell(i, cells); })) addEmpty(axis_.variables[i]);
       }
       addDraws(whole);
-      for (std::size_t i = 0; i < axis_.kept.size(); ++i) {
-        if (whole) axis_.kept[i].texts += table_.portableText(columns_.kept[i].column);
-        axis_.kept[i].ends.push_back(axis_.kept[i].texts.size());
+      for (KeptColumn& kept : axis_.kept) {
+        if (whole) kept.texts += table_.portableText(kept.column);
+        kept.ends.push_back(kept.texts.size());
       }
     }
     if (axis_.size == 0) throw InputError(header + ": the table has no rows; expected one for each run");
@@ -131,7 +131,6 @@ class TableLoader {
   }
 
   TableReader& table_;
-  TableColumns columns_;
   bool tolerant_;
   Axis axis_;
   std::vector<CellReader> cells_;  // these three by variable
@@ -163,17 +162,12 @@ std::optional<Axis> readTable(const Scenario& scenario, Catalog& catalog, bool k
     refuseIdleFlags(scenario);
     return std::nullopt;
   }
-  const bool inFile = written->type == Value::Type::Text;
-  const auto file = inFile ? scenario.files->loadNamed(*written, "table") : nullptr;
-  if (file && file->label() == scenario.label)
+  if (written->type == Value::Type::Text &&
+      scenario.files->loadNamed(*written, "table")->label() == scenario.label)
     refuse(*written, "table", scenario.label + " is the scenario itself");
-  const auto open = [&] {
-    return file ? std::make_unique<TableReader>(*file) : std::make_unique<TableReader>(*written);
-  };
-  const std::unique_ptr<TableReader> table = open();
-  Axis axis =
-      TableLoader(*table, assignColumns(*table, open, scenario, catalog, notes), catalog, keepGoing).load();
-  notes.insert(notes.end(), table->notes().begin(), table->notes().end());
+  TableReader table = tableAt(scenario, "table");
+  Axis axis = TableLoader(table, assignColumns(table, scenario, catalog, notes), catalog, keepGoing).load();
+  notes.insert(notes.end(), table.notes().begin(), table.notes().end());
   return axis;
 }
 

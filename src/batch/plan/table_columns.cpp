@@ -31,21 +31,13 @@ bool looksCompound(std::string_view cell) {
 
 class ColumnAssigner {
  public:
-  ColumnAssigner(const TableReader& table, const OpenTable& open, const Scenario& scenario, Catalog& catalog,
+  ColumnAssigner(const TableReader& table, const Scenario& scenario, Catalog& catalog,
                  std::vector<std::string>& notes)
-      : table_(table),
-        columns_(table.columns()),
-        open_(open),
-        scenario_(scenario),
-        catalog_(catalog),
-        notes_(notes),
-        matcher_(table),
-        kept_(columns_.size()),
-        matches_(matchHeaders(table, matcher_, catalog)) {}
+      : table_(table), scenario_(scenario), catalog_(catalog), notes_(notes) {}
 
   TableColumns assign() {
     for (const Value& name : keptNames(scenario_)) keepNamed(name);
-    if (const Value* map = scenario_.general("map")) readMap(*map);
+    for (const Value& entry : scenario_.entries("map")) feedMapped(entry);
     isOwn_ = isOwnTable(table_, matcher_, matches_);
     result_.areOutcomes = isOwn_ && findHeader(table_, "run");
     if (isOwn_ && !findHeader(table_, "rms") && !settlesRelease()) feedRelease();
@@ -66,13 +58,14 @@ class ColumnAssigner {
         spare.push_back(spare.size() < kMostOthersListed ? excerpt(columns_[column].header) : "...");
     }
     if (!spare.empty()) note("these columns feed no path, and are kept: " + joinText(spare));
-    std::stable_sort(result_.fed.begin(), result_.fed.end(),
-                     [](const auto& a, const auto& b) { return a.column.index < b.column.index; });
+    std::ranges::stable_sort(result_.fed, {}, [](const auto& fed) { return fed.column.index; });
     return std::move(result_);
   }
 
  private:
   bool isFree(std::size_t column) const { return !matcher_.isTaken(column); }
+
+  const std::string& pathOf(std::size_t column) const { return matches_[column].paths[0]; }
 
   void note(std::string_view text) { notes_.push_back(fmt::format("{}: {}", table_.label(), text)); }
 
@@ -81,8 +74,8 @@ class ColumnAssigner {
   }
 
   void keep(std::size_t column, std::string_view name) {
-    if (!kept_[column]) result_.kept.push_back({column, std::string(name)});
-    kept_[column] = true;
+    if (!kept_.insert(column).second) return;
+    result_.kept.push_back({column, std::string(name)});
     matcher_.take(column);
   }
 
@@ -115,26 +108,22 @@ class ColumnAssigner {
                        suggestion(name.text, headers)));
   }
 
-  void readMap(const Value& map) {
-    for (const Value& entry : map.items) {
-      if (entry.type == Value::Type::Null) continue;
-      const std::vector<std::string> paths =
-          catalog_.find(entry.key) ? std::vector{entry.key} : catalog_.match({entry.key})[0].paths;
-      if (paths.size() != 1) {
-        refuse(entry, "map",
-               fmt::format(
-                   "{} is not a path; {}", excerpt(entry.key),
-                   paths.empty() ? catalog_.suggest(entry.key) : "it could be " + joinText(paths, " or ")));
-      }
-      const std::string context = "map." + entry.key;
-      if (entry.type != Value::Type::Text) refuseValue(entry, context, "a column's name");
-      feed(matcher_.takeMapped(entry.text, unitSoughtFor(infoOf(paths[0])), entry.place() + ": " + context),
-           paths[0], "");
-      mapped_.insert(paths[0]);
+  void feedMapped(const Value& entry) {
+    const std::vector<std::string> paths =
+        catalog_.find(entry.key) ? std::vector{entry.key} : catalog_.match({entry.key})[0].paths;
+    if (paths.size() != 1) {
+      refuse(entry, "map",
+             fmt::format(
+                 "{} is not a path; {}", excerpt(entry.key),
+                 paths.empty() ? catalog_.suggest(entry.key) : "it could be " + joinText(paths, " or ")));
     }
+    const std::string context = "map." + entry.key;
+    if (entry.type != Value::Type::Text) refuseValue(entry, context, "a column's name");
+    feed(matcher_.takeMapped(entry.text, unitSoughtFor(catalog_.infoOf(paths[0])),
+                             entry.place() + ": " + context),
+         paths[0], "");
+    mapped_.insert(paths[0]);
   }
-
-  PathInfo infoOf(const std::string& path) { return catalog_.find(path).value_or(PathInfo()); }
 
   bool isResult(std::size_t column) const {
     return std::ranges::count(scenario_.kind->columns, columns_[column].name, &Column::name) > 0;
@@ -145,7 +134,7 @@ class ColumnAssigner {
   void feedRelease() {
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       if (!isFree(column) || !isResult(column) || !matches_[column].isClear()) continue;
-      const std::string& path = matches_[column].paths()[0];
+      const std::string& path = pathOf(column);
       if (!catalog_.isAimed(path) || mapped_.contains(path)) continue;
       feedByHeader(column);
       result_.fed.back().isReleased = true;
@@ -161,7 +150,7 @@ class ColumnAssigner {
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       if (!isDrawColumn(columns_[column]) || !matches_[column].isClear()) continue;
       const bool inRelease = std::ranges::any_of(result_.fed, [&](const TableColumns::Fed& fed) {
-        return fed.isReleased && fed.path == matches_[column].paths()[0];
+        return fed.isReleased && fed.path == pathOf(column);
       });
       if (isFree(column) || inRelease) result_.draws.push_back(matches_[column]);
       inRelease ? keep(column, columns_[column].header) : matcher_.take(column);
@@ -171,15 +160,15 @@ class ColumnAssigner {
   // Where columns may be kept unnamed: whether one that matches a path is meant as that path.
   bool feedsPath(std::size_t column) {
     const HeaderMatch& match = matches_[column];
-    if (match.paths().empty()) return false;
-    const std::string& path = match.paths()[0];
+    if (match.paths.empty()) return false;
+    const std::string& path = match.paths[0];
     const std::string& header = columns_[column].name;  // --unit may have added a unit
-    if (infoOf(path).type == PathType::Compound) return holdsCompounds(column);
+    if (catalog_.infoOf(path).type == PathType::Compound) return holdsCompounds(column);
     // A name that is not clear is refused if it may be meant as a path, as a number that is lost would go
     // unseen.
     if (!isOwn_)
       return match.isClear() ||
-             (infoOf(path).isNumber() && (!match.match.onlyScenery || match.paths().size() == 1));
+             (catalog_.infoOf(path).isNumber() && (!match.onlyScenery || match.paths.size() == 1));
     if (!match.isClear() || (noiseOfWidthPath(path) && !result_.draws.empty())) return false;
     if (header == path && path.find('.') != path.npos) return true;
     if (header != path) {
@@ -194,9 +183,6 @@ class ColumnAssigner {
   // Takes from `named` each column that would override a mapped path, or that a mapped path overrides.
   void yieldToMapped(std::vector<std::size_t>& named) {
     if (mapped_.empty()) return;
-    const auto pathOf = [this](std::size_t column) -> const std::string& {
-      return matches_[column].paths()[0];
-    };
     const auto withNamed = [&](std::set<std::string> paths) {
       for (const std::size_t column : named) paths.insert(pathOf(column));
       return paths;
@@ -235,11 +221,11 @@ class ColumnAssigner {
   bool holdsCompounds(std::size_t column) {
     if (compounds_.empty()) {
       compounds_.resize(columns_.size());
-      const std::unique_ptr<TableReader> ahead = open_();
+      TableReader ahead = tableAt(scenario_, "table");
       try {
-        for (int row = 0; row < kRowsLookedAt && ahead->next(); ++row) {
+        for (int row = 0; row < kRowsLookedAt && ahead.next(); ++row) {
           for (std::size_t i = 0; i < columns_.size(); ++i)
-            compounds_[i] = compounds_[i] || looksCompound(ahead->text(i));
+            compounds_[i] = compounds_[i] || looksCompound(ahead.text(i));
         }
       } catch (const InputError&) {
         return compounds_[column];  // that row is refused when its turn comes
@@ -252,7 +238,7 @@ class ColumnAssigner {
     std::vector<std::string> others;
     for (std::size_t column = first + 1; column < columns_.size() && others.size() < kMostOthersListed;
          ++column) {
-      if (isFree(column) && matches_[column].paths().empty())
+      if (isFree(column) && matches_[column].paths.empty())
         others.push_back(excerpt(columns_[column].header));
     }
     return others.empty() ? "" : ". Also unknown: " + joinText(others);
@@ -260,7 +246,7 @@ class ColumnAssigner {
 
   void requireClear(std::size_t column) {
     const std::string advice = keepAdvice(columns_[column]);
-    if (matches_[column].paths().empty()) {
+    if (matches_[column].paths.empty()) {
       fail(column,
            fmt::format("names no path; {}{}{}. --map PATH=COLUMN feeds a path from any column, and "
                        "--keep '*' keeps all the rest",
@@ -271,7 +257,7 @@ class ColumnAssigner {
 
   void feedByHeader(std::size_t column) {
     const TableColumn& heading = columns_[column];
-    const std::string& path = matches_[column].paths()[0];
+    const std::string& path = pathOf(column);
     feed(matches_[column].column, path, "." + keepAdvice(heading));
     if (heading.header != path) note(fmt::format("column {} is {}", excerpt(heading.header), path));
   }
@@ -281,20 +267,19 @@ class ColumnAssigner {
       fail(column.index, fmt::format("is a second column for {}{}", path,
                                      columns_[column.index].repeated ? "; remove the duplicate column" : ""));
     }
-    result_.fed.push_back({column, path, infoOf(path), std::move(advice)});
+    result_.fed.push_back({column, path, catalog_.infoOf(path), std::move(advice)});
     matcher_.take(column.index);
   }
 
   const TableReader& table_;
-  const std::vector<TableColumn>& columns_;
-  const OpenTable& open_;
+  const std::vector<TableColumn>& columns_ = table_.columns();
   const Scenario& scenario_;
   Catalog& catalog_;
   std::vector<std::string>& notes_;
-  ColumnMatcher matcher_;
-  std::vector<bool> kept_;  // these three by column
-  std::vector<HeaderMatch> matches_;
+  ColumnMatcher matcher_{table_};
+  std::vector<HeaderMatch> matches_ = matchHeaders(table_, matcher_, catalog_);  // these two by column
   std::vector<bool> compounds_;
+  std::set<std::size_t> kept_;
   std::set<std::string> mapped_;  // these two are paths
   std::set<std::string> fedPaths_;
   bool keepsAll_ = false;
@@ -317,9 +302,9 @@ std::vector<Value> keptNames(const Scenario& scenario) {
   return names;
 }
 
-TableColumns assignColumns(const TableReader& table, const OpenTable& open, const Scenario& scenario,
-                           Catalog& catalog, std::vector<std::string>& notes) {
-  return ColumnAssigner(table, open, scenario, catalog, notes).assign();
+TableColumns assignColumns(const TableReader& table, const Scenario& scenario, Catalog& catalog,
+                           std::vector<std::string>& notes) {
+  return ColumnAssigner(table, scenario, catalog, notes).assign();
 }
 
 }  // namespace carom

@@ -1,15 +1,12 @@
 #pragma once
 // What each column of a batch's table is for: it feeds a path, or is kept, or is an error.
 
-#include <cstddef>
-#include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "batch/plan/axis.hpp"
 #include "batch/plan/header_paths.hpp"
-#include "batch/scenario/cells.hpp"
 
 namespace carom {
 
@@ -22,24 +19,17 @@ struct TableColumns {
     bool isReleased = false;               // it is a result, which has the run's error in it
     std::optional<MappedColumn> intended;  // then the path's own column, for a run that released nothing
   };
-  struct Kept {
-    std::size_t column;
-    std::string name;
-  };
 
   std::vector<Fed> fed;  // in the order of the table
-  std::vector<Kept> kept;
+  std::vector<KeptColumn> kept;
   std::vector<HeaderMatch> draws;  // of outcomes
   bool areOutcomes = false;
 };
 
-using OpenTable = std::function<std::unique_ptr<TableReader>()>;
-
 std::vector<Value> keptNames(const Scenario& scenario);  // its `keep`, checked
 
-// By the scenario's `map` and `keep`, and then by the headers. `open` gives a second reader of the same
-// table. Throws InputError.
-TableColumns assignColumns(const TableReader& table, const OpenTable& open, const Scenario& scenario,
-                           Catalog& catalog, std::vector<std::string>& notes);
+// By the scenario's `map` and `keep`, and then by the headers. Throws InputError.
+TableColumns assignColumns(const TableReader& table, const Scenario& scenario, Catalog& catalog,
+                           std::vector<std::string>& notes);
 
 }  // namespace carom

@@ -62,21 +62,15 @@ std::vector<Column> picked(const std::vector<Column>& all, const std::vector<std
   std::vector<Column> some;
   some.reserve(places.size());
   for (const std::size_t place : places) some.push_back(all[place]);
-  return places.empty() ? all : some;
+  return some;
 }
 
-// The columns that --columns names, of the frames or the events.
-class PickedRecords final : public TableSink {
+// Passes on the columns that --columns names.
+class PickedColumns final : public TableSink {
  public:
-  PickedRecords(TableSink& sink, const std::vector<std::string>& names) : sink_(sink), names_(names) {}
+  PickedColumns(TableSink& sink, std::vector<std::size_t> places) : sink_(sink), places_(std::move(places)) {}
 
   void begin(const TableSchema& schema) override {
-    std::vector<OutcomeColumn> offered;
-    offered.reserve(schema.size());
-    for (const ColumnSpec& column : schema)
-      offered.push_back({column.name, column.type, OutcomeColumn::Source::Own, offered.size()});
-    for (const OutcomeColumn& column : pickColumns(offered, names_, "--columns"))
-      places_.push_back(column.index);
     TableSchema shown = picked(schema, places_);
     for (ColumnSpec& column : shown) column.rank = ColumnSpec::Rank::Always;
     sink_.begin(shown);
@@ -90,22 +84,34 @@ class PickedRecords final : public TableSink {
 
  private:
   TableSink& sink_;
-  const std::vector<std::string>& names_;
   std::vector<std::size_t> places_;
 };
 
+// For columnsNamed(), to which the first `inputs` of them may be known by the ends of their paths.
+std::vector<OutcomeColumn> offeredBy(const TableSchema& schema, std::size_t inputs = 0) {
+  using Source = OutcomeColumn::Source;
+  std::vector<OutcomeColumn> offered;
+  for (std::size_t i = 0; i < schema.size(); ++i)
+    offered.push_back({schema[i].name, schema[i].type, i < inputs ? Source::Variable : Source::Own, i});
+  return offered;
+}
+
+std::vector<std::size_t> placesOf(const std::vector<OutcomeColumn>& offered,
+                                  const std::vector<std::string>& names) {
+  std::vector<std::size_t> places;
+  for (const OutcomeColumn& column : pickColumns(offered, names, "--columns")) places.push_back(column.index);
+  return places;
+}
+
 class SummaryTable {
  public:
-  SummaryTable(const Grouping& grouping, TableSink& sink, bool isPart, const std::vector<std::size_t>& chosen)
+  SummaryTable(const Grouping& grouping, TableSink& sink, bool isPart)
       : grouping_(grouping),
         sink_(sink),
-        chosen_(chosen),
         hasState_(isPart && grouping.readsOutcomes()),
         rows_(schema()),
         groups_(grouping.inOrder(), [this](Group& group) { addRow(group); }) {
-    if (isPart && !chosen.empty())
-      throw InputError("--columns: a shard's summary needs all of its columns, for carom merge");
-    sink.begin(picked(schema(), chosen));
+    sink.begin(schema());
   }
 
   void add(std::vector<Group>& pieces) {
@@ -136,15 +142,12 @@ class SummaryTable {
 
   void flush() {
     if (rows_.rows() == 0) return;
-    ColumnBlock shown({});
-    shown.columns = picked(rows_.columns, chosen_);
-    sink_.write(shown);
+    sink_.write(rows_);
     rows_.clear();
   }
 
   const Grouping& grouping_;
   TableSink& sink_;
-  const std::vector<std::size_t>& chosen_;
   bool hasState_;
   ColumnBlock rows_;
   GroupTotals groups_;
@@ -153,23 +156,15 @@ class SummaryTable {
 // Empty unless some name is of the summary alone, such as `rate` or `carry.mean`. Throws InputError.
 std::vector<std::size_t> placesInSummary(const Plan& plan, const Grouping& grouping,
                                          const TableChoices& choices) {
-  const std::vector<std::string>& names = choices.columns;
-  std::vector<OutcomeColumn> offered;
-  for (const ColumnSpec& column : grouping.schema()) {
-    const bool isKey = offered.size() < grouping.keyCount();
-    offered.push_back({column.name, column.type,
-                       isKey ? OutcomeColumn::Source::Variable : OutcomeColumn::Source::Own, offered.size()});
-  }
+  const std::vector<OutcomeColumn> offered = offeredBy(grouping.schema(), grouping.keyCount());
   std::vector<OutcomeColumn> outcomes = outcomeColumns(plan);
   if (!choices.writesOutcomes)  // a table may have a `rate` of its own
     std::erase_if(outcomes, [](const auto& column) { return column.source == OutcomeColumn::Source::Kept; });
   const auto isOfSummary = [&](const std::string& name) {
     return columnsNamed(outcomes, name).empty() && !columnsNamed(offered, name).empty();
   };
-  std::vector<std::size_t> places;
-  if (std::none_of(names.begin(), names.end(), isOfSummary)) return places;
-  for (const OutcomeColumn& column : pickColumns(offered, names, "--columns")) places.push_back(column.index);
-  return places;
+  if (std::ranges::none_of(choices.columns, isOfSummary)) return {};
+  return placesOf(offered, choices.columns);
 }
 
 // A run must end before it is known to be kept, so those that are are simulated once more for their records.
@@ -194,11 +189,11 @@ std::string TableChoices::text() const {
 BatchTables::BatchTables(const Plan& plan, const TableChoices& choices, bool summarised)
     : plan_(plan),
       choices_(choices),
-      units_(plan, outcomeColumns(plan), choices.units),
-      filter_(units_.read(choices.where), outcomeColumns(plan), plan.kind()),
+      columns_(outcomeColumns(plan)),
+      units_(plan, columns_, choices.units),
+      filter_(units_.read(choices.where), columns_, plan.kind()),
       grouping_(plan, units_, choices.by, choices.stats, summarised),
-      summaryColumns_(summarised ? placesInSummary(plan, grouping_, choices) : std::vector<std::size_t>()),
-      columns_(outcomeColumns(plan)) {
+      summaryColumns_(summarised ? placesInSummary(plan, grouping_, choices) : std::vector<std::size_t>()) {
   if (summaryColumns_.empty() && !choices.columns.empty())
     columns_ = pickColumns(columns_, choices.columns, "--columns");
 }
@@ -210,11 +205,9 @@ ColumnSpec::Rank BatchTables::rankOf(const std::string& name) const {
   const OutcomeColumn& column = *std::ranges::find(columns_, name, &OutcomeColumn::name);
   if (!choices_.columns.empty() || column.source == Source::Result || column.origin == Origin::Swept)
     return Rank::Always;
-  if (std::ranges::count(choices_.where, name, &Condition::column) +
-          std::ranges::count(choices_.units, name, &UnitChoice::column) >
-      0)
-    return Rank::Main;
-  if (column.source == Source::Run || column.source == Source::Kept) return Rank::Main;
+  const bool isAsked = std::ranges::count(choices_.where, name, &Condition::column) > 0 ||
+                       std::ranges::count(choices_.units, name, &UnitChoice::column) > 0;
+  if (isAsked || column.source == Source::Run || column.source == Source::Kept) return Rank::Main;
   if (column.source == Source::Own && !findColumn(plan_.kind(), name)) return Rank::Main;
   if (column.source == Source::Variable) return Rank::Echo;
   const std::vector<std::string_view>& main = plan_.kind().mainColumns;
@@ -241,16 +234,24 @@ Totals BatchTables::write(Runner& runner, const Selection& selection, BatchSinks
       return ColumnSpec::Rank::Always;
     return isRate && !plan_.hasGoal ? ColumnSpec::Rank::Hidden : column.rank;
   });
-  std::optional<PickedRecords> pickedRecords;
+  std::optional<PickedColumns> pickedRecords;
   TableSink*& onlyRecords = sinks.frames ? sinks.frames : sinks.events;
   if (!choices_.recordColumns.empty())
-    onlyRecords = &pickedRecords.emplace(*onlyRecords, choices_.recordColumns);
+    onlyRecords = &pickedRecords.emplace(
+        *onlyRecords,
+        placesOf(offeredBy(sinks.frames ? frameSchema(plan_) : eventSchema()), choices_.recordColumns));
   for (const OutcomeReader& reader : sinks.others) reader.sink->begin(schemaOf(reader.columns));
   if (sinks.outcomes) sinks.outcomes->begin(schemaOf(columns_));
   if (sinks.frames) sinks.frames->begin(frameSchema(plan_));
   if (sinks.events) sinks.events->begin(eventSchema());
+  std::optional<PickedColumns> pickedSummary;
+  if (sinks.summary && !summaryColumns_.empty()) {
+    if (sinks.summaryIsPart)
+      throw InputError("--columns: a shard's summary needs all of its columns, for carom merge");
+    sinks.summary = &pickedSummary.emplace(*sinks.summary, summaryColumns_);
+  }
   std::optional<SummaryTable> summary;
-  if (sinks.summary) summary.emplace(grouping_, *sinks.summary, sinks.summaryIsPart, summaryColumns_);
+  if (sinks.summary) summary.emplace(grouping_, *sinks.summary, sinks.summaryIsPart);
   const bool filtered = !filter_.empty();
   const bool needsColumns = sinks.outcomes || !sinks.others.empty() || filtered || grouping_.readsOutcomes();
 

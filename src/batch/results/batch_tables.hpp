@@ -64,11 +64,11 @@ class BatchTables {
 
   const Plan& plan_;
   TableChoices choices_;
+  std::vector<OutcomeColumn> columns_;
   ColumnUnits units_;
   Filter filter_;
   Grouping grouping_;
   std::vector<std::size_t> summaryColumns_;  // the places of those that are chosen; empty for all
-  std::vector<OutcomeColumn> columns_;
 };
 
 }  // namespace carom

@@ -8,7 +8,6 @@
 #include "base/text/strings.hpp"
 #include "batch/plan/catalog.hpp"
 #include "batch/results/statistic.hpp"
-#include "batch/scenario/values.hpp"
 #include "table/read/table_reader.hpp"
 
 namespace carom {
@@ -22,7 +21,7 @@ std::optional<std::string_view> ownUnit(const Plan& plan, const OutcomeColumn& c
     return std::ranges::find(plan.columns, column.index, &PlanColumn::place)->unit;
   if (column.isInput()) return plan.axes[column.axis].variables[column.index].info.quantity.unit;
   const Noise& noise = plan.noise[column.index];
-  const PathInfo noisy = Catalog(plan.scenario).find(noise.path).value_or(PathInfo());
+  const PathInfo noisy = Catalog(plan.scenario).infoOf(noise.path);
   return noise.relative ? "" : differenceUnit(noisy.quantity.unit);
 }
 

@@ -198,10 +198,8 @@ std::vector<OutcomeColumn> pickColumns(const std::vector<OutcomeColumn>& columns
                                        ? "is not a column for it; " + suggestion(name, namesOf(columns))
                                        : "is ambiguous: it could be " + joinText(namesOf(matches), " or ")));
     }
-    if (std::any_of(picked.begin(), picked.end(),
-                    [&](const auto& other) { return other.name == matches[0].name; })) {
+    if (std::ranges::count(picked, matches[0].name, &OutcomeColumn::name) > 0)
       throw InputError(fmt::format("{}: {} is named twice", flag, excerpt(name)));
-    }
     picked.push_back(matches[0]);
   }
   return picked;

@@ -43,7 +43,11 @@ std::optional<Expectation> readExpectation(const Scenario& scenario) {
   if (!value) return {};
   std::optional<Expectation> expectation;
   if (value->type == Value::Type::Text) expectation = parseExpectation(value->text);
-  if (value->type == Value::Type::Object) requireKnownKeys(*value, "expect", {"rate"});
+  for (const Value& item : value->items) {
+    if (value->type == Value::Type::Object && item.key != "rate")
+      refuse(item, "expect",
+             fmt::format("unknown key {}; {}", excerpt(item.key), suggestion(item.key, {"rate"})));
+  }
   if (const Value* ends = value->find("rate");
       ends && ends->type == Value::Type::List && ends->items.size() == 2) {
     const double low = requireNumber(ends->items[0], "expect.rate.0", {"", 0, 1});

@@ -3,13 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
-#include "base/text/numbers.hpp"
 #include "base/text/strings.hpp"
-#include "batch/scenario/values.hpp"
 #include "table/write/long_numbers.hpp"
 
 namespace carom {
@@ -18,13 +15,9 @@ namespace {
 using Operator = Condition::Operator;
 
 // The longer spellings come first, as the shorter begin them.
-constexpr auto kOperators = std::to_array<std::pair<std::string_view, Operator>>({{"==", Operator::Equal},
-                                                                                  {"!=", Operator::Unequal},
-                                                                                  {"<=", Operator::AtMost},
-                                                                                  {">=", Operator::AtLeast},
-                                                                                  {"=", Operator::Equal},
-                                                                                  {"<", Operator::Less},
-                                                                                  {">", Operator::Greater}});
+constexpr std::pair<std::string_view, Operator> kOperators[] = {
+    {"==", Operator::Equal}, {"!=", Operator::Unequal}, {"<=", Operator::AtMost}, {">=", Operator::AtLeast},
+    {"=", Operator::Equal},  {"<", Operator::Less},     {">", Operator::Greater}};
 constexpr std::string_view kOperatorSigns = "=!<>";
 
 std::optional<double> numberOrFlag(std::string_view text) {
@@ -48,7 +41,7 @@ void checkCondition(Condition& condition, const OutcomeColumn& column, const Kin
   if (column.source != OutcomeColumn::Source::Result) return;
   std::vector<std::string> words(kind.results.begin(), kind.results.end());
   words.emplace_back("invalid");
-  if (std::find(words.begin(), words.end(), lowered(condition.text)) == words.end())
+  if (std::ranges::count(words, lowered(condition.text)) == 0)
     throw InputError(found + "it is not a result; " + suggestion(condition.text, words));
   condition.text = lowered(condition.text);
 }
@@ -84,11 +77,10 @@ bool Condition::holds(const BlockColumn& cells, std::size_t row) const {
 
 Condition parseCondition(std::string_view word) {
   const std::size_t at = std::min(word.find_first_of(kOperatorSigns), word.size());
-  const auto* sign = std::find_if(kOperators.begin(), kOperators.end(), [&](const auto& entry) {
-    return word.substr(at).starts_with(entry.first);
-  });
+  const auto* sign = std::ranges::find_if(
+      kOperators, [&](const auto& entry) { return word.substr(at).starts_with(entry.first); });
   const std::string_view column = trimmed(word.substr(0, at));
-  if (column.empty() || sign == kOperators.end()) refuseCondition(word);
+  if (column.empty() || sign == std::end(kOperators)) refuseCondition(word);
   std::string_view value = trimmed(word.substr(at + sign->first.size()));
   if (value.size() >= 2 && value.front() == value.back() && (value.front() == '"' || value.front() == '\'')) {
     value = value.substr(1, value.size() - 2);

@@ -53,38 +53,25 @@ void requireNumbers(const OutcomeColumn& column, std::string_view flag) {
 
 }  // namespace
 
-InputGroups::InputGroups(const Plan& plan, const std::vector<OutcomeColumn>& columns) {
-  // Groups come back again once a slower axis can move without ending them.
-  bool slowerAxisMerges = false;
-  for (std::size_t axis = 0; axis < plan.axes.size(); ++axis) {
-    Digit digit = classify(plan, columns, axis);
-    const bool merges = digit.count < plan.axes[axis].size;
-    if (digit.count > 1) {
-      inOrder_ &= !slowerAxisMerges && std::is_sorted(digit.classes.begin(), digit.classes.end());
-      count_ *= digit.count;
-      digits_.push_back(std::move(digit));
-    }
-    slowerAxisMerges |= merges;
+Grouping::Digit Grouping::classify(std::size_t axis) const {
+  const Axis& along = plan_.axes[axis];
+  std::vector<OutcomeColumn> chosen;
+  for (const Key& key : keys_) {
+    if (key.isInput() && key.column.axis == axis) chosen.push_back(key.column);
   }
-}
-
-InputGroups::Digit InputGroups::classify(const Plan& plan, std::vector<OutcomeColumn> chosen,
-                                         std::size_t axis) {
-  const Axis& along = plan.axes[axis];
-  std::erase_if(chosen, [axis](const OutcomeColumn& column) { return column.axis != axis; });
   if (chosen.empty()) return {axis, 1};
   const auto isRow = [](const OutcomeColumn& column) { return column.source == OutcomeColumn::Source::Row; };
   const bool isRange = along.role == Axis::Role::Sweep && along.variables[0].range;
-  if (isRange || std::any_of(chosen.begin(), chosen.end(), isRow)) return {axis, along.size};
+  if (isRange || std::ranges::any_of(chosen, isRow)) return {axis, along.size};
 
   Digit digit{axis, 0};
   std::unordered_map<std::string, std::uint32_t> known;
   constexpr std::size_t kRowsInBlock = 1024;
   RowEncoder text;
   ColumnBlock cells(schemaOf(chosen));
-  for (Places places(plan.axes.size()); places[axis] < along.size; cells.clear()) {
+  for (Places places(plan_.axes.size()); places[axis] < along.size; cells.clear()) {
     for (; places[axis] < along.size && cells.rows() < kRowsInBlock; ++places[axis]) {
-      for (std::size_t i = 0; i < chosen.size(); ++i) addInput(plan, chosen[i], places, cells.columns[i]);
+      for (std::size_t i = 0; i < chosen.size(); ++i) addInput(plan_, chosen[i], places, cells.columns[i]);
     }
     text.encode(cells);
     for (std::size_t row = 0; row < cells.rows(); ++row)
@@ -94,7 +81,7 @@ InputGroups::Digit InputGroups::classify(const Plan& plan, std::vector<OutcomeCo
   return digit;
 }
 
-std::uint64_t InputGroups::idAt(const Places& places) const {
+std::uint64_t Grouping::idAt(const Places& places) const {
   std::uint64_t id = 0;
   for (const Digit& digit : digits_) {
     const std::uint32_t place = places[digit.axis];
@@ -154,6 +141,11 @@ class Grouping::Pieces {
     return numberIn(cells_.columns[i], row, grouping_.read_[i]);
   }
 
+  double keyValue(std::size_t i, std::size_t row) const {
+    const Key& key = grouping_.varying_[i];
+    return key.width > 0 ? key.binEdge(number(i, row)) : cells_.columns[i].values[row];
+  }
+
   Group& groupOf(std::size_t row, const std::string& inputs, std::uint64_t combination) {
     const std::vector<Key>& keys = grouping_.varying_;
     if (keys.empty())
@@ -162,7 +154,7 @@ class Grouping::Pieces {
     for (std::size_t i = 0; i < keys.size(); ++i) {
       const BlockColumn& cells = cells_.columns[i];
       if (keys[i].column.type != CellType::Text || keys[i].column.source == OutcomeColumn::Source::Result) {
-        key_ += sortableNumber(keys[i].width > 0 ? keys[i].binEdge(number(i, row)) : cells.values[row]);
+        key_ += sortableNumber(keyValue(i, row));
       } else {
         key_.append(cells.isEmpty(row) ? std::string_view("\xff") : cells.word(row).text).push_back('\0');
       }
@@ -173,10 +165,7 @@ class Grouping::Pieces {
     for (std::size_t i = 0; i < keys.size(); ++i) {
       const BlockColumn& cells = cells_.columns[i];
       const bool isWord = keys[i].column.type == CellType::Text && !cells.isEmpty(row);
-      group.cells.push_back(
-          isWord ? cells.word(row)
-                 : Word{CellType::Exact, "",
-                        keys[i].width > 0 ? keys[i].binEdge(number(i, row)) : cells.values[row]});
+      group.cells.push_back(isWord ? cells.word(row) : Word{CellType::Exact, "", keyValue(i, row)});
     }
     return group;
   }
@@ -190,14 +179,12 @@ class Grouping::Pieces {
   std::string key_;
 };
 
-std::vector<Grouping::Key> Grouping::keysOf(const Plan& plan, const ColumnUnits& units,
-                                            const std::vector<std::string>& by, bool wanted) {
-  const std::vector<OutcomeColumn> all = outcomeColumns(plan);
+void Grouping::readKeys(const ColumnUnits& units, const std::vector<std::string>& by) {
+  const std::vector<OutcomeColumn> all = outcomeColumns(plan_);
   std::vector<OutcomeColumn> inputs = all;
   std::erase_if(inputs, [](const OutcomeColumn& column) { return !column.isInput(); });
-  std::vector<Key> keys;
   for (const OutcomeColumn& column : inputs) {
-    if (by.empty() && plan.axes[column.axis].role == Axis::Role::Sweep) keys.push_back({column});
+    if (by.empty() && plan_.axes[column.axis].role == Axis::Role::Sweep) keys_.push_back({column});
   }
   for (const std::string& word : by) {
     // An input comes first, so that `speed` is a swept shot.speed although the outcomes have a `speed`.
@@ -215,25 +202,26 @@ std::vector<Grouping::Key> Grouping::keysOf(const Plan& plan, const ColumnUnits&
         throw InputError(fmt::format("--by: found {}; expected a bin width above 0, like {}:0.5",
                                      excerpt(word), key.column.name));
     }
-    if (std::any_of(keys.begin(), keys.end(),
-                    [&key](const Key& other) { return other.column.name == key.column.name; }))
+    if (std::ranges::any_of(keys_, [&key](const Key& other) { return other.column.name == key.column.name; }))
       throw InputError(fmt::format("--by: {} is named twice", excerpt(word)));
-    keys.push_back(key);
+    keys_.push_back(key);
   }
-  return wanted ? keys : std::vector<Key>();
-}
-
-std::vector<OutcomeColumn> Grouping::inputsOf(const std::vector<Key>& keys) {
-  std::vector<OutcomeColumn> columns;
-  for (const Key& key : keys) {
-    if (key.isInput()) columns.push_back(key.column);
-  }
-  return columns;
 }
 
 Grouping::Grouping(const Plan& plan, const ColumnUnits& units, const std::vector<std::string>& by,
                    const std::vector<std::string>& stats, bool wanted)
-    : plan_(plan), keys_(keysOf(plan, units, by, wanted)), inputs_(plan, inputsOf(keys_)) {
+    : plan_(plan) {
+  readKeys(units, by);
+  if (!wanted) keys_.clear();
+  // Groups come back again once a slower axis can move without ending them.
+  bool slowerAxisMerges = false;
+  for (std::size_t axis = 0; axis < plan.axes.size(); ++axis) {
+    const Digit& digit = digits_.emplace_back(classify(axis));
+    ids_ *= digit.count;
+    if (digit.count > 1) inOrder_ &= !slowerAxisMerges && std::ranges::is_sorted(digit.classes);
+    slowerAxisMerges |= digit.count < plan.axes[axis].size;
+    if (digit.count <= 1) digits_.pop_back();
+  }
   for (const Key& key : keys_) {
     if (!key.isInput()) read_.push_back(varying_.emplace_back(key).column);
   }
@@ -241,7 +229,7 @@ Grouping::Grouping(const Plan& plan, const ColumnUnits& units, const std::vector
     requireNumbers(column, "--stats");
     if (wanted) read_.push_back(column);
   }
-  if (!inOrder()) checkOpen(inputs_.count());
+  if (!inOrder()) checkOpen(ids_);
 }
 
 void Grouping::checkOpen(std::uint64_t groups) const {
@@ -266,9 +254,9 @@ std::vector<Group> Grouping::tally(const Block& block, const std::vector<bool>& 
   const std::size_t size = block.outcomes.size();
   std::uint64_t combination = block.range.begin / plan_.samples;
   Places places = plan_.placesOf(combination);
-  std::uint64_t end = inputs_.count() == 1 ? size : plan_.samples - block.range.begin % plan_.samples;
+  std::uint64_t end = ids_ == 1 ? size : plan_.samples - block.range.begin % plan_.samples;
   for (std::size_t row = 0; row < size; end += plan_.samples, ++combination, plan_.advance(places)) {
-    const std::string inputs = sortableBytes(inputs_.idAt(places));
+    const std::string inputs = sortableBytes(idAt(places));
     const std::size_t last = std::min<std::uint64_t>(end, size);
     if (kept.empty()) pieces.add(std::exchange(row, last), last, inputs, combination);
     for (; row < last; ++row) {

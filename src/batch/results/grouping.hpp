@@ -10,29 +10,6 @@ namespace carom {
 
 inline constexpr std::string_view kStateColumn = "shard.state";
 
-// Numbers a plan's combinations, so that those whose chosen input columns read the same have the same number.
-class InputGroups {
- public:
-  InputGroups(const Plan& plan, const std::vector<OutcomeColumn>& columns);
-
-  std::uint64_t count() const { return count_; }
-  bool inOrder() const { return inOrder_; }  // whether each group's runs follow one another
-  std::uint64_t idAt(const Places& places) const;
-
- private:
-  struct Digit {  // one axis's share of a group's id
-    std::size_t axis;
-    std::uint64_t count;
-    std::vector<std::uint32_t> classes;  // for each place; empty if every place is its own
-  };
-
-  static Digit classify(const Plan& plan, std::vector<OutcomeColumn> chosen, std::size_t axis);
-
-  std::vector<Digit> digits_;
-  std::uint64_t count_ = 1;
-  bool inOrder_ = true;
-};
-
 // The summary of a plan: which runs share a row, and what the row holds.
 class Grouping {
  public:
@@ -41,7 +18,7 @@ class Grouping {
   Grouping(const Plan& plan, const ColumnUnits& units, const std::vector<std::string>& by,
            const std::vector<std::string>& stats, bool wanted);
 
-  bool inOrder() const { return inputs_.inOrder(); }
+  bool inOrder() const { return inOrder_; }              // whether each group's runs follow one another
   bool readsOutcomes() const { return !read_.empty(); }  // and so a shard's part needs each group's state
 
   // A block's pieces of groups, in order, from the runs that are `kept`; an empty list keeps all.
@@ -64,15 +41,24 @@ class Grouping {
     bool isInput() const { return column.isInput() && width == 0; }
   };
 
+  // Combinations whose input keys read the same have the same id. This is one axis's share of it.
+  struct Digit {
+    std::size_t axis;
+    std::uint64_t count;
+    std::vector<std::uint32_t> classes;  // for each place; empty if every place is its own
+  };
+
   class Pieces;
 
-  static std::vector<Key> keysOf(const Plan& plan, const ColumnUnits& units,
-                                 const std::vector<std::string>& by, bool wanted);
-  static std::vector<OutcomeColumn> inputsOf(const std::vector<Key>& keys);
+  void readKeys(const ColumnUnits& units, const std::vector<std::string>& by);
+  Digit classify(std::size_t axis) const;
+  std::uint64_t idAt(const Places& places) const;
 
   const Plan& plan_;
   std::vector<Key> keys_;
-  InputGroups inputs_;
+  std::vector<Digit> digits_;
+  std::uint64_t ids_ = 1;  // how many there are
+  bool inOrder_ = true;
   std::vector<Key> varying_;         // the keys that are no inputs
   std::vector<OutcomeColumn> read_;  // their columns, and then those with statistics
 };

@@ -79,8 +79,7 @@ void GroupTotals::finish() {
     const auto order = [&ranks](const Group& group) {
       return std::pair(ranks[group.key.substr(0, Group::kInputBytes)], std::string_view(group.key));
     };
-    std::sort(open_.begin(), open_.end(),
-              [&order](const Group& a, const Group& b) { return order(a) < order(b); });
+    std::ranges::sort(open_, {}, order);
   }
   for (Group& group : open_) emit_(group);
   open_.clear();

@@ -1,6 +1,5 @@
 #include "batch/runner/ordered_work.hpp"
 
-#include <algorithm>
 #include <condition_variable>
 #include <cstdint>
 #include <exception>
@@ -98,8 +97,7 @@ void runInOrder(std::size_t threads, const std::function<Task()>& nextTask) {
     try {
       while (helpers.size() + 1 < threads)
         helpers.push_back(std::async(std::launch::async, &Queue::work, &queue, helpers.size() + 1));
-    } catch (
-        const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that did start do all the work
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that started do all the work
     }
     queue.work(0);
     for (std::future<void>& helper : helpers) helper.get();

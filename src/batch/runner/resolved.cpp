@@ -1,9 +1,7 @@
 #include "batch/runner/resolved.hpp"
 
-#include <algorithm>
 #include <set>
 
-#include "base/text/json.hpp"
 #include "batch/runner/worker.hpp"
 #include "batch/scenario/values.hpp"
 #include "batch/scenario/writer.hpp"
@@ -86,11 +84,7 @@ Value resolvedBatch(const Plan& plan) {
   Value keys = writeSetup(*readSetup(plan.scenario, plan.scenario.overrides));
   plan.forEachStructure([&](const Places& places, Setup& setup) {
     std::set<std::string> varied;
-    for (std::size_t i = 0; i < places.size(); ++i) {
-      for (const Variable& variable : plan.axes[i].variables) {
-        if (variable.has(places[i])) varied.insert(variable.path);
-      }
-    }
+    for (const Variable* variable : plan.variablesAt(places)) varied.insert(variable->path);
     const Value own = writeSetup(setup);
     keepCommon(keys, &own, "", varied);
   });

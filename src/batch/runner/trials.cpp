@@ -25,7 +25,7 @@ class TrialRuns final : public BoundRuns {
 
   void reject(std::size_t i, const BadValue& reason) override {
     outcomes[i].result = Outcome::kInvalid;
-    if (failure_) *failure_ = reason.path() + ": " + reason.what();
+    if (failure_) *failure_ = withPath(reason);
   }
 
   Recorder* recorder() override {
@@ -39,12 +39,10 @@ class TrialRuns final : public BoundRuns {
     points_ = points_.subspan(width_);
     bound_.setFree(points_.first(width_));
   }
-  void leftRange(std::size_t) override {}
 
   std::span<const double> points_;
   std::size_t width_;
   std::string* failure_;
-  std::optional<RunRecorder> recorder_;
 };
 
 std::size_t freeCount(const Plan& plan) {
@@ -72,13 +70,9 @@ std::span<const Outcome> Worker::simulate(const Trial& trial, bool columns) {
   if (trial.share != 0) bound.moveToward(places, plan_.placesOf(trial.toward), trial.share);
   bound.mute(trial.muted);
   TrialRuns runs(bound, trial, freeCount(plan_), plan_.rowOf(places), draws_.data());
-  runs.outcomes = std::span(outcomes_).first(size);
-  runs.wantsColumns = columns;
-  runs.simd = simd_;
   if (controller_)
     controller_->expect({}, false, [&] { return trial.combination * plan_.samples + runs.sample(); });
-  bound.setup().model->simulate(runs);
-  if (columns) bound.finish(runs.outcomes);
+  runs.play(std::span(outcomes_).first(size), columns, simd_);
   return runs.outcomes;
 }
 

@@ -11,6 +11,7 @@ namespace carom {
 namespace {
 
 constexpr std::size_t kMostModels = 16;
+constexpr double kMaxFrames = 1e9;  // instants of one run, as sim.fps x sim.max_time
 
 }  // namespace
 
@@ -57,9 +58,8 @@ class Worker::PlannedRuns final : public BoundRuns {
   }
 
   void leftRange(std::size_t i) override {
-    if (owner_.block_.firstInvalid) return;
-    const BadValue reason = bound_.leftRange();
-    owner_.block_.firstInvalid = {firstRun_ + i, fmt::format("{}: {}", reason.path(), reason.what())};
+    if (!owner_.block_.firstInvalid)
+      owner_.block_.firstInvalid = {firstRun_ + i, withPath(bound_.leftRange())};
   }
 
   void checkFrameCount() const {
@@ -76,7 +76,6 @@ class Worker::PlannedRuns final : public BoundRuns {
   RecordSink* sink_;
   std::uint64_t firstRun_;
   Places places_;
-  std::optional<RunRecorder> recorder_;
   std::optional<std::size_t> recorded_;
 };
 
@@ -91,8 +90,7 @@ void Worker::finish() {
 }
 
 BoundModel& Worker::modelAt(const Places& places) {
-  auto found =
-      std::find_if(models_.begin(), models_.end(), [&](const auto& bound) { return bound->fits(places); });
+  auto found = std::ranges::find_if(models_, [&](const auto& bound) { return bound->fits(places); });
   if (found == models_.end()) {
     if (models_.size() == kMostModels) models_.pop_back();
     models_.push_back(std::make_unique<BoundModel>(plan_, places));
@@ -106,7 +104,7 @@ BoundModel& Worker::modelAt(const Places& places) {
 // How many runs from the start of `range` have the bound's structure.
 std::uint64_t Worker::runsOfStructure(const BoundModel& bound, RunRange range) const {
   const auto uniform = [](const Axis& axis) { return axis.structures.empty() && axis.faults.empty(); };
-  if (std::all_of(plan_.axes.begin(), plan_.axes.end(), uniform)) return range.size();
+  if (std::ranges::all_of(plan_.axes, uniform)) return range.size();
   Places places = plan_.placesOf(range.begin / plan_.samples);
   std::uint64_t end = range.begin - range.begin % plan_.samples;
   for (; end < range.end && bound.fits(places) && !plan_.faultAt(places); plan_.advance(places))
@@ -134,12 +132,8 @@ const Block& Worker::simulate(RunRange range, bool columns, RecordSink* sink) {
     }
     BoundModel& bound = modelAt(places);
     PlannedRuns runs(*this, bound, first, draws_.data() + done * noises, sink);
-    runs.outcomes = std::span(outcomes_).subspan(done, runsOfStructure(bound, {first, range.end}));
-    runs.wantsColumns = columns;
-    runs.simd = simd_;
     if (controller_) controller_->expect(range, runs.recording, [&] { return first + runs.loaded(); });
-    bound.setup().model->simulate(runs);
-    if (columns) bound.finish(runs.outcomes);
+    runs.play(std::span(outcomes_).subspan(done, runsOfStructure(bound, {first, range.end})), columns, simd_);
     done += runs.outcomes.size();
   }
   return block_;
@@ -159,8 +153,8 @@ void Worker::blame(std::uint64_t run, const BadValue& reason, const Setup& setup
     checkedCombination_ = combination;
   }
   if (block_.firstInvalid && block_.firstInvalid->run < run) return;
-  block_.firstInvalid = {run, plan_.keepGoing ? plan_.describe(reason, combination, setup)
-                                              : fmt::format("{}: {}", reason.path(), reason.what())};
+  block_.firstInvalid = {run,
+                         plan_.keepGoing ? plan_.describe(reason, combination, setup) : withPath(reason)};
 }
 
 void Worker::validate(std::uint64_t combination) { load(combination * plan_.samples, false); }
@@ -183,8 +177,7 @@ Setup& Worker::load(std::uint64_t run, bool noisy) {
     bound.setup().validate();
   } catch (const BadValue& bad) {
     if (!noisy) throw InputError(plan_.describe(bad, combination, bound.setup()));
-    throw InputError(
-        fmt::format("{}: run {} is invalid: {}: {}", plan_.scenario.label, run, bad.path(), bad.what()));
+    throw InputError(fmt::format("{}: run {} is invalid: {}", plan_.scenario.label, run, withPath(bad)));
   }
   return bound.setup();
 }

@@ -9,12 +9,27 @@
 #include "batch/plan/plan.hpp"
 #include "batch/plan/selection.hpp"
 #include "batch/runner/controller_link.hpp"
-#include "batch/runner/record_sink.hpp"
 #include "batch/runner/tally.hpp"
+#include "model/camera.hpp"
 
 namespace carom {
 
 class BoundModel;
+
+// Takes the frames and events of a block of runs, in order. The camera's frames are among them.
+class RecordSink {
+ public:
+  RecordSink(bool frames, bool events) : wantsFrames(frames), wantsEvents(events) {}
+  virtual ~RecordSink() = default;
+
+  // Both parts of `pixel` are kAbsent where there is no camera, and behind it.
+  virtual void frame(std::uint64_t run, const Frame& frame, const Vec2& pixel) = 0;
+  virtual void event(std::uint64_t run, const Event& event) = 0;
+
+  const bool wantsFrames;
+  const bool wantsEvents;
+  std::span<const double> times;  // as Recorder::times
+};
 
 struct InvalidRun {
   std::uint64_t run = 0;

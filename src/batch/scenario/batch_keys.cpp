@@ -70,10 +70,10 @@ void declareRange(Fields& f) {
   f.written("step", number, "From each value to the next.");
 }
 
-std::vector<std::string> keysOf(const Declare& declare) {
+std::vector<std::string> keysOf(const Declare& declare, std::optional<Part> part) {
   std::vector<std::string> keys;
-  walkPaths(declare, Reach::Offered, [&keys](const std::string& key, const Slot&) {
-    keys.push_back(key);
+  walkPaths(declare, Reach::Offered, [&](const std::string& key, const Slot& slot) {
+    if (!part || slot.traits.part == part) keys.push_back(key);
     return false;
   });
   return keys;

@@ -46,8 +46,10 @@ struct NoiseKeys {
 
 void declareRange(Fields& f);  // a member of `sweep` that is no list
 
-std::vector<std::string> keysOf(const Declare& declare);  // without those further in
-const std::vector<std::string>& generalKeys();            // those of BatchKeys
-bool isGeneral(std::string_view path);                    // whether it is, or lies within, one of them
+// The outermost keys, or only those of one part.
+std::vector<std::string> keysOf(const Declare& declare, std::optional<Part> part = {});
+
+const std::vector<std::string>& generalKeys();  // those of BatchKeys
+bool isGeneral(std::string_view path);          // whether it is, or lies within, one of them
 
 }  // namespace carom

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <utility>
@@ -53,20 +54,24 @@ class Describer final : public Walk {
  public:
   bool walksIdleKeys() const override { return true; }
 
-  // Adds the object's variants, and returns its schema.
-  Json describeObject(std::string_view types, const Declare& declare, std::vector<Variant>& variants) {
-    Object outer = std::move(object_);
-    Json choices = Json::array({describeVariant(declare, variants)});
+  // Those of the variant in hand; in the end, of all that was described.
+  std::vector<KeyRow>& rows() { return object_.variants.back().rows; }
+
+  // Adds the object's rows, whose paths begin with `prefix`, and returns its schema.
+  Json describeObject(std::string_view types, const Declare& declare, const std::string& prefix = "") {
+    Object outer = std::exchange(object_, {prefix});
+    Json choices = Json::array({describeVariant(declare)});
     if (const std::optional<Field::Word> selector = object_.selector) {
       const int standard = *selector->index;
       for (int index = 0; index < static_cast<int>(selector->words.size()); ++index) {
         if (index == standard) continue;
         *selector->index = index;
-        choices.push_back(describeVariant(declare, variants));
+        choices.push_back(describeVariant(declare));
       }
       *selector->index = standard;
     }
-    object_ = std::move(outer);
+    const Object inner = std::exchange(object_, std::move(outer));
+    std::ranges::copy(mergedRows(inner.variants), std::back_inserter(rows()));
     Json schema{{"type", typesOf(types)}};
     schema.update(choices.size() > 1 ? Json{{"anyOf", choices}} : choices[0]);
     return schema;
@@ -80,39 +85,44 @@ class Describer final : public Walk {
     if (standard.type == Value::Type::Null) unset_.insert(path());
     const bool isSet = !unset_.contains(path());
     const char* unset = group ? "" : std::holds_alternative<Field::List>(field.target) ? "none" : "unset";
-    KeyDescription key{std::string(field.key), std::string(field.meaning),
-                       isSet ? fmt::format("`{}`", formatJsonLine(standard)) : unset};
+    KeyRow key{object_.prefix + std::string(field.key), std::string(field.meaning),
+               isSet ? fmt::format("`{}`", formatJsonLine(standard)) : unset};
+    const auto place = std::ssize(rows());  // before the rows further in
     quantity_ = field.quantity;
     const std::string unit = quantity_.unit.empty() ? "" : fmt::format(" In {}.", quantity_.unit);
     Json schema{{"description", key.meaning + unit}};
     schema.update(std::visit([&](const auto& target) { return fill(key, target); }, field.target));
     if (isSet) schema["default"] = Json::parse(formatJsonLine(standard));
-    object_.properties[key.key] = std::move(schema);
-    object_.variant.keys.push_back(std::move(key));
+    object_.properties[field.key] = std::move(schema);
+    rows().insert(rows().begin() + place, std::move(key));
     return false;
   }
 
  private:
   struct Object {
-    Variant variant;
-    Json properties = Json::object();
+    std::string prefix;
+    std::vector<KeyRows> variants;  // one for each word of the selector, the default first
+    Json properties;                // of the last of them
     std::optional<Field::Word> selector;
+    std::string selectorKey;
   };
 
   std::set<std::string> unset_;  // a declaration may fill these in, and the next variant would show that
 
-  Json describeVariant(const Declare& declare, std::vector<Variant>& variants) {
-    object_ = Object();
+  Json describeVariant(const Declare& declare) {
+    const bool isDefault = object_.variants.empty();
+    object_.variants.emplace_back();
+    object_.properties = Json::object();
+    object_.selector.reset();
     declare(*this);
     for (const std::string_view retired : kRetiredKeys) {
       const std::size_t dot = retired.rfind('.');
       if (retired.substr(0, dot) == path()) object_.properties[retired.substr(dot + 1)] = true;
     }
-    const bool isDefault = variants.empty();
-    const Variant& variant = variants.emplace_back(std::move(object_.variant));
-    if (object_.selector) object_.properties[variant.selector].update(wordSchema({variant.word}, isDefault));
+    if (object_.selector)
+      object_.properties[object_.selectorKey].update(wordSchema({object_.variants.back().owner}, isDefault));
     Json schema{{"properties", object_.properties}, {"additionalProperties", false}};
-    if (!isDefault) schema["required"] = Json::array({variant.selector});
+    if (!isDefault) schema["required"] = Json::array({object_.selectorKey});
     return schema;
   }
 
@@ -122,47 +132,47 @@ class Describer final : public Walk {
     return min == max ? std::to_string(min) : fmt::format("{} to {}", min, max);
   }
 
-  static Json plain(KeyDescription& key, std::string_view allowed, std::string_view type) {
+  static Json plain(KeyRow& key, std::string_view allowed, std::string_view type) {
     key.allowed = allowed;
     return {{"type", Json::array({type, "null"})}};
   }
 
-  static Json fill(KeyDescription& key, bool*) { return plain(key, "`true`, `false`", "boolean"); }
-  static Json fill(KeyDescription& key, std::string*) { return plain(key, "text", "string"); }
-  static Json fill(KeyDescription& key, FileName*) { return plain(key, "a file's name", "string"); }
-  Json fill(KeyDescription& key, AimedNumber* number) { return fill(key, &number->value); }
+  static Json fill(KeyRow& key, bool*) { return plain(key, "`true`, `false`", "boolean"); }
+  static Json fill(KeyRow& key, std::string*) { return plain(key, "text", "string"); }
+  static Json fill(KeyRow& key, FileName*) { return plain(key, "a file's name", "string"); }
+  Json fill(KeyRow& key, AimedNumber* number) { return fill(key, &number->value); }
 
   template <class T>
-  Json fill(KeyDescription& key, std::optional<T>*) {
+  Json fill(KeyRow& key, std::optional<T>*) {
     return fill(key, static_cast<T*>(nullptr));
   }
 
-  Json fill(KeyDescription& key, double*) {
+  Json fill(KeyRow& key, double*) {
     key.allowed = range();
     return numberSchema("number string null", quantity_);
   }
 
-  Json fill(KeyDescription& key, int*) {
+  Json fill(KeyRow& key, int*) {
     key.allowed = "whole, " + range();
     return numberSchema("integer string null", quantity_);
   }
 
-  static Json fill(KeyDescription& key, const Field::Count& count) {
+  static Json fill(KeyRow& key, const Field::Count& count) {
     key.allowed = fmt::format("whole, {} to {}", count.min, count.max);
     return {{"type", typesOf("integer null")}, {"minimum", count.min}, {"maximum", count.max}};
   }
 
   template <glm::length_t N>
-  Json fill(KeyDescription& key, glm::vec<N, double>*) {
+  Json fill(KeyRow& key, glm::vec<N, double>*) {
     return fill(key, Field::Numbers{nullptr, N, N});
   }
 
-  Json fill(KeyDescription& key, const Field::Numbers& list) {
+  Json fill(KeyRow& key, const Field::Numbers& list) {
     key.allowed = fmt::format("{} numbers, each {}", countOf(list.minCount, list.maxCount), range());
     return listSchema("array null", numberSchema("number string", quantity_), list.minCount, list.maxCount);
   }
 
-  Json fill(KeyDescription& key, const Field::Points& list) {
+  Json fill(KeyRow& key, const Field::Points& list) {
     key.allowed =
         fmt::format("{} {}, each part {}", countOf(list.minCount, list.maxCount), list.noun(), range());
     const Json point =
@@ -170,67 +180,66 @@ class Describer final : public Walk {
     return listSchema("array null", point, list.minCount, list.maxCount);
   }
 
-  Json fill(KeyDescription& key, const Field::Curve& curve) {
+  Json fill(KeyRow& key, const Field::Curve& curve) {
     key.allowed = fmt::format("{} points [x, y] with x rising and y from {}, or a table file's name",
                               countOf(1, curve.maxCount), range());
     const Json point = listSchema("array", {{"type", "number"}, {"minimum", quantity_.min}}, 2, 2);
     return listSchema("array string null", point, 1, curve.maxCount);
   }
 
-  static Json fill(KeyDescription& key, const Field::Names& list) {
+  static Json fill(KeyRow& key, const Field::Names& list) {
     key.allowed = fmt::format("up to {} names", list.maxCount);
     return listSchema("array null", {{"type", "string"}}, 0, list.maxCount);
   }
 
-  Json fill(KeyDescription& key, const Field::Word& word) {
+  Json fill(KeyRow& key, const Field::Word& word) {
     const std::vector<std::string> words(word.words.begin(), word.words.end());
     key.allowed = fmt::format("`{}`", joinText(words, "`, `"));
     if (word.selectsKeys && !object_.selector) {
       object_.selector = word;
-      object_.variant.selector = key.key;
-      object_.variant.word = words.at(static_cast<std::size_t>(*word.index));
+      object_.selectorKey = key.path.substr(object_.prefix.size());
+      object_.variants.back().owner = words.at(static_cast<std::size_t>(*word.index));
+      key.standard = fmt::format("`\"{}\"`", object_.variants[0].owner);
     }
     return wordSchema(words, true);
   }
 
-  Json fill(KeyDescription& key, const Field::Written& form) {
+  Json fill(KeyRow& key, const Field::Written& form) {
     key.allowed = form.allowed;
-    key.item = "PATH.";
     Json schema{{"type", typesOf(fmt::format("{} null", form.types))}};
     if (form.types == "number string") schema["pattern"] = kMeasurePattern;
-    if (form.entry) schema["additionalProperties"] = describeObject("object null", form.entry, key.variants);
+    if (form.entry)
+      schema["additionalProperties"] = describeObject("object null", form.entry, key.path + ".PATH.");
     if (!form.rules.empty()) schema.merge_patch(Json::parse(form.rules));
     return schema;
   }
 
-  Json fill(KeyDescription& key, const Field::Group& group) {
+  Json fill(KeyRow& key, const Field::Group& group) {
     key.allowed = group.present ? "an object, `true`, `false`" : "an object";
-    return describeObject(group.present ? "object boolean null" : "object null", group.declare, key.variants);
+    return describeObject(group.present ? "object boolean null" : "object null", group.declare,
+                          key.path + ".");
   }
 
-  Json fill(KeyDescription& key, const Field::List& list) {
+  Json fill(KeyRow& key, const Field::List& list) {
     const char* otherwise = list.fromTableFile ? ", or a table file's name" : "";
     key.allowed =
         fmt::format("up to {} objects{}", list.maxCount, list.name ? ", each under its name" : otherwise);
-    key.item = list.name ? "NAME." : "N.";
     // A new item is added for the purpose, since those that are there by default may differ from it.
     const std::size_t size = list.size();
     list.resize(size + 1);
     const Declare declare = [&](Fields& fields) { list.declareItem(fields, size); };
-    const Json item = describeObject(list.name ? "object null" : "object", declare, key.variants);
+    const Json item = describeObject(list.name ? "object null" : "object", declare,
+                                     key.path + (list.name ? ".NAME." : ".N."));
     list.resize(size);
     if (list.name) return {{"type", typesOf("object null")}, {"additionalProperties", item}};
     return listSchema(list.fromTableFile ? "array string null" : "array null", item, 0, list.maxCount);
   }
 
-  Object object_;
+  Object object_{"", {KeyRows()}};
   Quantity quantity_;
 };
 
-Json schemaOf(const Declare& declare) {
-  std::vector<Variant> variants;
-  return Describer().describeObject("object", declare, variants);
-}
+Json schemaOf(const Declare& declare) { return Describer().describeObject("object", declare); }
 
 // For programs that label carom's tables: each column's unit, and how many imperial units make a metric one.
 Json unitsSchema() {
@@ -251,10 +260,10 @@ Json unitsSchema() {
 
 }  // namespace
 
-std::vector<Variant> describeKeys(const Declare& declare) {
-  std::vector<Variant> variants;
-  Describer().describeObject("object", declare, variants);
-  return variants;
+std::vector<KeyRow> describeKeys(const Declare& declare) {
+  Describer describer;
+  describer.describeObject("object", declare);
+  return describer.rows();
 }
 
 Value scenarioSchema() {

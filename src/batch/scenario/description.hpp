@@ -9,25 +9,28 @@
 
 namespace carom {
 
-struct KeyDescription;
-
-// The keys of an object. Where a word decides them, each word has its own variant, the default first.
-struct Variant {
-  std::string selector;  // the key of that word; empty if there is none
-  std::string word;
-  std::vector<KeyDescription> keys;
-};
-
-struct KeyDescription {
-  std::string key;
+// One path on the reference page. Its texts are in Markdown.
+struct KeyRow {
+  std::string path;
   std::string meaning;
-  std::string standard;  // the default; these two in Markdown
+  std::string standard;  // the default
   std::string allowed;
-  std::string item;               // what stands for an item in a path, such as "N."
-  std::vector<Variant> variants;  // of a group, or of the items
+  std::string onlyFor;  // such as " (box, mesh)"
+
+  bool operator==(const KeyRow&) const = default;
+  std::string topKey() const { return path.substr(0, path.find('.')); }
 };
 
-std::vector<Variant> describeKeys(const Declare& declare);
+// The rows of one kind, or of one variant of an object whose keys a word decides.
+struct KeyRows {
+  std::string owner;
+  std::vector<KeyRow> rows;
+};
+
+std::vector<KeyRow> describeKeys(const Declare& declare);
+
+// Each row once, with the owners that have it unless all do. Rows of one path stand together.
+std::vector<KeyRow> mergedRows(const std::vector<KeyRows>& lists);
 
 // Draft 7, for a scenario of any kind.
 Value scenarioSchema();

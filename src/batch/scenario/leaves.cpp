@@ -147,10 +147,8 @@ struct LeafReader {
   void operator()(const Field::Curve& curve) const {
     const Value* value = input.value();
     if (value && value->type == Value::Type::Text) {
-      const std::shared_ptr<const InputFile> file = files.loadNamed(*value, path);
-      const Value rows = curveInFile(*file, path, curve, quantity);
-      const Overrides patches{"", nullptr, nullptr, input.patches()};
-      return LeafReader{quantity, Input(&rows, &patches), path, files}(curve);
+      const Value rows = curveInFile(*files.loadNamed(*value, path), path, curve, quantity);
+      return LeafReader{quantity, input.with(&rows), path, files}(curve);
     }
     std::vector<Vec2>& points = *curve.values;
     sequence(points, 1, curve.maxCount, "points [x, y]", [&](const LeafReader& reader, Vec2& point) {
@@ -219,8 +217,7 @@ void readLeaf(const Field& field, const Input& input, const std::string& path, F
   } else {
     shareUnit({&list}, path);
   }
-  const Overrides patches{"", nullptr, nullptr, input.patches()};
-  std::visit(LeafReader{field.quantity, Input(&list, &patches), path, files}, field.target);
+  std::visit(LeafReader{field.quantity, input.with(&list), path, files}, field.target);
 }
 
 }  // namespace carom

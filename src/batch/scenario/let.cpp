@@ -164,10 +164,8 @@ std::vector<LetEntry> readLet(const Scenario& scenario) {
     refuseValue(*all, "let", "an object with a number or a formula for each name");
   if (all->items.size() > kMostLetEntries)
     refuse(*all, "let", fmt::format("may have at most {} names", kMostLetEntries));
-  for (const Value& written : all->items) {
-    if (written.type != Value::Type::Null)
-      entries.push_back(entryOf(written, scenario.letPaths.contains(written.key)));
-  }
+  for (const Value& written : scenario.entries("let"))
+    entries.push_back(entryOf(written, scenario.letPaths.contains(written.key)));
   const std::set<std::string> read = namesReadBy(entries);
   for (LetEntry& entry : entries)
     entry.isUsed = read.contains(entry.name) || read.contains("let." + entry.name);
@@ -205,11 +203,10 @@ void settleLetPaths(Scenario& scenario) {
   Scenario bare = scenario;
   setMember(bare.document, "let", Value());
   const std::unique_ptr<Setup> setup = readSetup(bare, bare.overrides);
-  for (const Value& written : all->items) {
+  for (const Value& written : scenario.entries("let")) {
     const std::optional<Slot> slot = findSlot(setup->declarations(), Reach::Possible, written.key);
     const bool isNumber = slot && slot->info.isNumber();
-    if (written.type == Value::Type::Null || (!isNumber && written.key.find('.') == std::string::npos))
-      continue;
+    if (!isNumber && written.key.find('.') == std::string::npos) continue;
     if (!isNumber)
       refuse(written, "let",
              excerpt(written.key) +

@@ -11,7 +11,7 @@ namespace carom {
 
 void Overrides::set(std::string_view path, Value replacement) {
   const std::vector<std::string_view> keys = splitText(path, '.');
-  if (keys.size() > kMaxJsonDepth || std::find(keys.begin(), keys.end(), "") != keys.end()) {
+  if (keys.size() > kMaxJsonDepth || std::ranges::count(keys, "") > 0) {
     refuse(replacement, "", excerpt(path) + " is not a path; expected keys joined by dots, like shot.speed");
   }
   const auto shared = std::make_shared<const Value>(std::move(replacement));
@@ -26,10 +26,8 @@ void Overrides::set(std::string_view path, Value replacement) {
 }
 
 const Overrides* Overrides::find(std::string_view child) const {
-  for (const Overrides& candidate : children) {
-    if (candidate.key == child) return &candidate;
-  }
-  return nullptr;
+  const auto found = std::ranges::find(children, child, &Overrides::key);
+  return found == children.end() ? nullptr : &*found;
 }
 
 Input::Input(const Value* written, const Overrides* overrides)
@@ -43,8 +41,8 @@ const std::vector<Overrides>& Input::patches() const {
 }
 
 bool Input::given() const {
-  return value_ || std::any_of(patches().begin(), patches().end(),
-                               [](const Overrides& patch) { return Input(nullptr, &patch).given(); });
+  return value_ || std::ranges::any_of(patches(),
+                                       [](const Overrides& patch) { return Input(nullptr, &patch).given(); });
 }
 
 const Value* Input::origin() const { return value_ || !overrides_ ? value_ : overrides_->cause.get(); }
@@ -61,6 +59,12 @@ Input Input::child(std::string_view key) const {
 Input Input::at(std::string_view path) const {
   Input input = *this;
   for (const std::string_view key : splitText(path, '.')) input = input.child(key);
+  return input;
+}
+
+Input Input::with(const Value* value) const {
+  Input input = *this;
+  input.value_ = value;
   return input;
 }
 

@@ -35,6 +35,7 @@ class Input {
 
   Input child(std::string_view key) const;  // a member, or an item by its index
   Input at(std::string_view path) const;
+  Input with(const Value* value) const;  // the same patches, over another value or none
 
  private:
   const Value* value_;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/text/strings.hpp"
 #include "batch/scenario/description.hpp"
 #include "batch/scenario/setup.hpp"
-#include "batch/scenario/values.hpp"
 
 namespace carom {
 namespace {
@@ -39,63 +39,11 @@ std::string codeList(const Words& words) {
   return joinText(quoted);
 }
 
-struct KeyRow {
-  std::string path;
-  std::string onlyFor;  // such as " (box, mesh)"
-  std::string standard;
-  std::string allowed;
-  std::string meaning;
-
-  bool operator==(const KeyRow&) const = default;
-  std::string topKey() const { return path.substr(0, path.find('.')); }
-};
-
-// The rows of one variant, or of one kind.
-struct KeyRows {
-  std::string owner;
-  std::vector<KeyRow> rows;
-};
-
-// Each row once, with the owners that have it unless all do. Rows of one path stand together.
-std::vector<KeyRow> mergedRows(const std::vector<KeyRows>& lists) {
-  std::vector<KeyRow> merged;
-  for (const KeyRows& list : lists) {
-    for (const KeyRow& row : list.rows) {
-      if (std::ranges::count(merged, row) > 0) continue;
-      const auto last = std::ranges::find(merged.rbegin(), merged.rend(), row.path, &KeyRow::path);
-      merged.insert(last == merged.rend() ? merged.end() : last.base(), row);
-    }
-  }
-  for (KeyRow& row : merged) {
-    std::vector<std::string> owners;
-    for (const KeyRows& list : lists) {
-      if (std::ranges::count(list.rows, row) > 0) owners.push_back(list.owner);
-    }
-    if (owners.size() < lists.size()) row.onlyFor += fmt::format(" ({})", joinText(owners));
-  }
-  return merged;
-}
-
-std::vector<KeyRow> rowsOf(const std::vector<Variant>& variants, const std::string& prefix = "") {
-  std::vector<KeyRows> lists;
-  for (const Variant& variant : variants) {
-    std::vector<KeyRow>& rows = lists.emplace_back(KeyRows{variant.word}).rows;
-    for (const KeyDescription& key : variant.keys) {
-      const std::string standard =
-          key.key == variant.selector ? fmt::format("`\"{}\"`", variants[0].word) : key.standard;
-      rows.push_back({prefix + key.key, "", cell(standard), key.allowed, cell(key.meaning)});
-      std::ranges::copy(rowsOf(key.variants, fmt::format("{}{}.{}", prefix, key.key, key.item)),
-                        std::back_inserter(rows));
-    }
-  }
-  return mergedRows(lists);
-}
-
 std::string keysTable(const std::vector<KeyRow>& rows) {
   std::string text(kKeysHeading);
   for (const KeyRow& row : rows)
-    text += fmt::format("| `{}`{} | {} | {} | {} |\n", row.path, row.onlyFor, row.standard, row.allowed,
-                        row.meaning);
+    text += fmt::format("| `{}`{} | {} | {} | {} |\n", row.path, row.onlyFor, cell(row.standard), row.allowed,
+                        cell(row.meaning));
   return text;
 }
 
@@ -127,13 +75,32 @@ std::string outcomesText(const Kind& kind) {
 
 }  // namespace
 
+std::vector<KeyRow> mergedRows(const std::vector<KeyRows>& lists) {
+  std::vector<KeyRow> merged;
+  for (const KeyRows& list : lists) {
+    for (const KeyRow& row : list.rows) {
+      if (std::ranges::count(merged, row) > 0) continue;
+      const auto last = std::ranges::find(merged.rbegin(), merged.rend(), row.path, &KeyRow::path);
+      merged.insert(last == merged.rend() ? merged.end() : last.base(), row);
+    }
+  }
+  for (KeyRow& row : merged) {
+    std::vector<std::string> owners;
+    for (const KeyRows& list : lists) {
+      if (std::ranges::count(list.rows, row) > 0) owners.push_back(list.owner);
+    }
+    if (owners.size() < lists.size()) row.onlyFor += fmt::format(" ({})", joinText(owners));
+  }
+  return merged;
+}
+
 std::string keysOfKind(const Kind& kind, bool markdown) {
-  const std::vector<KeyRow> rows = rowsOf(describeKeys(Setup(kind).declarations()));
+  const std::vector<KeyRow> rows = describeKeys(Setup(kind).declarations());
   if (markdown) return fmt::format("# {}\n{}{}", kind.name, keysTable(rows), outcomesText(kind));
   std::string text;
   for (const KeyRow& row : rows) {
     text += fmt::format("{}{}{}{}  ({})\n    {}\n", row.path, row.onlyFor, row.standard.empty() ? "" : " = ",
-                        row.standard, row.allowed, row.meaning);
+                        cell(row.standard), row.allowed, cell(row.meaning));
   }
   std::erase(text, '`');
   return text;
@@ -142,9 +109,9 @@ std::string keysOfKind(const Kind& kind, bool markdown) {
 std::string referencePage() {
   std::vector<KeyRows> kinds;
   for (const Kind* kind : allKinds())
-    kinds.push_back({std::string(kind->name), rowsOf(describeKeys(Setup(*kind).declarations()))});
+    kinds.push_back({std::string(kind->name), describeKeys(Setup(*kind).declarations())});
   std::string page = fmt::format("{}\n## Keys of every scenario\n{}", kOpening,
-                                 keysTable(rowsOf(describeKeys([](Fields& f) { BatchKeys().declare(f); }))));
+                                 keysTable(describeKeys([](Fields& f) { BatchKeys().declare(f); })));
   std::string common = "\n## Shared keys\n";
   for (const Kind* kind : allKinds()) {
     std::vector<KeyRow> own = std::ranges::find(kinds, kind->name, &KeyRows::owner)->rows;

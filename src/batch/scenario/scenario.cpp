@@ -29,19 +29,15 @@ void changeEntry(Value& entries, std::string_view path, const Value& value,
   const Value* owner = entries.find(path.substr(0, dot));
   const bool wholeEntry = value.type == Value::Type::List || value.type == Value::Type::Object ||
                           (value.type == Value::Type::Null && !owner);
-  if (dot == std::string_view::npos || wholeEntry ||
-      std::find(parts.begin(), parts.end(), last) == parts.end()) {
-    setMember(entries, path, value);
-    return;
-  }
+  if (dot == std::string_view::npos || wholeEntry || std::ranges::count(parts, last) == 0)
+    return setMember(entries, path, value);
   Value& entry = objectAt(entries, path.substr(0, dot), value);
-  if (value.type != Value::Type::Null && (last == "normal" || last == "uniform")) {
+  const bool isWidth = last == "normal" || last == "uniform";
+  if (isWidth && value.type != Value::Type::Null)
     setMember(entry, last == "normal" ? "uniform" : "normal", Value());
-  }
   setMember(entry, last, value);
-  if (!entry.find("normal") && !entry.find("uniform") && (last == "normal" || last == "uniform")) {
+  if (isWidth && !entry.find("normal") && !entry.find("uniform"))
     setMember(entries, path.substr(0, dot), Value());
-  }
 }
 
 void addAnother(Value& document, std::string_view key, const Value& item) {
@@ -56,16 +52,14 @@ void dropCorrelations(Value& document, std::string_view removed) {
   Value* pairs = document.find("correlation");
   if (!pairs) return;
   std::erase_if(pairs->items, [removed](const Value& pair) {
-    return std::any_of(pair.items.begin(), pair.items.end(), [removed](const Value& name) {
+    return std::ranges::any_of(pair.items, [removed](const Value& name) {
       return removed == "noise" || removed == "noise." + name.text;
     });
   });
 }
 
 void rememberNoise(Scenario& scenario) {
-  const Value* entries = scenario.general("noise");
-  if (!entries) return;
-  for (const Value& entry : entries->items) {
+  for (const Value& entry : scenario.entries("noise")) {
     if (entry.find("normal") || entry.find("uniform")) setMember(scenario.declaredNoise, entry.key, entry);
   }
 }
@@ -87,6 +81,12 @@ void checkFormat(const Value* version) {
 }
 
 }  // namespace
+
+std::vector<Value> Scenario::entries(std::string_view key) const {
+  std::vector<Value> given = general(key) ? general(key)->items : std::vector<Value>();
+  std::erase_if(given, [](const Value& entry) { return entry.type == Value::Type::Null; });
+  return given;
+}
 
 void applyChange(Scenario& scenario, const Change& change) {
   const std::string_view path = change.path;

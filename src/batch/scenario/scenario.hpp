@@ -34,6 +34,7 @@ struct Scenario {
 
   // A general key's value; null if it is not given.
   const Value* general(std::string_view key) const { return Input(document.find(key), nullptr).value(); }
+  std::vector<Value> entries(std::string_view key) const;  // its members, but for those that are null
 };
 
 // These throw InputError. `path` may be "-".

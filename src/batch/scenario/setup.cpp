@@ -9,7 +9,6 @@
 #include "base/text/text.hpp"
 #include "batch/scenario/cells.hpp"
 #include "batch/scenario/leaves.hpp"
-#include "batch/scenario/paths.hpp"
 #include "batch/scenario/values.hpp"
 #include "table/read/table_reader.hpp"
 
@@ -23,16 +22,14 @@ class Reader final : public Walk {
 
   bool walksIdleKeys() const override { return true; }
 
-  template <class DeclareKeys>
-  void readSome(const Input& input, const DeclareKeys& declare) {
+  void readSome(const Input& input, const Declare& declare) {
     const Input outer = std::exchange(object_, input);
     declare(*this);
     object_ = outer;
   }
 
   // Walks one object's declarations, and then refuses the keys that they did not ask for.
-  template <class DeclareKeys>
-  void readObject(const Input& input, const DeclareKeys& declare, std::span<const std::string> others = {}) {
+  void readObject(const Input& input, const Declare& declare, std::span<const std::string> others = {}) {
     const std::size_t firstKey = keys_.size();
     keys_.insert(keys_.end(), others.begin(), others.end());
     readSome(input, declare);
@@ -88,12 +85,6 @@ class Reader final : public Walk {
     return found;
   }
 
-  // Its entries are read already, so only what a table or a sweep gives them is left.
-  void readLetOverrides(const Input& input, const Field::Group& group) {
-    const Overrides patches{"", nullptr, nullptr, input.patches()};
-    readObject(Input(nullptr, &patches), group.declare);
-  }
-
   void readGroup(const Field::Group& group, const Input& input) {
     const Value* value = input.value();
     const bool isSwitch = group.present && value && value->type == Value::Type::Flag;
@@ -105,15 +96,15 @@ class Reader final : public Walk {
       *group.present = !isSwitch || value->flag || !input.patches().empty();
       if (wasPresent && !*group.present) setup_->cleared.insert(path());
     }
-    if (path() == "let") return readLetOverrides(input, group);
+    // Its entries are read already, so only what a table or a sweep gives them is left.
+    if (path() == "let") return readObject(input.with(nullptr), group.declare);
     if (!group.present || *group.present) readObject(input, group.declare);
   }
 
   void readItem(const Field::List& list, std::size_t index, const Value* written, const Input& whole) {
     const std::string key = list.keyOf(index);
     const Step step(*this, key);
-    const auto patch = std::find_if(whole.patches().begin(), whole.patches().end(),
-                                    [&key](const Overrides& other) { return other.key == key; });
+    const auto patch = std::ranges::find(whole.patches(), key, &Overrides::key);
     const Overrides* overrides = patch == whole.patches().end() ? nullptr : &*patch;
     const Value* value = overrides && overrides->value ? overrides->value.get() : written;
     if (value && value->type != Value::Type::Object) refuseValue(*value, path(), "an object");
@@ -227,8 +218,9 @@ std::unique_ptr<Setup> readSetup(const Scenario& scenario, const Overrides& over
 
 BatchKeys readBatchKeys(const Scenario& scenario) {
   BatchKeys keys;
-  Reader reader(*scenario.files);
-  reader.readSome(Input(&scenario.document, nullptr), [&keys](Fields& f) { keys.declare(f); });
+  Reader(*scenario.files).readSome(Input(&scenario.document, nullptr), [&keys](Fields& f) {
+    keys.declare(f);
+  });
   return keys;
 }
 

@@ -8,7 +8,6 @@
 #include "base/error.hpp"
 #include "base/text/json.hpp"
 #include "base/text/numbers.hpp"
-#include "base/text/strings.hpp"
 #include "base/text/units.hpp"
 
 namespace carom {
@@ -94,8 +93,7 @@ Value jsonOrText(std::string_view text, const std::shared_ptr<const std::string>
 }
 
 std::optional<std::size_t> parseIndex(std::string_view text) {
-  const bool plain =
-      std::all_of(text.begin(), text.end(), isDigit) && (text == "0" || !text.starts_with('0'));
+  const bool plain = std::ranges::all_of(text, isDigit) && (text == "0" || !text.starts_with('0'));
   return plain ? parseUnsigned(text) : std::nullopt;
 }
 
@@ -164,13 +162,6 @@ void shareUnit(const std::vector<Value*>& values, std::string_view path) {
              fmt::format("the unit of {} is unclear; give each number its unit", describeFound(*bare)));
     bare->type = Value::Type::Text;
     bare->text = fmt::format("{}{}{}", formatNumber(bare->number), isDigit(unit[0]) ? " " : "", unit);
-  }
-}
-
-void requireKnownKeys(const Value& object, std::string_view path, const std::vector<std::string>& known) {
-  for (const Value& item : object.items) {
-    if (std::find(known.begin(), known.end(), item.key) != known.end()) continue;
-    refuse(item, path, fmt::format("unknown key {}; {}", excerpt(item.key), suggestion(item.key, known)));
   }
 }
 

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,6 +51,5 @@ std::optional<double> numberIn(const Value& value, std::string_view path, std::s
 // several, a bare number other than 0 is refused.
 void shareUnit(const std::vector<Value*>& values, std::string_view path);
 double requireNumber(const Value& value, std::string_view path, const Quantity& quantity, bool whole = false);
-void requireKnownKeys(const Value& object, std::string_view path, const std::vector<std::string>& known);
 
 }  // namespace carom

@@ -15,8 +15,7 @@ class Writer final : public Walk {
 
   bool walksIdleKeys() const override { return false; }
 
-  template <class DeclareKeys>
-  Value writeObject(DeclareKeys&& declare) {
+  Value writeObject(const Declare& declare) {
     Value outer = std::exchange(object_, objectValue());
     declare(*this);
     return std::exchange(object_, std::move(outer));
