@@ -1,4 +1,5 @@
 """Which runs a batch has: tables, sweeps, noise and their order."""
+import json
 import statistics
 from decimal import Decimal
 
@@ -220,8 +221,17 @@ def test_a_star_sweeps_every_index_together_in_one_column(carom):
 def test_a_path_that_is_written_out_wins_over_a_star(carom):
     swept = carom.table(PUTTS, "--sweep", "strokes.1.speed=0.7", "--sweep", "strokes.*.speed=1.5")
     carom.write("t.csv", "strokes.1.speed,strokes.*.speed\n0.7,1.5\n")
-    for (row,) in (swept, carom.table(PUTTS, "--table", "t.csv")):
+    given = carom.table(PUTTS, "--set", "strokes.1.speed=0.7", "--set", "strokes.*.speed=1.5")
+    let = carom.table(PUTTS, "--let", "strokes.1.speed=1.4/2", "--set", "strokes.*.speed=1.5")
+    for (row,) in (swept, given, let, carom.table(PUTTS, "--table", "t.csv")):
         assert results(row) == putted(carom, 1.5, 0.7)
+
+
+def test_set_gives_a_star_to_the_list_as_other_flags_leave_it(carom):
+    flags = ("--set", "strokes.*.speed=0.4", "--set", 'strokes=[{"speed": 1}, {"speed": 2}, {"speed": 3}]')
+    resolved = json.loads(carom("check", carom.write("s.json", PUTTS), "--resolved", *flags).stdout)
+    assert [stroke["speed"] for stroke in resolved["strokes"]] == [0.4] * 3
+    assert "fits no value" in carom.error(PUTTS, "--set", "obstacles.*.radius=1")
 
 
 def test_a_star_sweeps_flags_too(carom):

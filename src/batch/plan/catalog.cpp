@@ -32,27 +32,6 @@ void forEachEnding(std::string_view path, Take take) {
 
 }  // namespace
 
-std::optional<std::vector<std::string_view>> matchIndices(std::string_view pattern, std::string_view path) {
-  const std::vector<std::string_view> wanted = splitText(pattern, '.');
-  const std::vector<std::string_view> keys = splitText(path, '.');
-  if (keys.size() != wanted.size()) return std::nullopt;
-  std::vector<std::string_view> indices;
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (wanted[i] == "*" ? !parseIndex(keys[i]) : wanted[i] != keys[i]) return std::nullopt;
-    if (wanted[i] == "*") indices.push_back(keys[i]);
-  }
-  return indices;
-}
-
-PathSlots slotsFitting(const Declare& declare, Reach reach, std::string_view pattern) {
-  PathSlots slots;
-  walkPaths(declare, reach, [&](const std::string& path, const Slot& slot) {
-    if (matchIndices(pattern, path)) slots.emplace_back(path, slot);
-    return isWithin(path, pattern.substr(0, pattern.find('.')));
-  });
-  return slots;
-}
-
 Declare Catalog::declarations() {
   if (!setup_) setup_ = readSetup(scenario_, scenario_.overrides);
   return setup_->declarations();
@@ -82,15 +61,6 @@ std::optional<PathInfo> Catalog::find(const std::string& path) {
       Input(scenario_.general("noise"), nullptr).child(noise->path).child("relative").value();
   const std::string_view unit = relative && relative->flag ? "" : differenceUnit(slot->info.quantity.unit);
   return PathInfo{PathType::Real, {unit, kNoiseWidth.min, kNoiseWidth.max}};
-}
-
-// As with noise, a number that is unset is passed over.
-PathSlots Catalog::fitting(const std::string& pattern) {
-  PathSlots slots;
-  for (const auto& [path, slot] : slotsFitting(declarations(), Reach::Applying, pattern)) {
-    if (!slot.info.isNumber() || slot.real || slot.whole || slot.aimed) slots.emplace_back(path, slot);
-  }
-  return slots;
 }
 
 bool Catalog::isAimed(const std::string& path) {

@@ -4,23 +4,12 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "batch/scenario/paths.hpp"
 #include "batch/scenario/setup.hpp"
 
 namespace carom {
-
-// In a path, `*` stands for any index.
-inline bool hasWildcard(std::string_view path) { return path.find('*') != std::string_view::npos; }
-
-// The indices that the pattern's `*`s stand for, if the path fits it.
-std::optional<std::vector<std::string_view>> matchIndices(std::string_view pattern, std::string_view path);
-
-// Those of the paths that fit, in the order of their declarations.
-using PathSlots = std::vector<std::pair<std::string, Slot>>;
-PathSlots slotsFitting(const Declare& declare, Reach reach, std::string_view pattern);
 
 // The paths that a batch may vary: those of the scenario's kind, the widths of noise on them, and `seed`.
 class Catalog {
@@ -29,7 +18,7 @@ class Catalog {
 
   std::optional<PathInfo> find(const std::string& path);  // with `*`, what all the paths that it fits allow
   PathInfo infoOf(const std::string& path) { return find(path).value_or(PathInfo()); }
-  PathSlots fitting(const std::string& pattern);
+  PathSlots fitting(const std::string& pattern) { return slotsSetBy(declarations(), pattern); }
   bool isAimed(const std::string& path);  // whether it applies, and aiming may settle it
 
   struct Match {

@@ -200,9 +200,7 @@ void declareLet(Fields& fields, std::vector<LetEntry>& entries) {
 void settleLetPaths(Scenario& scenario) {
   const Value* all = scenario.general("let");
   if (!all || all->type != Value::Type::Object) return;
-  Scenario bare = scenario;
-  setMember(bare.document, "let", Value());
-  const std::unique_ptr<Setup> setup = readSetup(bare, bare.overrides);
+  const std::unique_ptr<Setup> setup = readSetupWithoutLet(scenario);
   for (const Value& written : scenario.entries("let")) {
     const std::optional<Slot> slot = findSlot(setup->declarations(), Reach::Possible, written.key);
     const bool isNumber = slot && slot->info.isNumber();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text/strings.hpp"
 #include "batch/scenario/values.hpp"
 
 namespace carom {
@@ -146,6 +147,35 @@ std::optional<Slot> findSlot(const Declare& declare, Reach reach, const std::str
     return !found && isWithin(path, other);
   });
   return found;
+}
+
+std::optional<std::vector<std::string_view>> matchIndices(std::string_view pattern, std::string_view path) {
+  const std::vector<std::string_view> wanted = splitText(pattern, '.');
+  const std::vector<std::string_view> keys = splitText(path, '.');
+  if (keys.size() != wanted.size()) return std::nullopt;
+  std::vector<std::string_view> indices;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (wanted[i] == "*" ? !parseIndex(keys[i]) : wanted[i] != keys[i]) return std::nullopt;
+    if (wanted[i] == "*") indices.push_back(keys[i]);
+  }
+  return indices;
+}
+
+PathSlots slotsFitting(const Declare& declare, Reach reach, std::string_view pattern) {
+  PathSlots slots;
+  walkPaths(declare, reach, [&](const std::string& path, const Slot& slot) {
+    if (matchIndices(pattern, path)) slots.emplace_back(path, slot);
+    return isWithin(path, pattern.substr(0, pattern.find('.')));
+  });
+  return slots;
+}
+
+PathSlots slotsSetBy(const Declare& declare, std::string_view pattern) {
+  PathSlots slots;
+  for (const auto& [path, slot] : slotsFitting(declare, Reach::Applying, pattern)) {
+    if (!slot.info.isNumber() || slot.real || slot.whole || slot.aimed) slots.emplace_back(path, slot);
+  }
+  return slots;
 }
 
 std::vector<std::string> keysAs(const Declare& declare, std::initializer_list<KeyRole> roles) {

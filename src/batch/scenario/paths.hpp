@@ -73,6 +73,19 @@ void walkPaths(const Declare& declare, Reach reach, const PathVisitor& visitor);
 // The slot of one path, if the walk comes to it.
 std::optional<Slot> findSlot(const Declare& declare, Reach reach, const std::string& path);
 
+// In a path, `*` stands for any index.
+inline bool hasWildcard(std::string_view path) { return path.find('*') != std::string_view::npos; }
+
+// The indices that the pattern's `*`s stand for, if the path fits it.
+std::optional<std::vector<std::string_view>> matchIndices(std::string_view pattern, std::string_view path);
+
+// Those of the paths that fit, in the order of their declarations.
+using PathSlots = std::vector<std::pair<std::string, Slot>>;
+PathSlots slotsFitting(const Declare& declare, Reach reach, std::string_view pattern);
+
+// Those that a value given to the pattern goes to. As with noise, a number that is unset is passed over.
+PathSlots slotsSetBy(const Declare& declare, std::string_view pattern);
+
 // The outermost paths that have one of these roles, in the order of their declarations.
 std::vector<std::string> keysAs(const Declare& declare, std::initializer_list<KeyRole> roles);
 

@@ -7,6 +7,7 @@
 #include "base/text/json.hpp"
 #include "base/text/strings.hpp"
 #include "batch/scenario/let.hpp"
+#include "batch/scenario/setup.hpp"
 #include "batch/scenario/values.hpp"
 
 namespace carom {
@@ -61,6 +62,22 @@ void dropCorrelations(Value& document, std::string_view removed) {
 void rememberNoise(Scenario& scenario) {
   for (const Value& entry : scenario.entries("noise")) {
     if (entry.find("normal") || entry.find("uniform")) setMember(scenario.declaredNoise, entry.key, entry);
+  }
+}
+
+bool isPattern(const Change& change) { return hasWildcard(change.path) && !isGeneral(change.path); }
+
+// A `*` is expanded after the other changes, which may lengthen its list. A path that is written out wins.
+void applyPattern(Scenario& scenario, const Change& pattern, std::span<const Change> changes) {
+  const std::unique_ptr<Setup> setup = readSetupWithoutLet(scenario);
+  const PathSlots slots = slotsSetBy(setup->declarations(), pattern.path);
+  if (slots.empty())
+    refuse(pattern.value, pattern.path,
+           "fits no value in this scenario; * stands for one index of a list, as in strokes.*.speed");
+  for (const auto& [path, slot] : slots) {
+    const bool isWrittenOut = std::ranges::count(changes, path, &Change::path) > 0 ||
+                              std::ranges::count(changes, "let." + path, &Change::path) > 0;
+    if (!isWrittenOut) applyChange(scenario, {path, pattern.value});
   }
 }
 
@@ -129,7 +146,7 @@ Scenario makeScenario(Value document, std::span<const Change> changes, std::shar
   scenario.files = std::move(files);
   for (const Change& change : changes) {
     if (isWithin(change.path, "noise")) rememberNoise(scenario);
-    applyChange(scenario, change);
+    if (!isPattern(change)) applyChange(scenario, change);
   }
   rememberNoise(scenario);
 
@@ -137,6 +154,9 @@ Scenario makeScenario(Value document, std::span<const Change> changes, std::shar
   const Value* kind = scenario.general("kind");
   if (!kind) refuseMissingKind(scenario.document);
   scenario.kind = &requireKind(*kind);
+  for (const Change& change : changes) {
+    if (isPattern(change)) applyPattern(scenario, change, changes);
+  }
   settleLetPaths(scenario);
   return scenario;
 }

@@ -216,6 +216,11 @@ std::unique_ptr<Setup> readSetup(const Scenario& scenario, const Overrides& over
   return setup;
 }
 
+std::unique_ptr<Setup> readSetupWithoutLet(Scenario scenario) {
+  setMember(scenario.document, "let", Value());
+  return readSetup(scenario, scenario.overrides);
+}
+
 BatchKeys readBatchKeys(const Scenario& scenario) {
   BatchKeys keys;
   Reader(*scenario.files).readSome(Input(&scenario.document, nullptr), [&keys](Fields& f) {

@@ -45,6 +45,9 @@ struct Setup {
 // Reads the scenario's document with `overrides` in place of its own. Throws InputError.
 std::unique_ptr<Setup> readSetup(const Scenario& scenario, const Overrides& overrides);
 
+// For the paths alone, before it is settled which entries of `let` are paths.
+std::unique_ptr<Setup> readSetupWithoutLet(Scenario scenario);
+
 // Its keys that belong to no kind. Throws InputError.
 BatchKeys readBatchKeys(const Scenario& scenario);
 
