@@ -88,6 +88,8 @@ def test_a_crushed_ball_is_played_again_with_the_penalty(carom):
     assert [(row["result"], row["strokes"]) for row in carom.table(hole)] == [("crushed", "1")]
     assert [(row["result"], row["strokes"]) for row in carom.table(hole, "--set", "penalty=1")] == \
         [("holed", "3")]
+    events = carom.table(hole, "--set", "penalty=1", table="--events")
+    assert [row["other"] for row in events if row["event"] == "penalty"] == ["crushed"]
 
 
 @release_only

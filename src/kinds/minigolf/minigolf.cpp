@@ -238,7 +238,8 @@ class MinigolfModel final : public Model {
     } else if (!goesOn || (!byGolfer && round.played.size() == round.script.size())) {
       round.result = result;
     } else if (isLost) {
-      if (shot.trace != nullptr) shot.trace->event("penalty", shot.state);
+      if (shot.trace != nullptr)
+        shot.trace->event("penalty", shot.state, result == kCrushed ? "crushed" : "");
       shot.state = {shot.state.t, round.lie};
       shot.inOpening = round.inHazard = false;
     }
@@ -289,8 +290,8 @@ class MinigolfModel final : public Model {
 
   Settings settings_;
 
-  std::uint64_t built_ =
-      0;  // the edition of the next five, which rounds keep to while later values are loaded
+  // The edition of the next five, which rounds keep to while later values are loaded.
+  std::uint64_t built_ = 0;
   Settings rules_;
   Hole hole_;
   ball::Scene scene_;
