@@ -22,8 +22,8 @@ struct Descent {
   const Target* target;
   Four best;         // the first guess, and then the best so far
   double tolerance;  // m
-  bool bold =
-      false;  // its steps may worsen the miss for a while, to cut across the bent valleys of steep shots
+  // Its steps may worsen the miss for a while, to cut across the bent valleys of steep shots.
+  bool bold = false;
 
   double least = kInfinity;  // m, the miss of the best
   Vec3 arrival{};            // m/s, of the best

@@ -91,10 +91,10 @@ struct Shot : Ball {
   const Arena* arena = nullptr;
   Referee* referee = nullptr;
   Trace* trace = nullptr;  // may be null
-  double* crossings =
-      nullptr;  // the cells of its arena's gates, empty until each is crossed; null if they are not wanted
-  Arc* planned =
-      nullptr;  // among several balls: where its next arc is held, until it is known how much of it is played
+  // The cells of its arena's gates, empty until each is crossed; null if they are not wanted.
+  double* crossings = nullptr;
+  // Among several balls: where its next arc is held, until it is known how much of it is played.
+  Arc* planned = nullptr;
   std::int64_t steps = 0;
   Mode mode = Mode::Placed;
   Ending ending = Ending::None;

@@ -65,9 +65,10 @@ class Wave {
   bool endsWith(const Setting& setting) const {
     return !entries_.empty() && entries_.back().setting == &setting;
   }
+  // Only its first can be an old one.
   bool uses(const ball::Scene& scene) const {
     return !entries_.empty() && entries_[0].setting->arena.scene == &scene;
-  }  // only its first can be an old one
+  }
   bool hasRoomFor(const Setting& setting) const {
     return entries_.size() < most_ && (endsWith(setting) || hasRoomForNew(setting));
   }

@@ -44,9 +44,8 @@ class Swing {
   // The integral from 0 to t of the share of the release's rates that the drive has at each instant.
   Moving<double> drive(double t) const;
 
-  double quickest() const {
-    return std::min(driveTime_, followTime_);
-  }  // s, the shorter of the drive and the follow-through
+  // The shorter of the drive and the follow-through, in s.
+  double quickest() const { return std::min(driveTime_, followTime_); }
 
   static constexpr double kWindUp = 0.8;    // s
   static constexpr double kRecovery = 1.2;  // s

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/math/rotation.hpp"
+#include "model/camera.hpp"
 #include "search/fit/least_squares.hpp"
 
 namespace carom::fit {
