@@ -68,7 +68,7 @@ void addInputs(GoldenInputs& inputs, const std::string& path, const Value* inFor
   if (shorthand) keep(inputs, path, origin, *stated);
   if (value.type == Value::Type::Object) {
     for (const auto& [key, both] : membersOf(inForce, stated))
-      addInputs(inputs, path + "." + key, both[0], both[1]);
+      addInputs(inputs, fmt::format("{}.{}", path, key), both[0], both[1]);
     return;
   }
   if (shorthand) return;
