@@ -9,7 +9,7 @@ function(carom_kernel unit definition)
     target_link_libraries(${kernel} PRIVATE carom_geometry PkgConfig::hwy)
     target_compile_definitions(${kernel} PRIVATE CAROM_UNIT=${unit} ${definition})
     target_compile_options(${kernel} PRIVATE ${ARGN})
-    if(CAROM_SANITIZE AND NOT unit STREQUAL Single)
+    if(CAROM_SANITIZE MATCHES "address" AND NOT unit STREQUAL Single)
       # With these checks a flattened kernel takes minutes to compile. Its addresses are still checked, and the
       # same code has all the checks for a single ball.
       target_compile_options(${kernel} PRIVATE -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
