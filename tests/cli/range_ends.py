@@ -156,8 +156,7 @@ def trial(scenario, folder):
         raise Fault(f"ended with status {done.returncode} {done.stderr}")
     frames, events = ((folder / name).read_text() if recorded else ""
                       for name in ("frames.csv", "events.csv"))
-    if any(word in table for word in (",nan", ",inf", ",-nan", ",-inf")
-           for table in (done.stdout, frames, events)):
+    if any(re.search(r",-?(nan|inf)(,|$)", table, re.M) for table in (done.stdout, frames, events)):
         raise Fault("a table holds NaN or inf")
     if lacks_a_value(frames) or re.search(r"^\d+,,", events, re.M):
         raise Fault("a frame or an event has an empty cell")
