@@ -44,9 +44,21 @@ Vec3 inSpace(const Measurements& data, const Vec3& byChannel) {
   return vector;
 }
 
+// Among those that the fit has kept. It bends the whole path.
+bool hasWildPoint(const GroupAnswer& found) {
+  const double limit = 5 * median(found.distances);
+  for (std::size_t i = 0; i < found.distances.size(); ++i) {
+    if (!found.estimate.leftOut[i] && found.distances[i] > limit) return true;
+  }
+  return false;
+}
+
 // What the measured and the simulated first flight show to be wrong with the file's axes or units.
-std::string causeInFall(const Measurements& data, const FirstFlight& measured, const FirstFlight& simulated) {
-  constexpr double kFalling = 5;  // m/s^2
+std::string causeInFall(const Measurements& data, const GroupAnswer& found, const FirstFlight& measured,
+                        const FirstFlight& simulated) {
+  constexpr double kFalling = 5;            // m/s^2
+  constexpr double kOtherFall = 0.07;       // of the fall; yards for metres add 0.094
+  constexpr double kRmsOfParabola = 0.037;  // of t²/2 about its best line, over 1 s
   if (data.form != Measurements::Form::Positions) return "";
   const Vec3 seen = inSpace(data, measured.acceleration);
   const Vec3 made = inSpace(data, simulated.acceleration);
@@ -57,10 +69,15 @@ std::string causeInFall(const Measurements& data, const FirstFlight& measured, c
   if (std::abs(seen.y) > std::max(kFalling, 3 * std::abs(seen.z)) && std::abs(seen.y - made.y) > kFalling)
     return "It falls along y, but z is up here. If y is up in the file, add --up y; if z is, --up z";
   if (seen.z > kFalling && made.z < -kFalling) return "It falls upward; --map z=-COLUMN flips an axis";
-  if (made.z < -kFalling && seen.z < 0 && (seen.z < 2 * made.z || seen.z > made.z / 2))
+  const double excess = std::abs(seen.z - made.z);
+  const bool isGross = seen.z < 2 * made.z || seen.z > made.z / 2;
+  const double duration = data.groups[found.estimate.group].times[measured.points - 1];
+  const bool isProven = excess > -kOtherFall * made.z && !hasWildPoint(found) &&
+                        kRmsOfParabola * excess * square(duration) > kBeyondNoise * measured.noise;
+  if (made.z < -kFalling && seen.z < 0 && (isGross || isProven))
     return fmt::format(
         "It falls at {}, and the scenario at {}. Check the rate, and the units, which go in the "
-        "header, as in \"x (ft)\"",
+        "header, as in \"x (ft)\". If they are right, fit the spin and the release too",
         measure(-seen.z, "m/s^2"), measure(-made.z, "m/s^2"));
   return "";
 }
@@ -79,7 +96,7 @@ std::string likelyCause(const Problem& problem, const GroupAnswer& found, const 
   const auto worst = std::ranges::max_element(found.distances);
   const Group& track = problem.data.groups[found.estimate.group];
   const double beside = worst == found.distances.begin() ? worst[1] : worst[-1];
-  if (*worst > 5 * median(found.distances) && (measured.points == track.size() || *worst > 2 * beside))
+  if (hasWildPoint(found) && (measured.points == track.size() || *worst > 2 * beside))
     return fmt::format("A few points are wild, as on line {}; --robust leaves them out",
                        track.lines[static_cast<std::size_t>(worst - found.distances.begin())]);
   if (measured.points < track.size())
@@ -116,7 +133,7 @@ std::string trackMisfit(const Problem& problem, const GroupAnswer& found) {
 
   const FirstFlight simulated =
       findFirstFlight({"", track.lines, found.simulated.numbers, track.times}, data.width());
-  std::string cause = causeInFall(data, measured, simulated);
+  std::string cause = causeInFall(data, found, measured, simulated);
   if (cause.empty() && found.simulated.stranded > 0 && !found.estimate.leftOut.back())
     cause = fmt::format("The run ends before line {}; cut the track there, or remove what ends the run",
                         track.lines[track.size() - found.simulated.stranded]);
