@@ -4,7 +4,6 @@
 
 #include <chrono>
 
-#include "base/digest.hpp"
 #include "base/text/strings.hpp"
 #include "commands/commands.hpp"
 #include "commands/golden/discovery.hpp"
@@ -18,16 +17,43 @@ namespace {
 constexpr std::uint64_t kDefaultDetail = 10;
 constexpr std::size_t kMostDetailBytes = 100'000;
 
-// Of the lines as they were recorded, however their ends were stored. None if the file cannot be read.
-std::optional<std::uint64_t> digestOfLines(const std::string& golden) try {
-  Digest digest;
-  for (LineStream lines(golden); lines.next();) {
-    if (const std::string_view line = trimmed(lines.text()); !line.empty()) digest.add(line).add("\n");
+// Whether an old file has the very lines that are being recorded, however its line ends were stored.
+class OldFile {
+ public:
+  explicit OldFile(const std::string& path) {
+    try {
+      lines_.emplace(path);
+    } catch (const InputError&) {
+      same_ = false;
+    }
   }
-  return digest.value();
-} catch (const InputError&) {
-  return {};
-}
+
+  void take(std::string_view text) {
+    for (Lines lines(text); same_ && lines.next();) same_ = next() == lines.text();
+  }
+
+  // It closes the file, which Windows cannot replace while it is open.
+  bool isSameAndEnded() {
+    const bool ended = same_ && next().empty();
+    lines_.reset();
+    return ended && same_;
+  }
+
+ private:
+  std::string_view next() {
+    try {
+      while (lines_ && lines_->next()) {
+        if (const std::string_view line = trimmed(lines_->text()); !line.empty()) return line;
+      }
+    } catch (const InputError&) {
+      same_ = false;
+    }
+    return {};
+  }
+
+  std::optional<LineStream> lines_;
+  bool same_ = true;
+};
 
 std::optional<std::uint64_t> detailFor(const std::string& golden, const GoldenRequest& request) {
   if (request.detail || !fileExists(golden)) return request.detail;
@@ -141,11 +167,11 @@ Verdict recordGolden(const std::string& path, const Plan& plan, const GoldenRequ
 
   const std::optional<Expectation> expectation = readExpectation(plan.scenario);
   const std::optional<std::uint64_t> detail = detailFor(golden, request);
+  OldFile old(golden);
   OutputFile file(golden);
-  Digest written;
   const auto write = [&](std::string_view lines) {
     file.write(lines);
-    written.add(lines);
+    old.take(lines);
   };
   DetailCap cap(plan, detail, write);
   const auto take = [&](std::string_view lines, std::uint64_t runs) {
@@ -157,7 +183,7 @@ Verdict recordGolden(const std::string& path, const Plan& plan, const GoldenRequ
   if (const std::string broken = brokenExpectation(expectation, plan, tally); !broken.empty())
     return {path, Verdict::Status::Failed, "does not give what it expects, so it is not recorded", broken};
 
-  const bool same = existed && digestOfLines(golden) == written.value();
+  const bool same = old.isSameAndEnded();
   if (!same) file.commit();
   const char* fate = same ? "unchanged" : existed ? "updated" : "recorded";
   return {path, Verdict::Status::Passed,
