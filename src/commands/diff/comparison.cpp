@@ -16,8 +16,8 @@ namespace carom {
 namespace {
 
 constexpr std::size_t kMostFlipsNamed = 5;
-constexpr double kLeastScale =
-    1e-6;  // so that a column of zeros and rounding errors does not seem to change much
+// So that a column of zeros and rounding errors does not seem to change much.
+constexpr double kLeastScale = 1e-6;
 
 // JSON writes a flag as a word and CSV as a digit.
 std::optional<double> valueOf(const Cell& cell) {

@@ -138,7 +138,10 @@ void GoldenCheck::judge(Rows rows) {
       comparison.a.line = recorded_.line();
       pick(comparison.a, cells_[0], places);
     }
-    if (rows != Rows::First) pick(comparison.b, cells_[1] = splitCells(row_.cells), pairings_[table].now);
+    if (rows != Rows::First) {
+      cells_[1] = splitCells(row_.cells);
+      pick(comparison.b, cells_[1], pairings_[table].now);
+    }
     if (rows != Rows::Both) comparison.addLoneRow(rows == Rows::First ? comparison.a : comparison.b);
     if (rows != Rows::Both || !comparison.compareRows()) noteFirst(table, run);
   }

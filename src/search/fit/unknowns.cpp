@@ -117,7 +117,7 @@ std::vector<Unknown> findUnknowns(const Scenario& scenario, std::span<const Want
       if (std::any_of(unknowns.begin(), unknowns.end(),
                       [&](const Unknown& other) { return other.path == path; }))
         refuse(flag, path, "is named twice; give each path to --for or to --each, once");
-      unknowns.push_back(unknownAt(path, one, catalog.find(path).value_or(PathInfo()).quantity, *setup));
+      unknowns.push_back(unknownAt(path, one, catalog.infoOf(path).quantity, *setup));
       if (const std::optional<Noise> width = noiseOfWidthPath(path)) {
         Unknown& unknown = unknowns.back();
         const std::vector<Noise> given = readNoise(withPlainNoise(scenario));
